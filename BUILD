@@ -1,0 +1,1 @@
+# The root package is empty: every target lives in a folder of its own.

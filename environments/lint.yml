@@ -1,0 +1,10 @@
+# Formatters and linters, for `./zimo format` and `./zimo lint`.
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - buildifier=8.5.1
+  - clang-tools=22.1.0
+  - mypy=2.3.0
+  - ruff=0.16.9
+  - shellcheck=0.11.0

@@ -1,0 +1,63 @@
+# shellcheck shell=bash
+# Creates the pinned conda-forge environments of environments/ on first use.
+# Sourced with ROOT set to the checkout.
+
+CACHE="${ZIMO_CACHE:-${XDG_CACHE_HOME:-${HOME}/.cache}/zimo}"
+[[ "${CACHE}" == /* ]] || CACHE="${PWD}/${CACHE}"
+readonly CACHE
+
+die() {
+  echo "zimo: $*" >&2
+  exit 1
+}
+
+# Prints a short digest of standard input.
+digest() {
+  sha256sum | cut -c 1-12
+}
+
+# Holds the lock file $1 on descriptor 9, saying $2 if it has to wait. Call it
+# in a subshell, whose end frees the lock.
+lock() {
+  mkdir -p "$(dirname "$1")" || die "cannot write to ${CACHE}; set ZIMO_CACHE"
+  exec 9>"$1"
+  if ! flock --nonblock 9; then
+    echo "zimo: waiting for $2" >&2
+    flock 9
+  fi
+}
+
+# Installs the environment file $1 into the prefix $2.
+install_environment() {
+  if command -v micromamba >/dev/null; then
+    micromamba create --yes --quiet --override-channels --channel conda-forge \
+      --file "$1" --prefix "$2"
+  elif command -v mamba >/dev/null; then
+    CONDA_ALWAYS_YES=true MAMBA_ALWAYS_YES=true \
+      mamba env create --quiet --file "$1" --prefix "$2"
+  elif command -v conda >/dev/null; then
+    CONDA_ALWAYS_YES=true conda env create --quiet --file "$1" --prefix "$2"
+  else
+    die "found no micromamba, mamba or conda to install the compiler with.
+Get micromamba, one file that needs no root, and put it on your PATH:
+https://mamba.readthedocs.io/en/latest/installation/micromamba-installation.html"
+  fi
+}
+
+# Prints the prefix of the environment named $1, creating it if need be.
+environment() {
+  local file="${ROOT}/environments/$1.yml" prefix
+  prefix="${CACHE}/environments/$1-$(digest <"${file}")"
+  # A prefix cannot be moved into place, so a marker says that it is whole.
+  [[ -e "${prefix}/.complete" ]] || (
+    # One lock for all, because they share the package manager's cache.
+    lock "${CACHE}/environments/lock" "another copy to finish installing"
+    [[ ! -e "${prefix}/.complete" ]] || exit 0
+    echo "zimo: installing the $1 environment in ${prefix} (once)"
+    rm -rf "${prefix}"
+    install_environment "${file}" "${prefix}" ||
+      die "could not install ${file}; run the command again to retry"
+    touch "${prefix}/.complete"
+  ) </dev/null >&2 || exit 1
+  echo "${prefix}"
+}
