@@ -6,6 +6,26 @@ STATE="${CACHE}/checkouts/$(digest <<<"${ROOT}")"
 readonly STATE
 readonly PROGRAMS="${STATE}/bin"
 
+# Prints the folder to run Bazel in. Bazel cannot work in a path that is not
+# plain ASCII, so such a checkout is seen through a folder of links.
+workspace() (
+  LC_ALL=C
+  if [[ "${ROOT}" != *[^[:graph:]]* ]]; then
+    echo "${ROOT}"
+    exit
+  fi
+  lock "${STATE}/workspace.lock" "another copy to link the checkout"
+  links="${STATE}/workspace"
+  mkdir -p "${links}"
+  find "${links}" -maxdepth 1 -xtype l -delete
+  for path in "${ROOT}"/* "${ROOT}/.bazelrc"; do
+    name="${path##*/}"
+    [[ "${name}" != *[^[:graph:]]* && "${name}" != bazel-* ]] || continue
+    [[ -L "${links}/${name}" ]] || ln -s "${path}" "${links}/" || exit 1
+  done
+  echo "${links}"
+)
+
 run_bazel() (
   bazel_prefix="$(environment bazel)" || exit 1
   ZIMO_BUILD_PREFIX="$(environment build)" || exit 1
@@ -15,7 +35,7 @@ run_bazel() (
     echo "build --disk_cache=${CACHE}/actions" >"${CACHE}/bazelrc.$$"
     mv "${CACHE}/bazelrc.$$" "${CACHE}/bazelrc"
   fi
-  cd "${ROOT}" || exit 1
+  folder="$(workspace)" && cd "${folder}" || exit 1
   # The `bazel` wrapper loses quoting, and under any other output root Bazel's
   # sandbox helper cannot find its libraries.
   exec "${bazel_prefix}/bin/bazel-real" \
