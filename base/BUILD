@@ -1,0 +1,40 @@
+# Small tools with no mahjong in them.
+
+package(default_visibility = ["//:__subpackages__"])
+
+# What the shipped runtime uses: the standard library and header-only JSON.
+cc_library(
+    name = "base",
+    srcs = [
+        "encoding.cc",
+        "file.cc",
+        "json.cc",
+        "text.cc",
+    ],
+    hdrs = [
+        "bits.h",
+        "byte_vector.h",
+        "checksum.h",
+        "encoding.h",
+        "file.h",
+        "json.h",
+        "random.h",
+        "small_vector.h",
+        "status.h",
+        "text.h",
+    ],
+    deps = ["@conda//:json"],
+)
+
+cc_library(
+    name = "thread_pool",
+    srcs = ["thread_pool.cc"],
+    hdrs = ["thread_pool.h"],
+)
+
+cc_library(
+    name = "allocation_count",
+    srcs = ["allocation_count.cc"],
+    hdrs = ["allocation_count.h"],
+    alwayslink = True,
+)

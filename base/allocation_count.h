@@ -1,0 +1,16 @@
+// Counts heap allocations on all threads. Linking this library replaces the
+// program's operator new.
+
+#ifndef ZIMO_BASE_ALLOCATION_COUNT_H_
+#define ZIMO_BASE_ALLOCATION_COUNT_H_
+
+#include <cstdint>
+
+namespace zimo {
+
+// Since the program started.
+std::int64_t AllocationCount();
+
+}  // namespace zimo
+
+#endif  // ZIMO_BASE_ALLOCATION_COUNT_H_
