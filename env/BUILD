@@ -1,0 +1,106 @@
+# The game. Targets are listed in dependency order. All but the last two are
+# part of the shipped runtime.
+
+USERS = [
+    "//agents:__subpackages__",
+    "//cli:__pkg__",
+    "//eval:__subpackages__",
+    "//python:__subpackages__",
+    "//tests:__subpackages__",
+    "//training:__pkg__",
+    "//web:__subpackages__",
+]
+
+# Only these may hold a Table, and so see hidden tiles. Agents may not.
+REFEREES = [user for user in USERS if not user.startswith("//agents")]
+
+# The hot path gains from unrolling and inlining beyond -O2.
+HOT = ["-O3"]
+
+cc_library(
+    name = "tiles",
+    srcs = ["notation.cc"],
+    hdrs = [
+        "action.h",
+        "meld.h",
+        "notation.h",
+        "tile.h",
+        "tile_bag.h",
+    ],
+    visibility = USERS,
+    deps = ["//base"],
+)
+
+cc_library(
+    name = "rules",
+    srcs = glob(["rules/*.cc"]),
+    hdrs = glob(["rules/*.h"]),
+    visibility = USERS,
+    deps = [":tiles"],
+)
+
+cc_library(
+    name = "hand",
+    srcs = ["room.cc"] + glob(["hand/*.cc"]),
+    hdrs = ["room.h"] + glob(["hand/*.h"]),
+    copts = HOT,
+    visibility = USERS,
+    deps = [":rules"],
+)
+
+cc_library(
+    name = "scoring",
+    srcs = glob(["scoring/*.cc"]),
+    hdrs = glob(["scoring/*.h"]),
+    visibility = USERS,
+    deps = [":hand"],
+)
+
+cc_library(
+    name = "view",
+    hdrs = glob(["view/*.h"]),
+    visibility = USERS,
+    deps = [":scoring"],
+)
+
+cc_library(
+    name = "observation",
+    srcs = glob(["observation/*.cc"]),
+    hdrs = glob(["observation/*.h"]),
+    copts = HOT,
+    visibility = USERS,
+    deps = [":view"],
+)
+
+cc_library(
+    name = "query",
+    srcs = glob(["query/*.cc"]),
+    hdrs = glob(["query/*.h"]),
+    visibility = USERS,
+    deps = [":view"],
+)
+
+cc_library(
+    name = "table",
+    srcs = glob(["table/*.cc"]),
+    hdrs = glob(["table/*.h"]),
+    copts = HOT,
+    visibility = REFEREES,
+    deps = [
+        ":query",
+        ":view",
+    ],
+)
+
+cc_library(
+    name = "vector",
+    srcs = glob(["vector/*.cc"]),
+    hdrs = glob(["vector/*.h"]),
+    copts = HOT,
+    visibility = REFEREES,
+    deps = [
+        ":observation",
+        ":table",
+        "//base:thread_pool",
+    ],
+)

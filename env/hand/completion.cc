@@ -1,0 +1,13 @@
+#include "env/hand/completion.h"
+
+#include "env/hand/sets_distance.h"
+#include "env/hand/shapes.h"
+
+namespace zimo {
+
+bool IsComplete(const Room& room, const Hand& hand) {
+  return FormsSets(room, hand) ||
+         SevenPairsDistance(room.rules(), hand).missing == 0;
+}
+
+}  // namespace zimo

@@ -1,0 +1,52 @@
+// Whether a hand wins. The table asks this after every draw and discard, and
+// the answer is nearly always no, so a few bit operations come first.
+
+#ifndef ZIMO_ENV_HAND_COMPLETION_H_
+#define ZIMO_ENV_HAND_COMPLETION_H_
+
+#include "env/hand/hand.h"
+#include "env/meld.h"
+#include "env/room.h"
+#include "env/tile_bag.h"
+
+namespace zimo {
+
+bool IsComplete(const Room& room, const Hand& hand);
+
+namespace completion_internal {
+
+// A tile in no pair and no run needs a wild tile, and one serves two at most.
+// That holds for seven pairs too.
+inline bool MayBeComplete(KindSet held, KindSet paired, int wilds) {
+  const KindSet loose = held & ~paired & ~RunKinds(RunsIn(held));
+  return CountKinds(loose) <= 2 * wilds;
+}
+
+}  // namespace completion_internal
+
+// `concealed` includes the tile just drawn.
+inline bool WinsOnDraw(const Room& room, const TileBag& concealed,
+                       const Melds& melds, KindSet wild_kinds) {
+  return completion_internal::MayBeComplete(concealed.AtLeast(1) & ~wild_kinds,
+                                            concealed.AtLeast(2),
+                                            concealed.CountIn(wild_kinds)) &&
+         IsComplete(room, Hand(concealed, melds, wild_kinds));
+}
+
+// Another seat's tile is never wild.
+inline bool WinsOnOffer(const Room& room, const TileBag& concealed,
+                        const Melds& melds, KindSet wild_kinds, Tile offer) {
+  const KindSet held = concealed.AtLeast(1) & ~wild_kinds;
+  if (!completion_internal::MayBeComplete(
+          held | Kind(offer), concealed.AtLeast(2) | (held & Kind(offer)),
+          concealed.CountIn(wild_kinds))) {
+    return false;
+  }
+  Hand hand(concealed, melds, wild_kinds);
+  hand.naturals.Add(offer);
+  return IsComplete(room, hand);
+}
+
+}  // namespace zimo
+
+#endif  // ZIMO_ENV_HAND_COMPLETION_H_

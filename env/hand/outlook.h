@@ -1,0 +1,71 @@
+// A hand's distance to each winning shape, now and after each discard.
+//
+//   HandAnalysis analysis(room, Hand(tiles, melds, wild_kinds));
+//   const Distance after = analysis.AfterDiscard(tile).win;
+//   const int accepting = unseen.CountIn(after.wanted);
+
+#ifndef ZIMO_ENV_HAND_OUTLOOK_H_
+#define ZIMO_ENV_HAND_OUTLOOK_H_
+
+#include "env/hand/hand.h"
+#include "env/hand/sets_distance.h"
+#include "env/hand/shapes.h"
+#include "env/room.h"
+
+namespace zimo {
+
+struct Outlook {
+  Distance win;  // To any legal win; exact, as are the next two.
+  Distance sets;
+  Distance seven_pairs;
+  // Costlier forms of `sets`: estimates, and never nearer than it.
+  Distance all_pungs;
+  Distance pure_suit;  // Only where zui pay for it.
+};
+
+class HandAnalysis {
+ public:
+  HandAnalysis(const Room& room, const Hand& hand)
+      : rules_(room.rules()), hand_(hand), sets_(room, hand_) {}
+  HandAnalysis(const HandAnalysis&) = delete;
+  HandAnalysis& operator=(const HandAnalysis&) = delete;
+
+  const Hand& hand() const { return hand_; }
+
+  Outlook Now() {
+    return Gather(hand_, sets_.Now(),
+                  PureMatters() ? sets_.PureNow() : Distance{});
+  }
+  Outlook AfterDiscard(Tile tile) {
+    return Gather(hand_.Without(tile), sets_.AfterDiscard(tile),
+                  PureMatters() ? sets_.PureAfterDiscard(tile) : Distance{});
+  }
+
+  // Only Outlook::win, which is quicker.
+  Distance WinNow() {
+    return Nearer(sets_.Now(), SevenPairsDistance(rules_, hand_));
+  }
+  Distance WinAfterDiscard(Tile tile) {
+    return Nearer(sets_.AfterDiscard(tile),
+                  SevenPairsDistance(rules_, hand_.Without(tile)));
+  }
+
+ private:
+  bool PureMatters() const { return rules_.scoring == Scoring::kZui; }
+
+  Outlook Gather(const Hand& hand, Distance sets, Distance pure_suit) const {
+    const Distance seven_pairs = SevenPairsDistance(rules_, hand);
+    const Distance all_pungs = AllPungsDistance(rules_, hand);
+    return {Nearer(sets, seven_pairs), sets, seven_pairs,
+            all_pungs.missing < sets.missing ? sets : all_pungs,
+            pure_suit.missing < sets.missing ? sets : pure_suit};
+  }
+
+  const Rules& rules_;
+  const Hand hand_;
+  SetsDistance sets_;
+};
+
+}  // namespace zimo
+
+#endif  // ZIMO_ENV_HAND_OUTLOOK_H_

@@ -1,0 +1,77 @@
+// The dynamic program behind suit profiles. It sweeps the ranks upward, and
+// all it must remember is how many runs began at each of the last two.
+
+#ifndef ZIMO_ENV_HAND_RANK_SWEEP_H_
+#define ZIMO_ENV_HAND_RANK_SWEEP_H_
+
+#include <algorithm>
+#include <array>
+
+#include "base/byte_vector.h"
+#include "env/hand/suit_profile.h"
+#include "env/meld.h"
+
+namespace zimo {
+
+// Three identical runs are also three triplets, so two are enough.
+inline constexpr int kMostEqualRuns = 2;
+
+// A Cell holds the best found for every part. It starts out of reach, and has
+//   static Cell Start();
+//   void Offer(const Cell& from, ByteVector source_lanes, int lacking, int
+//   rank);
+template <typename Cell>
+class RankSweep {
+ public:
+  static RankSweep Start() {
+    RankSweep sweep;
+    sweep.cells_[0][0] = Cell::Start();
+    return sweep;
+  }
+
+  // The result, once no run is left open.
+  const Cell& closed() const { return cells_[0][0]; }
+
+  RankSweep Next(int rank, int count, int limit, bool run_may_start) const {
+    RankSweep next;
+    next.most_older_ = most_newer_;
+    next.most_newer_ = run_may_start ? std::min(kMostEqualRuns, limit) : 0;
+    for (int older = 0; older <= most_older_; ++older) {
+      for (int newer = 0; newer <= most_newer_; ++newer) {
+        for (int runs = 0; runs <= next.most_newer_; ++runs) {
+          const int in_runs = older + newer + runs;
+          // Alike tiles make 0-2 triplets and 0-1 pairs, listed by size.
+          for (int alike = 0; alike < PartLane(3, 0); ++alike) {
+            const int used = in_runs + PartTiles(alike);
+            if (used > limit || in_runs + alike / 2 > kSetsInHand) break;
+            next.cells_[newer][runs].Offer(
+                cells_[older][newer], SourceLanes(PartLane(runs, 0) + alike),
+                std::max(used - count, 0), rank);
+          }
+        }
+      }
+    }
+    return next;
+  }
+
+ private:
+  // For each part, the part it grows from by gaining the part `gain`, or a
+  // spare lane where there is none.
+  static ByteVector SourceLanes(int gain) {
+    constexpr ByteVector kLanes = {0, 1, 2,  3,  4,  5,  6,  7,
+                                   8, 9, 10, 11, 12, 13, 14, 15};
+    const ByteVector source = kLanes - Splat(gain);
+    const ByteVector lacks_pair = (~kLanes & Splat(gain % 2)) != 0;
+    return (source | (source < 0) | lacks_pair | (kLanes >= kParts)) & 15;
+  }
+
+  std::array<std::array<Cell, kMostEqualRuns + 1>, kMostEqualRuns + 1> cells_;
+  int most_older_ = 0;
+  int most_newer_ = 0;
+  // Leaves no padding, so that sweeps can be compared as bytes.
+  [[maybe_unused]] std::array<int, 2> unused_ = {};
+};
+
+}  // namespace zimo
+
+#endif  // ZIMO_ENV_HAND_RANK_SWEEP_H_

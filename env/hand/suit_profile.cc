@@ -1,0 +1,47 @@
+#include "env/hand/suit_profile.h"
+
+#include "env/hand/rank_sweep.h"
+
+namespace zimo {
+namespace {
+
+struct ProfileCell {
+  static ProfileCell Start() {
+    ProfileCell cell;
+    cell.best.missing[0] = 0;
+    return cell;
+  }
+
+  void Offer(const ProfileCell& from, ByteVector source_lanes, int lacking,
+             int rank) {
+    const int bit = lacking > 0 ? 1 << rank : 0;
+    const ByteVector missing =
+        Pick(from.best.missing, source_lanes) + Splat(lacking);
+    const ByteVector low =
+        Pick(from.best.wanted_low, source_lanes) | Splat(bit & 0xFF);
+    const ByteVector high =
+        Pick(from.best.wanted_high, source_lanes) | Splat(bit >> 8);
+    // Equally near ways to a part pool the ranks they want.
+    const ByteVector least = Min(best.missing, missing);
+    const ByteVector keep = best.missing == least;
+    const ByteVector take = missing == least;
+    best = {least, (best.wanted_low & keep) | (low & take),
+            (best.wanted_high & keep) | (high & take)};
+  }
+
+  SuitProfile best = {Splat(kOutOfReach), {}, {}};
+};
+
+}  // namespace
+
+SuitProfile SearchSuit(const RankCounts& counts, const RankCounts& limits,
+                       bool runs) {
+  auto sweep = RankSweep<ProfileCell>::Start();
+  for (int rank = 0; rank < kRanks; ++rank) {
+    sweep =
+        sweep.Next(rank, counts[rank], limits[rank], runs && rank + 2 < kRanks);
+  }
+  return sweep.closed().best;
+}
+
+}  // namespace zimo

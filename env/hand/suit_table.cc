@@ -1,0 +1,112 @@
+#include "env/hand/suit_table.h"
+
+#include <bit>
+#include <cstdlib>
+#include <cstring>
+#include <functional>
+#include <map>
+#include <mutex>
+#include <string_view>
+#include <unordered_map>
+#include <utility>
+
+#include "env/hand/rank_sweep.h"
+
+namespace zimo {
+namespace {
+
+struct DistanceCell {
+  static DistanceCell Start() {
+    DistanceCell cell;
+    cell.missing[0] = 0;
+    return cell;
+  }
+
+  void Offer(const DistanceCell& from, ByteVector source_lanes, int lacking,
+             int /*rank*/) {
+    missing = Min(missing, Pick(from.missing, source_lanes) + Splat(lacking));
+  }
+
+  ByteVector missing = Splat(kOutOfReach);
+};
+
+using Sweep = RankSweep<DistanceCell>;
+
+// Numbers the distinct sweeps that one rank can end in.
+class SweepSet {
+ public:
+  int Number(const Sweep& sweep) {
+    const auto [entry, added] = numbers_.try_emplace(sweep, sweeps_.size());
+    if (added) sweeps_.push_back(sweep);
+    return entry->second;
+  }
+  std::vector<Sweep> Take() && { return std::move(sweeps_); }
+
+ private:
+  static std::string_view Bytes(const Sweep& sweep) {
+    return {reinterpret_cast<const char*>(&sweep), sizeof(sweep)};
+  }
+  struct ByBytes {
+    std::size_t operator()(const Sweep& sweep) const {
+      return std::hash<std::string_view>()(Bytes(sweep));
+    }
+    bool operator()(const Sweep& a, const Sweep& b) const {
+      return Bytes(a) == Bytes(b);
+    }
+  };
+
+  std::unordered_map<Sweep, int, ByBytes, ByBytes> numbers_;
+  std::vector<Sweep> sweeps_;
+};
+
+// Appends one base-5 digit to every key: the sweep after a rank depends only
+// on the sweep before it and the rank's count.
+template <typename Number>
+std::vector<Number> Extend(const std::vector<std::uint16_t>& sweep_of_key,
+                           const SuitTable::Form& form, int rank,
+                           std::vector<Sweep>& sweeps) {
+  const bool present = ((form.ranks >> rank) & 1) != 0;
+  const int copies = form.fifth_copies ? kUnlimitedCopies : kCopies;
+  const bool run_may_start = form.runs && ((form.ranks >> rank) & 7) == 7;
+  SweepSet reached;
+  std::vector<Number> extended(sweep_of_key.size() * (kCopies + 1));
+  std::vector<Number> successor(sweeps.size());
+  Number* out = extended.data();
+  for (int count = 0; count <= kCopies; ++count) {
+    for (std::size_t i = 0; i < sweeps.size(); ++i) {
+      successor[i] = reached.Number(
+          sweeps[i].Next(rank, count, present ? copies : 0, run_may_start));
+    }
+    const Number* const next = successor.data();
+    for (const std::uint16_t sweep : sweep_of_key) *out++ = next[sweep];
+  }
+  sweeps = std::move(reached).Take();
+  return extended;
+}
+
+}  // namespace
+
+// Two million keys lead to only a few thousand distinct sweeps, so searching
+// those and copying their numbers takes milliseconds.
+SuitTable::SuitTable(Form form) : form_(form) {
+  const int last =
+      std::max(static_cast<int>(std::bit_width(form.ranks)), 1) - 1;
+  std::vector<Sweep> sweeps = {Sweep::Start()};
+  std::vector<std::uint16_t> sweep_of_key = {0};
+  for (int rank = 0; rank < last; ++rank) {
+    sweep_of_key = Extend<std::uint16_t>(sweep_of_key, form, rank, sweeps);
+  }
+  classes_ = Extend<std::uint8_t>(sweep_of_key, form, last, sweeps);
+  for (const Sweep& sweep : sweeps) {
+    distances_.push_back(sweep.closed().missing);
+  }
+}
+
+const SuitTable& SuitTable::For(Form form) {
+  static auto* const kMutex = new std::mutex;
+  static auto* const kTables = new std::map<Form, SuitTable>;
+  const std::scoped_lock lock(*kMutex);
+  return kTables->try_emplace(form, form).first->second;
+}
+
+}  // namespace zimo

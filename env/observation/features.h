@@ -1,0 +1,124 @@
+// The `features` observation: the planes, and look-ahead for every legal
+// action. None of it reads a snapshot's optional public detail (fed_by,
+// from_draw, jing_roll), so a host may leave that out and lose nothing.
+// docs/observations.md is the reference.
+
+#ifndef ZIMO_ENV_OBSERVATION_FEATURES_H_
+#define ZIMO_ENV_OBSERVATION_FEATURES_H_
+
+#include <array>
+#include <cstdint>
+
+#include "env/action.h"
+#include "env/observation/hand_features.h"
+#include "env/observation/planes.h"
+#include "env/view/seat_view.h"
+
+namespace zimo {
+
+inline constexpr int kOpponents = kMaxPlayers - 1;
+// One for each other seat, in order of play from the observer.
+using OpponentBytes = std::array<std::uint8_t, kOpponents>;
+
+// One legal action.
+struct ChoiceFeatures {
+  // The hand it leaves. After a chow or pung, each shape has its own best
+  // discard made. Zero for a win, and for a pass in the sea zone.
+  HandFeatures hand;
+
+  // Compared with the best choice for the same shape.
+  ShapeBytes missing_behind;
+  ShapeBytes accepts_behind;  // Zero unless the choice is level on `missing`.
+  std::uint8_t worth_behind;
+
+  std::array<std::uint8_t, kActionKinds> kind;  // One-hot.
+  std::uint8_t concealed_kong;
+  std::uint8_t win_value;
+
+  // The tile that is discarded, called or passed.
+  std::uint8_t honour;
+  std::uint8_t centre;  // 0 for 1 and 9, up to 4 for 5.
+  std::uint8_t wild;
+  std::uint8_t held;
+  std::uint8_t unseen;
+  std::uint8_t held_adjacent;
+  std::uint8_t held_two_away;
+  std::uint8_t unseen_adjacent;
+  std::uint8_t unseen_two_away;
+  std::uint8_t held_in_suit;
+  std::uint8_t held_in_rank;
+  std::uint8_t follows_dealer;  // It matches every discard of the first round.
+
+  // Signs that an opponent waits on it. Zero where discards cannot be won on.
+  std::uint8_t unseen_run_waits;  // Pairs of unseen tiles it makes a run with.
+  std::uint8_t unseen_in_suit;
+  OpponentBytes discarded;
+  OpponentBytes discarded_nearby;
+  OpponentBytes discarded_in_suit;
+  OpponentBytes lately_in_suit;  // Among the last three discards.
+  OpponentBytes melded_in_suit;
+};
+static_assert(sizeof(ChoiceFeatures) == 96);
+
+// What all the choices share.
+struct ContextFeatures {
+  HandFeatures hand;  // Of the choice that is nearest a win.
+  ShapeBytes best_missing;
+  ShapeBytes best_accepts;
+  std::uint8_t best_worth;
+  std::uint8_t win_value;
+
+  std::uint8_t tiles_left;
+  std::uint8_t turns_left;
+  std::uint8_t players;
+  std::array<std::uint8_t, kMaxPlayers> dealer;  // One-hot.
+  std::uint8_t streak;                           // At most 16.
+  std::uint8_t offer_seat;                       // 0 with no offer.
+  std::uint8_t offer_from_dealer;
+  std::uint8_t robbing;
+  std::uint8_t in_sea;
+  std::uint8_t dealer_followed;
+  std::uint8_t jing_shown;  // The seat's own points in melds and discards.
+  std::uint8_t unseen;
+  std::uint8_t unseen_wilds;
+
+  std::uint8_t raised;
+  std::uint8_t last_tile;
+  std::uint8_t bonus_tiles;
+  std::uint8_t bonus_hits;  // Expected for this seat, in 64ths.
+  std::uint8_t lower_jing;
+  std::uint8_t dealer_doubles;
+  std::uint8_t streak_bonus;
+  std::uint8_t multiple_winners;
+  std::uint8_t self_draw_bonus;
+
+  OpponentBytes present;
+  OpponentBytes melds;
+  OpponentBytes kongs;
+  OpponentBytes discards;
+  OpponentBytes honour_discards;
+  OpponentBytes lately_central;  // Ranks 3-7 among the last three discards.
+  OpponentBytes fewest_in_suit;  // Discards in the suit least discarded.
+  OpponentBytes longest_melded_suit;
+  OpponentBytes opponent_jing_shown;
+};
+static_assert(sizeof(ContextFeatures) == 112);
+
+struct Features {
+  static constexpr int kVersion = 1;
+  static constexpr int kSlots = kMaxLegalActions + 1;
+  static constexpr std::uint8_t kNoAction = 0xFF;
+
+  Planes planes;
+  ContextFeatures context;
+  // The legal actions fill the first slots, in action order.
+  std::array<std::uint8_t, kSlots> actions;
+  std::array<ChoiceFeatures, kSlots> choices;
+};
+static_assert(sizeof(Features) == 2112 && alignof(Features) == 1);
+
+void EncodeFeatures(const SeatView& view, Features& out);
+
+}  // namespace zimo
+
+#endif  // ZIMO_ENV_OBSERVATION_FEATURES_H_

@@ -1,0 +1,106 @@
+#include "env/observation/planes.h"
+
+#include <algorithm>
+#include <cstring>
+
+#include "base/bits.h"
+
+namespace zimo {
+namespace {
+
+// Fills a row eight kinds at a time; the last word overlaps the one before.
+template <typename BytesAt>
+void WriteRow(KindBytes& row, BytesAt bytes_at) {
+#pragma GCC unroll 5
+  for (const int first : {0, 8, 16, 24, kKinds - 8}) {
+    const std::uint64_t bytes = bytes_at(first);
+    std::memcpy(&row[first], &bytes, sizeof(bytes));
+  }
+}
+
+// With the number of players fixed, every copy has a constant size.
+template <int kPlayers>
+void WriteSeats(const PublicState& table, Seat observer, Planes& out) {
+  constexpr int kRiver = Rivers::kBytes / kPlayers;
+#pragma GCC unroll 4
+  for (int steps = 0; steps < kPlayers; ++steps) {
+    const Seat seat = (observer + steps) % kPlayers;
+    out.discard_counts[steps] = table.rivers.Counts(seat);
+    out.melds[steps] = table.melds[seat].slots();
+    std::memcpy(&out.rivers[steps * kRiver], table.rivers[seat].data(), kRiver);
+  }
+  for (int absent = kPlayers; absent < kMaxPlayers; ++absent) {
+    out.discard_counts[absent] = {};
+    out.melds[absent] = {};
+  }
+  std::fill(out.rivers.begin() + kPlayers * kRiver, out.rivers.end(),
+            Discard());
+}
+
+}  // namespace
+
+void EncodeCounts(const TileBag& tiles, KindBytes& out) {
+  // The count's binary digits take three look-ups where its layers take four.
+  const KindSet ones = tiles.OddKinds();
+  const KindSet fours = tiles.AtLeast(4);
+  const KindSet twos = tiles.AtLeast(2) & ~fours;
+  WriteRow(out, [=](int first) {
+    return SpreadToBytes(ones >> first) + 2 * SpreadToBytes(twos >> first) +
+           4 * SpreadToBytes(fours >> first);
+  });
+}
+
+void EncodePlanes(const SeatView& view, Planes& out) {
+  const Room& room = view.room();
+  const Rules& rules = room.rules();
+  const PublicState& table = view.table();
+  const PrivateState& own = view.own();
+  const Seat seat = view.seat();
+
+  EncodeCounts(own.tiles, out.hand);
+  EncodeCounts(table.face_up, out.face_up);
+  out.marks = {};
+  for (const Tile tile :
+       SetBits(table.wild_kinds | own.no_pung | own.no_kong)) {
+    out.marks[tile] = Contains(table.wild_kinds, tile) +
+                      2 * Contains(own.no_pung, tile) +
+                      4 * Contains(own.no_kong, tile);
+  }
+
+  if (rules.players == 4) {
+    WriteSeats<4>(table, seat, out);
+  } else if (rules.players == 3) {
+    WriteSeats<3>(table, seat, out);
+  } else {
+    WriteSeats<2>(table, seat, out);
+  }
+
+  // Adding one turns kNoTile into 0.
+  out.seat = seat;
+  out.dealer = room.StepsBetween(seat, table.dealer);
+  out.streak = std::min<int>(table.streak, 255);
+  out.tiles_left = table.tiles_left;
+  out.drawn = own.drawn + 1;
+  out.replacement = own.replacement;
+  out.offer_tile = table.offer.tile + 1;
+  out.offer_seat = view.offered() * room.StepsBetween(seat, table.offer.seat);
+  out.robbing = table.offer.robbing;
+  out.indicator = table.indicator + 1;
+  out.indicator_taken = table.indicator_taken;
+  out.lower_indicator = table.lower_indicator + 1;
+  out.jing_roll = table.jing_roll;
+  out.dealer_followed = table.dealer_followed;
+
+  out.players = rules.players;
+  out.raised = rules.raised;
+  out.last_tile = rules.last_tile;
+  out.bonus_tiles = rules.bonus_tiles;
+  out.bonus_mode = static_cast<std::uint8_t>(rules.bonus_mode);
+  out.dealer_doubles = rules.dealer_doubles;
+  out.streak_bonus = rules.streak_bonus;
+  out.multiple_winners = rules.multiple_winners;
+  out.self_draw_bonus = static_cast<std::uint8_t>(rules.self_draw_bonus);
+  out.padding = {};
+}
+
+}  // namespace zimo

@@ -1,0 +1,48 @@
+// The features that describe the table and single tiles, not the seat's hand.
+
+#ifndef ZIMO_ENV_OBSERVATION_TABLE_FEATURES_H_
+#define ZIMO_ENV_OBSERVATION_TABLE_FEATURES_H_
+
+#include <array>
+#include <cstdint>
+
+#include "env/observation/features.h"
+#include "env/tile_bag.h"
+#include "env/view/seat_view.h"
+
+namespace zimo {
+
+class TableFeatures {
+ public:
+  TableFeatures(const SeatView& view, const TileBag& unseen);
+
+  // Each sets only its own part of a zeroed struct.
+  void DescribeTable(ContextFeatures& out) const;
+  void DescribeTile(Tile tile, ChoiceFeatures& out) const;
+
+ private:
+  // What one opponent has shown, by group.
+  struct Shown {
+    std::array<std::uint8_t, kGroups> discarded = {};
+    std::array<std::uint8_t, kGroups> lately = {};
+    std::array<std::uint8_t, kGroups> melded = {};
+    std::uint8_t lately_central = 0;
+    Seat seat = 0;
+  };
+
+  void DescribeOpponents(ContextFeatures& out) const;
+  void DescribeDanger(Tile tile, ChoiceFeatures& out) const;
+  int JingShown(Seat seat) const;
+
+  const SeatView& view_;
+  const TileBag& unseen_;
+  KindBytes held_counts_;
+  KindBytes unseen_counts_;
+  std::array<std::uint8_t, kGroups> held_in_group_;
+  Tile following_ = kNoTile;
+  std::array<Shown, kOpponents> shown_;
+};
+
+}  // namespace zimo
+
+#endif  // ZIMO_ENV_OBSERVATION_TABLE_FEATURES_H_

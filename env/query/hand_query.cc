@@ -1,0 +1,151 @@
+#include "env/query/hand_query.h"
+
+#include <algorithm>
+#include <tuple>
+
+#include "base/bits.h"
+#include "env/hand/outlook.h"
+#include "env/query/tile_census.h"
+#include "env/scoring/scorer.h"
+
+namespace zimo {
+namespace {
+
+Status CountTiles(const Rules& rules, const LoneHand& hand,
+                  TileCensus& census) {
+  if (hand.indicator != kNoTile && !rules.jing) {
+    return BadInput("indicator: these rules have no jing");
+  }
+  ZIMO_RETURN_IF_ERROR(CheckInTileSet(rules, hand.indicator).In("indicator"));
+  ZIMO_RETURN_IF_ERROR(census.Add(hand.tiles).In("hand"));
+  for (const Meld& meld : hand.melds) {
+    ZIMO_RETURN_IF_ERROR(CheckMeldAllowed(rules, meld).In("melds"));
+    ZIMO_RETURN_IF_ERROR(census.Add(meld.Tiles()).In("melds"));
+  }
+  return Ok();
+}
+
+Status CheckWay(const Rules& rules, const LoneHand& hand, const WinWay& way) {
+  const bool first_draw = way.heavenly || way.earthly;
+  if (way.rob && way.self_draw) {
+    return BadInput("how: rob is not a self-draw, so it must stand alone");
+  }
+  if (way.heavenly && way.earthly) {
+    return BadInput("how: heavenly is the dealer's and earthly is not");
+  }
+  if (first_draw && (way.replacement || way.sea || way.last)) {
+    return BadInput("how: a first draw cannot be replacement, sea or last");
+  }
+  if (first_draw && !hand.melds.empty()) {
+    return BadInput("how: a first draw comes before any meld");
+  }
+  // With jing, the face-up indicator can lie in the sea zone.
+  if (way.sea && way.replacement && !rules.jing) {
+    return BadInput("how: no kong replacement is drawn in the sea zone");
+  }
+  return Ok();
+}
+
+std::optional<int> Shanten(Distance distance) {
+  if (distance.missing == Distance::kNever) return std::nullopt;
+  return distance.missing - 1;
+}
+
+Hint::Wait ValueWait(const Room& room, Win win, const TileBag& unseen) {
+  Hint::Wait wait = {win.tile, unseen.Count(win.tile)};
+  if (room.rules().discard_wins) wait.discard_value = ScoreWin(room, win).value;
+  win.way.self_draw = true;
+  wait.value = ScoreWin(room, win).value;
+  return wait;
+}
+
+Hint MakeHint(const Room& room, const TileBag& tiles, const Melds& melds,
+              KindSet wild_kinds, const TileBag& unseen) {
+  HandAnalysis analysis(room, Hand(tiles, melds, wild_kinds));
+  const Outlook now = analysis.Now();
+  Hint hint;
+  hint.shanten = now.win.missing - 1;
+  hint.sets_shanten = Shanten(now.sets);
+  hint.seven_pairs_shanten = Shanten(now.seven_pairs);
+  if (tiles.size() % 3 == 1) {
+    hint.accepts = now.win.wanted;
+    hint.unseen = unseen.CountIn(hint.accepts);
+    for (const Tile tile : SetBits(hint.shanten == 0 ? hint.accepts : 0)) {
+      hint.waits.push_back(
+          ValueWait(room, {tiles, melds, wild_kinds, tile, {}}, unseen));
+    }
+    return hint;
+  }
+  for (const Tile tile : SetBits(tiles.kinds())) {
+    const Distance after = analysis.WinAfterDiscard(tile);
+    hint.discards.push_back(
+        {tile, after.missing - 1, after.wanted, unseen.CountIn(after.wanted)});
+  }
+  std::ranges::sort(hint.discards, {}, [](const Hint::Option& option) {
+    return std::tuple(option.shanten, -option.unseen, -option.tile);
+  });
+  return hint;
+}
+
+}  // namespace
+
+StatusOr<Score> ScoreHand(const Room& room, const LoneHand& hand, Tile tile,
+                          WinWay way) {
+  const Rules& rules = room.rules();
+  TileCensus census(rules);
+  ZIMO_RETURN_IF_ERROR(CountTiles(rules, hand, census));
+  const int expected = 13 - 3 * hand.melds.size();
+  if (hand.tiles.size() != expected) {
+    return BadInput("hand: has ", hand.tiles.size(), " tiles, but with ",
+                    hand.melds.size(), " melds it needs ", expected,
+                    " besides the winning tile");
+  }
+  if (tile == kNoTile) return BadInput("tile: is missing");
+  ZIMO_RETURN_IF_ERROR(census.Add(tile).In("tile"));
+  way.self_draw |=
+      way.replacement || way.sea || way.heavenly || way.earthly || way.last;
+  ZIMO_RETURN_IF_ERROR(CheckWay(rules, hand, way));
+  if (!way.self_draw && !(way.rob ? rules.rob_kongs : rules.discard_wins)) {
+    return Score();
+  }
+  return ScoreWin(room, {hand.tiles, hand.melds, room.JingKinds(hand.indicator),
+                         tile, way});
+}
+
+SmallVector<Tile, 2 * kCopies> WildMeanings(const Win& win,
+                                            const Score& score) {
+  TileBag naturals = win.hand.Only(~win.wild_kinds);
+  if (!win.way.self_draw || !Contains(win.wild_kinds, win.tile)) {
+    naturals.Add(win.tile);
+  }
+  SmallVector<Tile, 2 * kCopies> meanings;
+  for (const Group& group : score.groups) {
+    for (int i = 0; i < group.size(); ++i) {
+      if (naturals.Count(group[i]) == 0) meanings.push_back(group[i]);
+      naturals.Remove(group[i]);
+    }
+  }
+  return meanings;
+}
+
+StatusOr<Hint> HintHand(const Room& room, const LoneHand& hand) {
+  TileCensus census(room.rules());
+  ZIMO_RETURN_IF_ERROR(CountTiles(room.rules(), hand, census));
+  const int waiting = 13 - 3 * hand.melds.size();
+  if (hand.tiles.size() != waiting && hand.tiles.size() != waiting + 1) {
+    return BadInput("hand: has ", hand.tiles.size(), " tiles, but with ",
+                    hand.melds.size(), " melds it needs ", waiting, " or ",
+                    waiting + 1);
+  }
+  TileBag seen = census.counted();
+  if (hand.indicator != kNoTile) seen.Add(hand.indicator);
+  return MakeHint(room, hand.tiles, hand.melds, room.JingKinds(hand.indicator),
+                  seen.Complement(room.rules().tiles));
+}
+
+Hint HintView(const SeatView& view) {
+  return MakeHint(view.room(), view.tiles(), view.melds(),
+                  view.table().wild_kinds, view.Unseen());
+}
+
+}  // namespace zimo

@@ -1,0 +1,68 @@
+// Questions about one hand: what it scores, and how far it is from a win.
+// Nothing here allocates unless it returns an error.
+
+#ifndef ZIMO_ENV_QUERY_HAND_QUERY_H_
+#define ZIMO_ENV_QUERY_HAND_QUERY_H_
+
+#include <optional>
+
+#include "base/small_vector.h"
+#include "base/status.h"
+#include "env/meld.h"
+#include "env/room.h"
+#include "env/scoring/win.h"
+#include "env/tile_bag.h"
+#include "env/view/seat_view.h"
+
+namespace zimo {
+
+// A hand away from any table.
+struct LoneHand {
+  TileBag tiles;
+  Melds melds;
+  Tile indicator = kNoTile;
+};
+
+// `hand` is without the winning tile. Every way but `rob` implies a self-draw.
+// A hand that the rules would not let win gives a Score that says so.
+StatusOr<Score> ScoreHand(const Room& room, const LoneHand& hand, Tile tile,
+                          WinWay way);
+
+// The kinds that a win's wild tiles stand for on the reading that was scored.
+SmallVector<Tile, 2 * kCopies> WildMeanings(const Win& win, const Score& score);
+
+// Shanten is the number of tiles to exchange for a win, less one.
+struct Hint {
+  struct Wait {
+    Tile tile = 0;
+    int unseen = 0;
+    int value = 0;          // Self-drawn.
+    int discard_value = 0;  // 0 if it cannot be won on a discard.
+  };
+  struct Option {
+    Tile tile = 0;
+    int shanten = 0;
+    KindSet accepts = 0;
+    int unseen = 0;
+  };
+
+  int shanten = 0;
+  // Absent where the melds or the rules exclude the shape.
+  std::optional<int> sets_shanten;
+  std::optional<int> seven_pairs_shanten;
+
+  // For a hand about to draw.
+  KindSet accepts = 0;
+  int unseen = 0;
+  SmallVector<Wait, kKinds> waits;
+  // For a hand about to discard, best first.
+  SmallVector<Option, 14> discards;
+};
+
+StatusOr<Hint> HintHand(const Room& room, const LoneHand& hand);
+// Also counts the table's visible tiles as seen.
+Hint HintView(const SeatView& view);
+
+}  // namespace zimo
+
+#endif  // ZIMO_ENV_QUERY_HAND_QUERY_H_

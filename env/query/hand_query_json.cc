@@ -1,0 +1,159 @@
+#include "env/query/hand_query_json.h"
+
+#include <algorithm>
+#include <array>
+#include <string>
+#include <string_view>
+#include <utility>
+
+#include "env/notation.h"
+#include "env/query/json_fields.h"
+#include "env/query/snapshot_json.h"
+
+namespace zimo {
+namespace {
+
+struct WayWord {
+  std::string_view word;
+  bool WinWay::* flag;
+};
+constexpr auto kWayWords = std::to_array<WayWord>({
+    {"self_draw", &WinWay::self_draw},
+    {"replacement", &WinWay::replacement},
+    {"sea", &WinWay::sea},
+    {"heavenly", &WinWay::heavenly},
+    {"earthly", &WinWay::earthly},
+    {"last", &WinWay::last},
+    {"rob", &WinWay::rob},
+});
+
+WinWay ReadWay(JsonFields& fields) {
+  WinWay way;
+  for (const std::string& word : fields.Strings("how")) {
+    const auto* found =
+        std::ranges::find(kWayWords, Lowercase(word), &WayWord::word);
+    if (found == kWayWords.end()) {
+      fields.Fail("how", Cat("unknown word ", Quoted(word), "; choose from ",
+                             Join(kWayWords, ", ", &WayWord::word)));
+    } else {
+      way.*found->flag = true;
+      way.self_draw |= found->flag != &WinWay::rob;
+    }
+  }
+  return way;
+}
+
+struct HandInRoom {
+  Room room;
+  LoneHand hand;
+};
+
+StatusOr<HandInRoom> ReadHand(const Json& request) {
+  ZIMO_ASSIGN_OR_RETURN(Rules rules, ReadRules(request));
+  JsonFields fields(request);
+  LoneHand hand;
+  fields.Required("hand");
+  hand.tiles =
+      fields.Take("hand", ParseTileBag(TilesText(ReadTiles(fields, "hand"))));
+  for (const Meld& meld : ReadMelds(fields)) hand.melds.Add(meld);
+  hand.indicator = ReadTile(fields, "indicator");
+  ZIMO_RETURN_IF_ERROR(fields.status());
+  // With no indicator nothing is wild, so no fifth copy can be counted on.
+  if (hand.indicator == kNoTile) rules.jing = rules.lower_jing = false;
+  ZIMO_ASSIGN_OR_RETURN(Room room, Room::Create(std::move(rules)));
+  return HandInRoom{std::move(room), hand};
+}
+
+StatusOr<Hint> HintFor(const Json& request) {
+  if (!JsonFields(request).Has("seats")) {
+    ZIMO_ASSIGN_OR_RETURN(const HandInRoom asked, ReadHand(request));
+    return HintHand(asked.room, asked.hand);
+  }
+  ZIMO_ASSIGN_OR_RETURN(const Room room, ReadRoom(request));
+  ZIMO_ASSIGN_OR_RETURN(const Snapshot snapshot, SnapshotFromJson(request));
+  ZIMO_ASSIGN_OR_RETURN(const Position position,
+                        Position::From(room, snapshot));
+  return HintView(position.view());
+}
+
+std::string GroupText(const Group& group) {
+  std::string text = TileText(group[0]);
+  for (int i = 1; i < group.size(); ++i) text += " " + TileText(group[i]);
+  return text;
+}
+
+}  // namespace
+
+StatusOr<Json> AnswerScore(const Json& request) {
+  ZIMO_ASSIGN_OR_RETURN(const HandInRoom asked, ReadHand(request));
+  const LoneHand& hand = asked.hand;
+  JsonFields fields(request);
+  const Win win = {hand.tiles, hand.melds, asked.room.JingKinds(hand.indicator),
+                   ReadTile(fields, "tile"), ReadWay(fields)};
+  ZIMO_RETURN_IF_ERROR(fields.status());
+  ZIMO_ASSIGN_OR_RETURN(const Score score,
+                        ScoreHand(asked.room, hand, win.tile, win.way));
+  return WithIdOf(request, ScoreToJson(win, score));
+}
+
+StatusOr<Json> AnswerHint(const Json& request) {
+  ZIMO_ASSIGN_OR_RETURN(const Hint hint, HintFor(request));
+  return WithIdOf(request, HintToJson(hint));
+}
+
+Json ScoreToJson(const Win& win, const Score& score) {
+  Json items = Json::array();
+  for (int index = 0; index < kItems; ++index) {
+    const auto item = static_cast<Item>(index);
+    if (score[item] == 0) continue;
+    items.push_back({{"name", ItemName(item)},
+                     {"label", ItemLabel(item)},
+                     {"value", score[item]}});
+  }
+  Groups sorted = score.groups;
+  std::ranges::stable_sort(sorted, {}, &Group::tile);
+  Json groups = Json::array();
+  for (const Group& group : sorted) groups.push_back(GroupText(group));
+  return {{"wins", score.wins},
+          {"value", score.value},
+          {"items", items},
+          {"groups", groups},
+          {"wilds_as", Join(WildMeanings(win, score), " ", TileText)}};
+}
+
+Json HintToJson(const Hint& hint) {
+  Json shapes = Json::object();
+  if (hint.sets_shanten) shapes["sets"] = *hint.sets_shanten;
+  if (hint.seven_pairs_shanten)
+    shapes["seven_pairs"] = *hint.seven_pairs_shanten;
+  Json waits = Json::array();
+  for (const Hint::Wait& wait : hint.waits) {
+    waits.push_back({{"tile", TileText(wait.tile)},
+                     {"unseen", wait.unseen},
+                     {"value", wait.value},
+                     {"discard_value", wait.discard_value}});
+  }
+  Json discards = Json::array();
+  for (const Hint::Option& option : hint.discards) {
+    discards.push_back({{"tile", TileText(option.tile)},
+                        {"shanten", option.shanten},
+                        {"accepts", KindsText(option.accepts)},
+                        {"unseen", option.unseen}});
+  }
+  return {{"shanten", hint.shanten},
+          {"shanten_by_shape", shapes},
+          {"accepts", KindsText(hint.accepts)},
+          {"unseen", hint.unseen},
+          {"waits", waits},
+          {"discards", discards}};
+}
+
+Json WithIdOf(const Json& request, const Json& answer) {
+  const Json* id = JsonFields(request).Find("id");
+  if (id == nullptr) return answer;
+  Json tagged = {{"id", *id}};
+  tagged.update(answer);
+  return tagged;
+}
+
+}  // namespace zimo

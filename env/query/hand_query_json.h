@@ -1,0 +1,26 @@
+// The `score` and `hint` queries as JSON. docs/formats.md lists the fields.
+
+#ifndef ZIMO_ENV_QUERY_HAND_QUERY_JSON_H_
+#define ZIMO_ENV_QUERY_HAND_QUERY_JSON_H_
+
+#include "base/json.h"
+#include "base/status.h"
+#include "env/query/hand_query.h"
+#include "env/scoring/win.h"
+
+namespace zimo {
+
+// An answer repeats its request's `id`, if there is one.
+StatusOr<Json> AnswerScore(const Json& request);
+// The request is a hand, or a snapshot.
+StatusOr<Json> AnswerHint(const Json& request);
+
+Json ScoreToJson(const Win& win, const Score& score);
+Json HintToJson(const Hint& hint);
+
+// Puts the request's `id` first in the answer.
+Json WithIdOf(const Json& request, const Json& answer);
+
+}  // namespace zimo
+
+#endif  // ZIMO_ENV_QUERY_HAND_QUERY_JSON_H_

@@ -1,0 +1,64 @@
+#include "env/query/json_fields.h"
+
+#include <utility>
+
+#include "env/notation.h"
+#include "env/rules/rules_json.h"
+
+namespace zimo {
+namespace {
+
+std::string TilesField(JsonFields& fields, std::string_view name) {
+  const Json* value = fields.Find(name);
+  if (value != nullptr && value->is_array()) {
+    return Join(fields.Strings(name), " ");
+  }
+  return fields.String(name, "");
+}
+
+}  // namespace
+
+StatusOr<Rules> ReadRules(const Json& object) {
+  JsonFields fields(object);
+  const Json& rules = fields.Required("rules");
+  ZIMO_RETURN_IF_ERROR(fields.status());
+  return RulesFromJson(rules).In("rules");
+}
+
+StatusOr<Room> ReadRoom(const Json& object) {
+  ZIMO_ASSIGN_OR_RETURN(Rules rules, ReadRules(object));
+  return Room::Create(std::move(rules));
+}
+
+std::vector<Tile> ReadTiles(JsonFields& fields, std::string_view name) {
+  return fields.Take(name, ParseTiles(TilesField(fields, name)));
+}
+
+KindSet ReadKinds(JsonFields& fields, std::string_view name) {
+  return fields.Take(name, ParseKinds(TilesField(fields, name)));
+}
+
+Tile ReadTile(JsonFields& fields, std::string_view name) {
+  const std::string text = fields.String(name, "");
+  return text.empty() ? kNoTile : fields.Take(name, ParseTile(text));
+}
+
+std::vector<Meld> ReadMelds(JsonFields& fields) {
+  std::vector<Meld> melds;
+  for (const std::string& text : fields.Strings("melds")) {
+    melds.push_back(fields.Take("melds", ParseMeld(text)));
+  }
+  if (melds.size() > kSetsInHand) {
+    fields.Fail("melds", Cat("has ", melds.size(), ", but 4 is the most"));
+  }
+  if (!fields.status().ok()) melds.clear();
+  return melds;
+}
+
+Json ActionsToJson(const ActionSet& actions) {
+  Json list = Json::array();
+  for (const Action action : actions) list.push_back(ActionText(action));
+  return list;
+}
+
+}  // namespace zimo

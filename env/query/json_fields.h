@@ -1,0 +1,36 @@
+// Reads the fields that the JSON queries share: rules, tiles and melds.
+
+#ifndef ZIMO_ENV_QUERY_JSON_FIELDS_H_
+#define ZIMO_ENV_QUERY_JSON_FIELDS_H_
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/json.h"
+#include "base/status.h"
+#include "env/action.h"
+#include "env/meld.h"
+#include "env/room.h"
+#include "env/rules/rules.h"
+#include "env/tile.h"
+
+namespace zimo {
+
+// The object's `rules`.
+StatusOr<Rules> ReadRules(const Json& object);
+StatusOr<Room> ReadRoom(const Json& object);
+
+// Tiles come as one string, or as a list of strings. Absent is empty.
+std::vector<Tile> ReadTiles(JsonFields& fields, std::string_view name);
+KindSet ReadKinds(JsonFields& fields, std::string_view name);
+// Absent or empty is kNoTile.
+Tile ReadTile(JsonFields& fields, std::string_view name);
+// The object's `melds`: at most four.
+std::vector<Meld> ReadMelds(JsonFields& fields);
+
+Json ActionsToJson(const ActionSet& actions);
+
+}  // namespace zimo
+
+#endif  // ZIMO_ENV_QUERY_JSON_FIELDS_H_

@@ -1,0 +1,86 @@
+// What one seat can see at one moment, as a game server reports it, and the
+// checked position that a bot decides from. Neither has room for hidden tiles.
+//
+//   ZIMO_ASSIGN_OR_RETURN(const Position position, Position::From(room,
+//   snapshot)); const Action action = agent.Decide(position.view(), random);
+
+#ifndef ZIMO_ENV_QUERY_SNAPSHOT_H_
+#define ZIMO_ENV_QUERY_SNAPSHOT_H_
+
+#include <array>
+#include <optional>
+
+#include "base/small_vector.h"
+#include "base/status.h"
+#include "env/action.h"
+#include "env/meld.h"
+#include "env/room.h"
+#include "env/view/public_state.h"
+#include "env/view/seat_view.h"
+
+namespace zimo {
+
+inline constexpr int kMaxHandTiles = 14;
+inline constexpr int kMaxRiverTiles = Rivers::kBytes / 2;
+
+// Tiles are valid kinds, or kNoTile where one is optional. All else is checked.
+struct Snapshot {
+  struct Side {
+    SmallVector<Meld, kSetsInHand> melds;
+    SmallVector<Discard, kMaxRiverTiles> discards;
+  };
+
+  int seat = 0;
+  int dealer = 0;
+  int streak = 1;
+  int tiles_left = 0;
+  SmallVector<Tile, kMaxHandTiles> hand;  // Including `drawn`.
+  Tile drawn = kNoTile;
+  SmallVector<Side, kMaxPlayers> seats;
+  Offer offer;
+  Tile indicator = kNoTile;
+
+  bool replacement = false;
+  bool indicator_taken = false;
+  bool dealer_followed = false;
+  Tile lower_indicator = kNoTile;
+  int jing_roll = 0;
+  KindSet no_pung = 0;
+  KindSet no_kong = 0;
+
+  // The host's own list, which overrules ours.
+  std::optional<ActionSet> legal;
+};
+
+Snapshot TakeSnapshot(const SeatView& view);
+
+class Position {
+ public:
+  // Refuses an impossible snapshot, naming the field. Allocates only then.
+  // The room must outlive the position.
+  static StatusOr<Position> From(const Room& room, const Snapshot& snapshot);
+
+  // Its legal actions are those of allowed() that the seat has the tiles for,
+  // so a host's odd list can leave it with none.
+  SeatView view() const { return {*room_, table_, seat_, own_, playable_}; }
+
+  // The host's list if it gave one, and otherwise by_rules().
+  const ActionSet& allowed() const { return allowed_; }
+  const ActionSet& by_rules() const { return by_rules_; }
+  bool rules_disagree() const { return allowed_ != by_rules_; }
+
+ private:
+  Position() = default;
+
+  const Room* room_ = nullptr;
+  PublicState table_;
+  PrivateState own_;
+  Seat seat_ = 0;
+  ActionSet by_rules_;
+  ActionSet allowed_;
+  ActionSet playable_;
+};
+
+}  // namespace zimo
+
+#endif  // ZIMO_ENV_QUERY_SNAPSHOT_H_

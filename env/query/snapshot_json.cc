@@ -1,0 +1,178 @@
+#include "env/query/snapshot_json.h"
+
+#include <cstddef>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "env/notation.h"
+#include "env/query/json_fields.h"
+#include "env/rules/rules_json.h"
+
+namespace zimo {
+namespace {
+
+// A list of optional detail must be absent, or match what it describes.
+const Json& Detail(JsonFields& fields, std::string_view name,
+                   std::size_t size) {
+  const Json& list = fields.List(name);
+  if (!list.empty() && list.size() != size) {
+    fields.Fail(name, Cat("has ", list.size(), " entries, not ", size));
+  }
+  return list;
+}
+
+StatusOr<Snapshot::Side> ReadSide(const Json& json, int seat, int players) {
+  JsonFields fields(json);
+  std::vector<Meld> melds = ReadMelds(fields);
+  const std::vector<Tile> discards = ReadTiles(fields, "discards");
+  const Json& fed_by = Detail(fields, "fed_by", melds.size());
+  const Json& from_draw = Detail(fields, "from_draw", discards.size());
+  ZIMO_RETURN_IF_ERROR(fields.status());
+  if (discards.size() > kMaxRiverTiles) {
+    return BadInput("discards: one seat cannot have ", discards.size());
+  }
+
+  Snapshot::Side side;
+  for (std::size_t i = 0; i < melds.size(); ++i) {
+    // Null, -1 and the seat itself all mean that no other seat is known.
+    if (!fed_by.empty() && !fed_by[i].is_null()) {
+      const std::int64_t feeder = AsInteger(fed_by[i]).value_or(players);
+      if (feeder < -1 || feeder >= players) {
+        return BadInput("fed_by: entries must be seats, or null");
+      }
+      if (feeder >= 0) melds[i].fed_by = (feeder - seat + players) % players;
+    }
+    side.melds.push_back(melds[i]);
+  }
+  for (std::size_t i = 0; i < discards.size(); ++i) {
+    Discard::Source source = Discard::kUnknown;
+    if (!from_draw.empty() && !from_draw[i].is_null()) {
+      if (!from_draw[i].is_boolean()) {
+        return BadInput("from_draw: entries must be true, false or null");
+      }
+      source = from_draw[i] == true ? Discard::kFromDraw : Discard::kFromHand;
+    }
+    side.discards.push_back({discards[i], source});
+  }
+  return side;
+}
+
+StatusOr<Offer> ReadOffer(const Json& json) {
+  JsonFields fields(json);
+  const Offer offer = {
+      fields.Take("tile", ParseTile(fields.String("tile"))),
+      static_cast<Seat>(fields.Int("seat", 0, kMaxPlayers - 1)),
+      fields.Flag("robbing")};
+  ZIMO_RETURN_IF_ERROR(fields.status());
+  return offer;
+}
+
+Json SideToJson(const Snapshot::Side& side, int seat, int players) {
+  Json melds = Json::array();
+  Json fed_by = Json::array();
+  for (const Meld& meld : side.melds) {
+    melds.push_back(MeldText(meld));
+    fed_by.push_back(meld.fed_by == 0 ? Json()
+                                      : Json((seat + meld.fed_by) % players));
+  }
+  Json from_draw = Json::array();
+  for (const Discard discard : side.discards) {
+    from_draw.push_back(discard.source() == Discard::kUnknown
+                            ? Json()
+                            : Json(discard.source() == Discard::kFromDraw));
+  }
+  const auto text = [](Discard discard) { return TileText(discard.tile()); };
+  return {{"melds", melds},
+          {"discards", Join(side.discards, " ", text)},
+          {"fed_by", fed_by},
+          {"from_draw", from_draw}};
+}
+
+}  // namespace
+
+StatusOr<Snapshot> SnapshotFromJson(const Json& json) {
+  JsonFields fields(json);
+  Snapshot snapshot;
+  snapshot.seat = fields.Int("seat", 0, kMaxPlayers - 1);
+  snapshot.dealer = fields.Int("dealer", 0, kMaxPlayers - 1, 0);
+  snapshot.streak = fields.Int("streak", 1, kMaxStreak, 1);
+  snapshot.tiles_left = fields.Int("tiles_left", 0, kMaxTiles);
+  snapshot.jing_roll = fields.Int("jing_roll", 0, 12, 0);
+  snapshot.drawn = ReadTile(fields, "drawn");
+  snapshot.indicator = ReadTile(fields, "indicator");
+  snapshot.lower_indicator = ReadTile(fields, "lower_indicator");
+  snapshot.replacement = fields.Flag("replacement");
+  snapshot.indicator_taken = fields.Flag("indicator_taken");
+  snapshot.dealer_followed = fields.Flag("dealer_followed");
+  snapshot.no_pung = ReadKinds(fields, "no_pung");
+  snapshot.no_kong = ReadKinds(fields, "no_kong");
+  if (const Json* offer = fields.Find("offer")) {
+    snapshot.offer = fields.Take("offer", ReadOffer(*offer));
+  }
+  if (fields.Has("legal")) {
+    ActionSet& legal = snapshot.legal.emplace();
+    for (const std::string& text : fields.Strings("legal")) {
+      legal.Add(fields.Take("legal", ParseAction(text)));
+    }
+  }
+  fields.Required("hand");
+  fields.Required("seats");
+  const std::vector<Tile> hand = ReadTiles(fields, "hand");
+  const Json& seats = fields.List("seats");
+  ZIMO_RETURN_IF_ERROR(fields.status());
+
+  if (hand.size() > kMaxHandTiles) {
+    return BadInput("hand: has ", hand.size(), " tiles, but 14 is the most");
+  }
+  for (const Tile tile : hand) snapshot.hand.push_back(tile);
+  if (seats.size() > kMaxPlayers) {
+    return BadInput("seats: has ", seats.size(), " entries, but 4 is the most");
+  }
+  const int players = static_cast<int>(seats.size());
+  for (int seat = 0; seat < players; ++seat) {
+    ZIMO_ASSIGN_OR_RETURN(
+        const Snapshot::Side side,
+        ReadSide(seats[seat], seat, players).In(Cat("seats[", seat, "]")));
+    snapshot.seats.push_back(side);
+  }
+  return snapshot;
+}
+
+Json SnapshotToJson(const Rules& rules, const Snapshot& snapshot) {
+  Json json = {{"rules", RulesToShortJson(rules)},
+               {"seat", snapshot.seat},
+               {"dealer", snapshot.dealer},
+               {"streak", snapshot.streak},
+               {"tiles_left", snapshot.tiles_left},
+               {"hand", Join(snapshot.hand, " ", TileText)},
+               {"seats", Json::array()}};
+  for (int seat = 0; seat < snapshot.seats.size(); ++seat) {
+    json["seats"].push_back(
+        SideToJson(snapshot.seats[seat], seat, snapshot.seats.size()));
+  }
+  if (snapshot.drawn != kNoTile) {
+    json["drawn"] = TileText(snapshot.drawn);
+    json["replacement"] = snapshot.replacement;
+  }
+  if (snapshot.offer.tile != kNoTile) {
+    json["offer"] = {{"seat", snapshot.offer.seat},
+                     {"tile", TileText(snapshot.offer.tile)},
+                     {"robbing", snapshot.offer.robbing}};
+  }
+  if (snapshot.indicator != kNoTile) {
+    json["indicator"] = TileText(snapshot.indicator);
+    json["indicator_taken"] = snapshot.indicator_taken;
+  }
+  if (snapshot.jing_roll != 0) json["jing_roll"] = snapshot.jing_roll;
+  if (snapshot.lower_indicator != kNoTile) {
+    json["lower_indicator"] = TileText(snapshot.lower_indicator);
+  }
+  json["dealer_followed"] = snapshot.dealer_followed;
+  json["no_pung"] = KindsText(snapshot.no_pung);
+  json["no_kong"] = KindsText(snapshot.no_kong);
+  if (snapshot.legal) json["legal"] = ActionsToJson(*snapshot.legal);
+  return json;
+}
+
+}  // namespace zimo

@@ -1,0 +1,41 @@
+// The known games, and the strings that name them with their room options.
+//
+//   StatusOr<Rules> rules = ParsePreset("ningdu:players=3,raised=true");
+
+#ifndef ZIMO_ENV_RULES_PRESETS_H_
+#define ZIMO_ENV_RULES_PRESETS_H_
+
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/status.h"
+#include "env/rules/rules.h"
+
+namespace zimo {
+
+struct Preset {
+  std::string_view name;
+  std::string_view chinese_name;
+  std::string_view summary;
+  Rules rules;
+  // The fields that a room of this game may choose.
+  std::vector<std::string_view> options;
+};
+
+std::span<const Preset> Presets();
+const Preset& DefaultPreset();
+StatusOr<const Preset*> FindPreset(std::string_view name);
+
+StatusOr<Rules> ParsePreset(std::string_view text);
+
+// The shortest string that parses to `rules`, if there is one.
+std::optional<std::string> PresetText(const Rules& rules);
+// That string, or "custom xian" and the like.
+std::string RulesName(const Rules& rules);
+
+}  // namespace zimo
+
+#endif  // ZIMO_ENV_RULES_PRESETS_H_

@@ -1,0 +1,58 @@
+// The fields of Rules by name, with their meanings and valid values. Option
+// strings, JSON and rules files all read and write through this one list.
+
+#ifndef ZIMO_ENV_RULES_RULE_FIELDS_H_
+#define ZIMO_ENV_RULES_RULE_FIELDS_H_
+
+#include <cstdint>
+#include <span>
+#include <string>
+#include <string_view>
+#include <variant>
+#include <vector>
+
+#include "base/status.h"
+#include "env/rules/rules.h"
+#include "env/tile.h"
+
+namespace zimo {
+
+// Points into one Rules value.
+struct RuleField {
+  struct Number {
+    int* value;
+    int low;
+    int high;
+    int except = -1;  // A gap in the range.
+  };
+  struct Choice {
+    std::uint8_t* index;
+    std::span<const std::string_view> names;
+  };
+
+  std::string_view group;  // Empty at the top level.
+  std::string_view name;
+  std::variant<bool*, Number, Choice, KindSet*> target;
+  std::string_view meaning;
+
+  bool is_flag() const { return std::holds_alternative<bool*>(target); }
+  bool is_number() const { return std::holds_alternative<Number>(target); }
+
+  std::string Path() const;
+  std::string Text() const;
+  Status Set(std::string_view text) const;
+
+  // Every valid value, or nothing if they are too many to list.
+  std::vector<std::string> Values() const;
+  // The valid values in words.
+  std::string Range() const;
+};
+
+std::vector<RuleField> FieldsOf(Rules& rules);
+
+// A top-level field, which must exist.
+RuleField FieldOf(Rules& rules, std::string_view name);
+
+}  // namespace zimo
+
+#endif  // ZIMO_ENV_RULES_RULE_FIELDS_H_

@@ -1,0 +1,133 @@
+#include "env/rules/rules_json.h"
+
+#include <algorithm>
+#include <string>
+#include <vector>
+
+#include "base/text.h"
+#include "env/rules/presets.h"
+#include "env/rules/rule_fields.h"
+#include "env/rules/rules_check.h"
+
+namespace zimo {
+namespace {
+
+Status UnknownField(const std::vector<RuleField>& fields,
+                    std::string_view group, std::string_view name) {
+  std::vector<std::string_view> known;
+  for (const RuleField& field : fields) {
+    if (field.group == group) {
+      known.push_back(field.name);
+    } else if (group.empty() && known.back() != field.group) {
+      known.push_back(field.group);
+    }
+  }
+  return BadInput("unknown field ", Quoted(name), group.empty() ? "" : " in ",
+                  group, "; choose from ", Join(known, ", "));
+}
+
+Status SetField(const std::vector<RuleField>& fields, std::string_view group,
+                std::string_view key, const Json& value) {
+  const std::string name = Lowercase(key);
+  for (const RuleField& field : fields) {
+    if (field.group != group || field.name != name) continue;
+    if (value.is_null()) return Ok();
+    if (value.is_string()) return field.Set(value.get<std::string>());
+    const auto number = AsInteger(value);
+    return field.Set(number ? Cat(*number) : PrintJson(value));
+  }
+  return UnknownField(fields, group, key);
+}
+
+Status SetFields(const Json& object, Rules& rules) {
+  const std::vector<RuleField> fields = FieldsOf(rules);
+  for (const auto& [key, value] : object.items()) {
+    const std::string name = Lowercase(key);
+    if (name == "preset" || name == "format_version") continue;
+    if (name.empty() ||
+        std::ranges::find(fields, name, &RuleField::group) == fields.end()) {
+      ZIMO_RETURN_IF_ERROR(SetField(fields, "", key, value));
+    } else if (!value.is_null()) {
+      ZIMO_RETURN_IF_ERROR(JsonFields(value).status().In(name));
+      for (const auto& [inner_key, inner] : value.items()) {
+        ZIMO_RETURN_IF_ERROR(SetField(fields, name, inner_key, inner));
+      }
+    }
+  }
+  return Ok();
+}
+
+bool IsIdle(const Rules& rules, std::string_view group) {
+  const Rules defaults;
+  const bool zui = rules.scoring == Scoring::kZui;
+  if (group == "zui") return !zui && rules.zui == defaults.zui;
+  if (group == "ladder") return zui && rules.ladder == defaults.ladder;
+  if (group == "raised_ladder") {
+    return zui && rules.raised_ladder == defaults.raised_ladder;
+  }
+  return group == "jing_points" && !rules.jing &&
+         rules.jing_points == defaults.jing_points;
+}
+
+}  // namespace
+
+StatusOr<Rules> RulesFromJson(const Json& json) {
+  if (json.is_string()) return ParsePreset(json.get<std::string>());
+  if (!json.is_object()) {
+    return BadInput("expected a preset string or a rules object");
+  }
+  JsonFields header(json);
+  const int version = header.Int("format_version", 1, 1 << 30, 1);
+  if (version > kRulesFormatVersion) {
+    return BadInput("these rules have format version ", version,
+                    ", which needs a newer Zimo");
+  }
+  if (!header.Has("preset")) {
+    // A misspelling, perhaps of "preset" itself, is the better thing to name.
+    Rules scratch;
+    ZIMO_RETURN_IF_ERROR(SetFields(json, scratch));
+    return BadInput("preset is missing: name the game to start from, one of ",
+                    Join(Presets(), ", ", &Preset::name));
+  }
+  const std::string preset = header.String("preset");
+  ZIMO_RETURN_IF_ERROR(header.status());
+  ZIMO_ASSIGN_OR_RETURN(Rules rules, ParsePreset(preset));
+  ZIMO_RETURN_IF_ERROR(SetFields(json, rules));
+  ZIMO_RETURN_IF_ERROR(CheckRules(rules));
+  return rules;
+}
+
+StatusOr<Rules> ParseRules(std::string_view text) {
+  text = Trim(text);
+  if (!text.starts_with('{') && !text.starts_with('"')) {
+    return ParsePreset(text);
+  }
+  ZIMO_ASSIGN_OR_RETURN(const Json json, ParseJson(text));
+  return RulesFromJson(json);
+}
+
+Json RulesToJson(const Rules& rules) {
+  Json json = {{"format_version", kRulesFormatVersion},
+               {"preset", rules.preset}};
+  Rules copy = rules;
+  for (const RuleField& field : FieldsOf(copy)) {
+    if (IsIdle(rules, field.group)) continue;
+    Json& value = (field.group.empty() ? json : json[field.group])[field.name];
+    const std::string text = field.Text();
+    if (field.is_flag()) {
+      value = text == "true";
+    } else if (field.is_number()) {
+      value = ParseInteger(text).value_or(0);
+    } else {
+      value = text;
+    }
+  }
+  return json;
+}
+
+Json RulesToShortJson(const Rules& rules) {
+  if (const auto text = PresetText(rules)) return *text;
+  return RulesToJson(rules);
+}
+
+}  // namespace zimo

@@ -1,0 +1,31 @@
+// Rules as JSON: a preset string, or an object that names a preset and gives
+// any fields that differ from it.
+
+#ifndef ZIMO_ENV_RULES_RULES_JSON_H_
+#define ZIMO_ENV_RULES_RULES_JSON_H_
+
+#include <string_view>
+
+#include "base/json.h"
+#include "base/status.h"
+#include "env/rules/rules.h"
+
+namespace zimo {
+
+inline constexpr int kRulesFormatVersion = 1;
+
+StatusOr<Rules> RulesFromJson(const Json& json);
+
+// Either form as text: `ningdu:players=3` or `{"preset": ...}`.
+StatusOr<Rules> ParseRules(std::string_view text);
+
+// The object with every field, less groups of default values that these rules
+// never use.
+Json RulesToJson(const Rules& rules);
+
+// The preset string where one says it all, and otherwise the object.
+Json RulesToShortJson(const Rules& rules);
+
+}  // namespace zimo
+
+#endif  // ZIMO_ENV_RULES_RULES_JSON_H_

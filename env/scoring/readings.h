@@ -1,0 +1,142 @@
+// Lists the readings of a winning hand: what each wild tile stands for, and
+// how the concealed tiles then fall into sets and a pair, or seven pairs.
+
+#ifndef ZIMO_ENV_SCORING_READINGS_H_
+#define ZIMO_ENV_SCORING_READINGS_H_
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <cstdint>
+
+#include "base/bits.h"
+#include "env/hand/hand.h"
+#include "env/hand/shapes.h"
+#include "env/rules/rules.h"
+#include "env/scoring/win.h"
+#include "env/tile.h"
+
+namespace zimo {
+
+struct Reading {
+  bool seven_pairs() const { return groups.size() == kPairsInHand; }
+  int LongestSuit() const {
+    return std::max({group_tiles[0], group_tiles[1], group_tiles[2]});
+  }
+
+  Groups groups;
+  // The concealed tiles as read, so a kind can pass four.
+  std::array<std::uint8_t, kKinds> counts = {};
+  // Tiles in each suit and in the honours, melds included.
+  std::array<std::uint8_t, kGroups> group_tiles = {};
+  KindSet kinds = 0;
+  KindSet stood_for = 0;  // The kinds that wild tiles stand for.
+};
+
+// Calls visit(reading) for each, some more than once, until it returns false.
+template <typename Visit>
+class ReadingSearch {
+ public:
+  ReadingSearch(const Rules& rules, const Hand& hand, Visit visit)
+      : rules_(rules), visit_(visit) {
+    for (int group = 0; group < kGroups; ++group) {
+      reading_.group_tiles[group] = hand.melded.CountIn(GroupKinds(group));
+    }
+    if (hand.sets_needed == kSetsInHand && rules.seven_pairs &&
+        CountKinds(hand.naturals.OddKinds()) <= hand.wilds) {
+      Extend({hand.naturals, hand.wilds, 0, kPairsInHand});
+    }
+    Extend({hand.naturals, hand.wilds, hand.sets_needed, 1});
+  }
+
+ private:
+  // What is still to be placed.
+  struct Rest {
+    TileBag naturals;
+    int wilds;
+    int sets;
+    int pairs;
+    // Groups made only of wild tiles are tried in one order, not in all.
+    Group least_free = {};
+  };
+
+  void Extend(const Rest& rest) {
+    const int places = 3 * rest.sets + 2 * rest.pairs;
+    if (stopped_ || reading_.LongestSuit() + places < rules_.min_suit_tiles) {
+      return;
+    }
+    if (places == 0) {
+      stopped_ = !visit_(reading_);
+    } else if (rest.naturals.kinds() != 0) {
+      PlaceLowestNatural(rest);
+    } else {
+      PlaceFreeGroup(rest);
+    }
+  }
+
+  void PlaceLowestNatural(const Rest& rest) {
+    const Tile tile = std::countr_zero(rest.naturals.kinds());
+    if (rest.sets > 0) {
+      Place({Group::kTriplet, tile}, rest);
+      const KindSet starts = Kind(tile) | Kind(tile) >> 1 | Kind(tile) >> 2;
+      for (const Tile start : SetBits(starts & RunsIn(rules_.tiles))) {
+        Place({Group::kRun, start}, rest);
+      }
+    }
+    if (rest.pairs > 0) Place({Group::kPair, tile}, rest);
+  }
+
+  void PlaceFreeGroup(Rest rest) {
+    const Group least = rest.least_free;
+    for (const auto shape : {Group::kPair, Group::kTriplet, Group::kRun}) {
+      if (shape < least.shape || (shape == Group::kPair) != (rest.pairs > 0)) {
+        continue;
+      }
+      KindSet tiles =
+          shape == Group::kRun ? RunsIn(rules_.tiles) : rules_.tiles;
+      if (shape == least.shape) tiles &= ~(Kind(least.tile) - 1);
+      for (const Tile tile : SetBits(tiles)) {
+        rest.least_free = {shape, tile};
+        Place(rest.least_free, rest);
+      }
+    }
+  }
+
+  // Natural tiles go in first: which group gets one does not alter a reading.
+  void Place(Group group, Rest rest) {
+    const int size = group.size();
+    KindSet stood_for = 0;
+    for (int i = 0; i < size; ++i) {
+      const KindSet kind = Kind(group[i]);
+      const KindSet lacking = kind & ~rest.naturals.kinds();
+      stood_for |= lacking;
+      rest.wilds -= lacking != 0;
+      rest.naturals.RemoveKinds(kind);
+    }
+    if (rest.wilds < 0) return;
+    --(group.shape == Group::kPair ? rest.pairs : rest.sets);
+
+    const Reading before = reading_;
+    reading_.groups.push_back(group);
+    for (int i = 0; i < size; ++i) ++reading_.counts[group[i]];
+    reading_.group_tiles[GroupOf(group.tile)] += size;
+    reading_.kinds |= group.kinds();
+    reading_.stood_for |= stood_for;
+    Extend(rest);
+    reading_ = before;
+  }
+
+  const Rules& rules_;
+  Visit visit_;
+  Reading reading_;
+  bool stopped_ = false;
+};
+
+template <typename Visit>
+void ForEachReading(const Rules& rules, const Hand& hand, Visit visit) {
+  const ReadingSearch<Visit> search(rules, hand, visit);
+}
+
+}  // namespace zimo
+
+#endif  // ZIMO_ENV_SCORING_READINGS_H_

@@ -1,0 +1,72 @@
+#include "env/scoring/scorer.h"
+
+#include <limits>
+
+#include "base/bits.h"
+#include "env/hand/completion.h"
+#include "env/hand/hand.h"
+#include "env/scoring/ladder.h"
+#include "env/scoring/readings.h"
+#include "env/scoring/zui.h"
+
+namespace zimo {
+namespace {
+
+template <typename Scorer>
+Score BestReading(const Rules& rules, const Hand& hand, const Scorer& scorer,
+                  int most_readings) {
+  Score best;
+  ForEachReading(rules, hand, [&](const Reading& reading) {
+    scorer.Improve(reading, best);
+    return --most_readings > 0;
+  });
+  return best;
+}
+
+Hand CompleteHand(const Win& win) {
+  if (win.way.self_draw) {
+    return {win.hand.With(win.tile), win.melds, win.wild_kinds};
+  }
+  Hand hand(win.hand, win.melds, win.wild_kinds);
+  hand.naturals.Add(win.tile);
+  return hand;
+}
+
+// The kinds, among `candidates`, that would win the hand if discarded to it.
+KindSet DiscardWaits(const Room& room, const Win& win, KindSet candidates) {
+  KindSet waits = 0;
+  for (const Tile tile : SetBits(candidates)) {
+    if (WinsOnOffer(room, win.hand, win.melds, win.wild_kinds, tile)) {
+      waits |= Kind(tile);
+    }
+  }
+  return waits;
+}
+
+// `known_waits` surely win on a discard; the `possible_waits` are tested.
+Score ScoreWith(const Room& room, const Win& win, KindSet known_waits,
+                KindSet possible_waits, int most_readings) {
+  const Rules& rules = room.rules();
+  const Hand hand = CompleteHand(win);
+  if (rules.scoring == Scoring::kLadder) {
+    return BestReading(rules, hand, LadderScorer(rules, win), most_readings);
+  }
+  const KindSet waits = known_waits | DiscardWaits(room, win, possible_waits);
+  return BestReading(rules, hand, ZuiScorer(rules, win, waits), most_readings);
+}
+
+}  // namespace
+
+Score ScoreWin(const Room& room, const Win& win) {
+  return ScoreWith(room, win, 0, room.rules().tiles,
+                   std::numeric_limits<int>::max());
+}
+
+int EstimateWin(const Room& room, const Win& win, KindSet waits,
+                int most_readings) {
+  return ScoreWith(room, win, waits & ~win.wild_kinds, win.wild_kinds,
+                   most_readings)
+      .value;
+}
+
+}  // namespace zimo

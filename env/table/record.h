@@ -1,0 +1,39 @@
+// A whole hand as its deal and its actions. A script for `replay` and a line
+// from `simulate` are both records; docs/formats.md lists the fields.
+
+#ifndef ZIMO_ENV_TABLE_RECORD_H_
+#define ZIMO_ENV_TABLE_RECORD_H_
+
+#include <vector>
+
+#include "base/json.h"
+#include "base/status.h"
+#include "env/action.h"
+#include "env/room.h"
+#include "env/table/deal.h"
+
+namespace zimo {
+
+inline constexpr int kRecordFormatVersion = 1;
+
+struct Record {
+  Deal deal;
+  std::vector<Action> actions;
+};
+
+// Reads everything but `rules`, which ReadRoom reads. The actions must be
+// legal, and must finish the hand exactly.
+StatusOr<Record> RecordFromJson(const Room& room, const Json& json);
+
+// For a finished hand. It adds the result, as below.
+Json RecordToJson(const Room& room, const Record& record);
+
+// The scores, each win with its items, each payment, and who deals next.
+Json ResultToJson(const Room& room, const Record& record);
+
+// Referees a record: each decision's seat and legal actions, and the result.
+StatusOr<Json> AnswerReplay(const Json& request);
+
+}  // namespace zimo
+
+#endif  // ZIMO_ENV_TABLE_RECORD_H_

@@ -1,0 +1,57 @@
+#include <array>
+#include <span>
+
+#include "base/bits.h"
+#include "base/small_vector.h"
+#include "env/table/table.h"
+
+namespace zimo {
+
+void Table::ReshuffleHiddenTiles(Random& random) {
+  // Claims and the tiles behind them must stay, or a call could not be made.
+  std::array<TileBag, kMaxPlayers> kept;
+  kept[seat_] = private_[seat_].tiles;
+  const Offer offer = public_.offer;
+  if (offer.tile != kNoTile) {
+    for (const Seat winner : SetBits(outcome_.winners)) {
+      kept[winner] = private_[winner].tiles;
+    }
+    if (call_ != Action::Pass()) kept[caller_] = private_[caller_].tiles;
+    if (offer.robbing) {
+      kept[offer.seat] = private_[offer.seat].tiles.Only(Kind(offer.tile));
+    }
+  }
+
+  SmallVector<Tile*, kMaxTiles> places;
+  const auto add_place = [&](int place) {
+    const bool shown =
+        place == indicator_place_ ||
+        (room_->rules().lower_jing && place + 1 == indicator_place_);
+    if (!shown) places.push_back(&wall_[place]);
+  };
+  for (int i = 0; i < public_.tiles_left; ++i) add_place(front_ + i);
+  for (int i = room_->rules().bonus_tiles; i > 0; --i) {
+    add_place(room_->wall_size() - i);
+  }
+
+  SmallVector<Tile, kMaxTiles> pool;
+  for (const Tile* place : places) pool.push_back(*place);
+  for (Seat seat = 0; seat < room_->players(); ++seat) {
+    const TileBag hidden = private_[seat].tiles - kept[seat];
+    for (int copy = 1; copy <= kCopies; ++copy) {
+      for (const Tile tile : SetBits(hidden.AtLeast(copy)))
+        pool.push_back(tile);
+    }
+  }
+  random.Shuffle(std::span(pool.begin(), pool.end()));
+
+  const Tile* next = pool.begin();
+  for (Tile* place : places) *place = *next++;
+  for (Seat seat = 0; seat < room_->players(); ++seat) {
+    TileBag& tiles = private_[seat].tiles;
+    const int size = tiles.size();
+    for (tiles = kept[seat]; tiles.size() < size;) tiles.Add(*next++);
+  }
+}
+
+}  // namespace zimo

@@ -1,0 +1,270 @@
+#include "env/vector/vector_env.h"
+
+#include <algorithm>
+#include <atomic>
+#include <cstddef>
+#include <functional>
+#include <string_view>
+#include <utility>
+
+#include "env/notation.h"
+#include "env/vector/critic.h"
+
+namespace zimo {
+namespace {
+
+// Far enough ahead to hide memory's delay, when tables outgrow the cache.
+constexpr int kPrefetchTables = 2;
+constexpr int kTablesInCache = 1024;
+constexpr std::size_t kCacheLine = 64;
+
+bool IsLegal(const ActionSet& legal, std::int32_t action) {
+  return action >= 0 && action < kActions && legal.Has(Action(action));
+}
+
+template <typename T>
+T* Row(std::span<T> buffer, std::size_t index, std::size_t width) {
+  return buffer.data() + index * width;
+}
+
+void Prefetch(const void* start, std::size_t bytes) {
+  for (std::size_t at = 0; at < bytes; at += kCacheLine) {
+    __builtin_prefetch(static_cast<const char*>(start) + at);
+  }
+}
+
+}  // namespace
+
+StatusOr<std::unique_ptr<VectorEnv>> VectorEnv::Create(
+    const VectorEnvOptions& options) {
+  if (options.tables < 1 || options.tables > kMaxTables) {
+    return BadInput("tables must be from 1 to ", kMaxTables);
+  }
+  if (options.threads < 1 || options.threads > kMaxThreads) {
+    return BadInput("threads must be from 1 to ", kMaxThreads);
+  }
+  if (options.rooms.empty()) return BadInput("no rules were given");
+  std::vector<Room> rooms;
+  for (const Rules& rules : options.rooms) {
+    ZIMO_ASSIGN_OR_RETURN(Room room, Room::Create(rules));
+    rooms.push_back(std::move(room));
+  }
+  return std::unique_ptr<VectorEnv>(new VectorEnv(options, std::move(rooms)));
+}
+
+VectorEnv::VectorEnv(const VectorEnvOptions& options, std::vector<Room> rooms)
+    : rooms_(std::move(rooms)),
+      observation_(options.observation),
+      dealing_(options.dealing),
+      first_table_(options.first_table),
+      pool_(std::min(options.threads, options.tables)) {
+  states_.reserve(options.tables);
+  legal_.reserve(options.tables);
+  for (int index = 0; index < options.tables; ++index) {
+    states_.push_back(FirstState(index, options.seed));
+    legal_.push_back(table(index).legal());
+  }
+}
+
+TableState VectorEnv::FirstState(int index, std::uint64_t seed) const {
+  const HandAddress address = {seed, first_table_ + index, 0};
+  const Room& room = rooms_[address.table % rooms_.size()];
+  return {Table(room, DealHand(room, dealing_, address)), address};
+}
+
+Status VectorEnv::Observe(const StepBuffers& out) {
+  ZIMO_RETURN_IF_ERROR(CheckSizes(out));
+  std::ranges::fill(out.rewards, 0);
+  std::ranges::fill(out.dones, 0);
+  pool_.Run([&](int worker) {
+    const auto [begin, end] = pool_.Share(worker, size());
+    for (int index = begin; index < end; ++index) Describe(index, out);
+  });
+  return Ok();
+}
+
+Status VectorEnv::Step(std::span<const std::int32_t> actions,
+                       const StepBuffers& out) {
+  ZIMO_RETURN_IF_ERROR(CheckSizes(out));
+  ZIMO_RETURN_IF_ERROR(CheckActions(actions));
+  pool_.Run([&](int worker) {
+    const auto [begin, end] = pool_.Share(worker, size());
+    const int prefetch_end = end - begin > kTablesInCache ? end : 0;
+    const std::size_t width =
+        out.observations.empty() ? 0 : ObservationBytes(observation_);
+    for (int index = begin; index < end; ++index) {
+      if (const int ahead = index + kPrefetchTables; ahead < prefetch_end) {
+        Prefetch(&states_[ahead], sizeof(TableState));
+        Prefetch(Row(out.observations, ahead, width), width);
+      }
+      StepTable(index, Action(actions[index]), out);
+      Describe(index, out);
+    }
+  });
+  return Ok();
+}
+
+inline void VectorEnv::StepTable(int index, Action action,
+                                 const StepBuffers& out) {
+  TableState& state = states_[index];
+  Table& table = state.table_;
+  table.Apply(action);
+  // Payments at the deal are thus reported with the hand's first step.
+  if (!out.rewards.empty()) {
+    float* rewards = Row(out.rewards, index, kMaxPlayers);
+#pragma GCC unroll 4
+    for (Seat seat = 0; seat < kMaxPlayers; ++seat) {
+      rewards[seat] =
+          static_cast<float>(table.scores()[seat] - state.reported_[seat]);
+    }
+  }
+  state.reported_ = table.scores();
+  if (!out.dones.empty()) out.dones[index] = table.done();
+  if (table.done()) {
+    ++state.address_.hand;
+    state.reported_ = {};
+    const Room& room = table.room();
+    table = Table(
+        room, DealHand(room, dealing_, state.address_, table.outcome().next));
+  }
+  legal_[index] = table.legal();
+}
+
+inline void VectorEnv::Describe(int index, const StepBuffers& out) {
+  TableState& state = states_[index];
+  const Table& table = state.table_;
+  if (!out.observations.empty()) {
+    EncodeObservation(
+        observation_, table.view(),
+        Row(out.observations, index, ObservationBytes(observation_)));
+  }
+  const ActionSet legal = table.legal();
+  if (!out.masks.empty()) legal.WriteMask(Row(out.masks, index, kActions));
+  if (!out.seats.empty()) out.seats[index] = table.seat_to_act();
+  if (!out.critic.empty()) {
+    EncodeCriticInputs(table, *reinterpret_cast<CriticInputs*>(Row(
+                                  out.critic, index, sizeof(CriticInputs))));
+  }
+  if (!out.random_actions.empty()) {
+    out.random_actions[index] = legal.Sample(state.random_).id();
+  }
+}
+
+Status VectorEnv::CheckActions(std::span<const std::int32_t> actions) {
+  if (actions.size() != states_.size()) {
+    return BadInput("got ", actions.size(), " actions for ", size(), " tables");
+  }
+  std::atomic<bool> refused = false;
+  pool_.Run([&](int worker) {
+    const auto [begin, end] = pool_.Share(worker, size());
+    bool legal = true;
+    for (int i = begin; i < end; ++i) legal &= IsLegal(legal_[i], actions[i]);
+    if (!legal) refused = true;
+  });
+  if (!refused) return Ok();
+
+  int index = 0;
+  while (index + 1 < size() && IsLegal(legal_[index], actions[index])) ++index;
+  const std::int32_t action = actions[index];
+  if (action < 0 || action >= kActions) {
+    return BadInput("table ", index, ": action ", action,
+                    " is out of range; actions are 0 to ", kActions - 1);
+  }
+  return BadInput("table ", index, ": action ", action, " (",
+                  ActionText(Action(action)),
+                  ") is illegal; legal: ", ActionsText(legal_[index]));
+}
+
+Status VectorEnv::CheckSizes(const StepBuffers& out) const {
+  const auto check = [this](std::string_view name, auto buffer,
+                            std::size_t width) {
+    if (buffer.empty() || buffer.size() == width * states_.size()) return Ok();
+    return BadInput("the ", name, " buffer holds ", buffer.size(),
+                    " values, not ", size(), " x ", width);
+  };
+  ZIMO_RETURN_IF_ERROR(
+      check("observations", out.observations, ObservationBytes(observation_)));
+  ZIMO_RETURN_IF_ERROR(check("masks", out.masks, kActions));
+  ZIMO_RETURN_IF_ERROR(check("seats", out.seats, 1));
+  ZIMO_RETURN_IF_ERROR(check("rewards", out.rewards, kMaxPlayers));
+  ZIMO_RETURN_IF_ERROR(check("dones", out.dones, 1));
+  ZIMO_RETURN_IF_ERROR(check("critic", out.critic, sizeof(CriticInputs)));
+  return check("random_actions", out.random_actions, 1);
+}
+
+Status VectorEnv::CheckIndex(int index) const {
+  if (index >= 0 && index < size()) return Ok();
+  return BadInput("there is no table ", index, "; tables are 0 to ",
+                  size() - 1);
+}
+
+void VectorEnv::Put(int index, const TableState& state) {
+  states_[index] = state;
+  legal_[index] = state.table_.legal();
+}
+
+void VectorEnv::Reset(std::uint64_t seed) {
+  for (int index = 0; index < size(); ++index) {
+    Put(index, FirstState(index, seed));
+  }
+}
+
+Status VectorEnv::ResetTable(int index, const Deal& deal) {
+  ZIMO_RETURN_IF_ERROR(CheckIndex(index));
+  const Room& room = table(index).room();
+  ZIMO_ASSIGN_OR_RETURN(
+      const Deal checked,
+      MakeDeal(room, std::span(deal.wall).first(room.wall_size()),
+               deal.dealership, deal.jing_roll));
+  Put(index, {Table(room, checked), states_[index].address_});
+  return Ok();
+}
+
+Status VectorEnv::ReplayTable(int index, std::uint64_t hand_number,
+                              std::span<const Action> actions) {
+  ZIMO_RETURN_IF_ERROR(CheckIndex(index));
+  const Room& room = table(index).room();
+  HandAddress address = states_[index].address_;
+  address.hand = hand_number;
+  TableState state(Table(room, DealHand(room, dealing_, address)), address);
+  for (const Action action : actions) {
+    if (!IsLegal(state.table_.legal(), action.id())) {
+      return BadInput("table ", index, ": action ", action.id(), " is illegal");
+    }
+    state.table_.Apply(action);
+    state.reported_ = state.table_.scores();
+  }
+  if (state.table_.done()) {
+    return BadInput("table ", index, ": the actions finish the hand");
+  }
+  Put(index, state);
+  return Ok();
+}
+
+StatusOr<TableState> VectorEnv::Clone(int index) const {
+  ZIMO_RETURN_IF_ERROR(CheckIndex(index));
+  return states_[index];
+}
+
+Status VectorEnv::Restore(int index, const TableState& state) {
+  ZIMO_RETURN_IF_ERROR(CheckIndex(index));
+  const Room* room = &state.table_.room();
+  if (std::less()(room, &rooms_.front()) || std::less()(&rooms_.back(), room)) {
+    return BadInput("that state was cloned from another environment");
+  }
+  Put(index, state);
+  return Ok();
+}
+
+StepStorage::StepStorage(const VectorEnv& env, Extras extras) {
+  const std::size_t tables = env.size();
+  observations_.resize(tables * ObservationBytes(env.observation()));
+  masks_.resize(tables * kActions);
+  seats_.resize(tables);
+  rewards_.resize(tables * kMaxPlayers);
+  dones_.resize(tables);
+  if (extras.critic) critic_.resize(tables * sizeof(CriticInputs));
+  if (extras.random_actions) random_actions_.resize(tables);
+}
+
+}  // namespace zimo

@@ -1,0 +1,160 @@
+// Many tables stepped together, writing into buffers that the caller owns.
+// Nothing allocates after construction, and the bytes written depend on the
+// seed and the actions but not on the number of threads.
+//
+//   ZIMO_ASSIGN_OR_RETURN(auto env, VectorEnv::Create({.rooms = {rules}}));
+//   StepStorage storage(*env);
+//   const StepBuffers buffers = storage.buffers();
+//   ZIMO_RETURN_IF_ERROR(env->Observe(buffers));
+//   while (true) {
+//     ChooseActions(buffers.observations, buffers.masks, actions);
+//     ZIMO_RETURN_IF_ERROR(env->Step(actions, buffers));
+//   }
+
+#ifndef ZIMO_ENV_VECTOR_VECTOR_ENV_H_
+#define ZIMO_ENV_VECTOR_VECTOR_ENV_H_
+
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "base/random.h"
+#include "base/status.h"
+#include "base/thread_pool.h"
+#include "env/action.h"
+#include "env/observation/observation.h"
+#include "env/room.h"
+#include "env/rules/rules.h"
+#include "env/table/match.h"
+#include "env/table/table.h"
+
+namespace zimo {
+
+inline constexpr int kMaxTables = 1 << 20;
+
+struct VectorEnvOptions {
+  // Table i plays in rooms[i % rooms.size()].
+  std::vector<Rules> rooms;
+  int tables = 256;
+  int threads = 1;
+  std::uint64_t seed = 0;
+  Observation observation = Observation::kPlanes;
+  Dealing dealing = Dealing::kMatches;
+  // Added to table numbers when dealing and choosing rooms, so that several
+  // environments can each be a part of a larger one.
+  std::uint64_t first_table = 0;
+};
+
+// One row for each table. An empty span is not written.
+struct StepBuffers {
+  std::span<std::uint8_t> observations;  // [tables, ObservationBytes]
+  std::span<std::uint8_t> masks;         // [tables, kActions]; 1 is legal.
+  std::span<std::int32_t> seats;         // [tables]; the seat to act.
+  // [tables, 4], by seat: what each gained since the last step. When `dones`
+  // is 1 these close the finished hand, and the rest describes the next one.
+  std::span<float> rewards;
+  std::span<std::uint8_t> dones;   // [tables]
+  std::span<std::uint8_t> critic;  // [tables, sizeof(CriticInputs)]
+  // [tables]: a uniformly random legal action. May be the next Step's input.
+  std::span<std::int32_t> random_actions;
+};
+
+// One table's whole state. It belongs to the environment that made it.
+class TableState {
+ public:
+  const Table& table() const { return table_; }
+  std::uint64_t hand_number() const { return address_.hand; }
+
+ private:
+  friend class VectorEnv;
+  TableState(const Table& table, HandAddress address)
+      : address_(address),
+        random_(StreamSeed(address.seed, address.table)),
+        table_(table) {}
+
+  HandAddress address_;
+  Random random_;
+  Scores reported_ = {};
+  Table table_;
+};
+
+// Not for use by two threads at once.
+class VectorEnv {
+ public:
+  static StatusOr<std::unique_ptr<VectorEnv>> Create(
+      const VectorEnvOptions& options);
+
+  int size() const { return static_cast<int>(states_.size()); }
+  Observation observation() const { return observation_; }
+  const Table& table(int index) const { return states_[index].table_; }
+
+  // Describes every table as it stands, with no rewards. Call it before the
+  // first step, and after any of the resets below.
+  Status Observe(const StepBuffers& out);
+
+  // Plays one action at each table; a table that finishes deals its next hand.
+  // If any action is illegal, no table changes and nothing is written.
+  Status Step(std::span<const std::int32_t> actions, const StepBuffers& out);
+
+  // Starts every table afresh, as if just created with this seed.
+  void Reset(std::uint64_t seed);
+  // Replaces a table's current hand. MakeDeal gives a deal from a wall.
+  Status ResetTable(int index, const Deal& deal);
+  // Goes to a hand of the table's own stream and plays `actions`, which must
+  // not finish it. The dealer of an earlier hand is not carried over.
+  Status ReplayTable(int index, std::uint64_t hand_number,
+                     std::span<const Action> actions);
+
+  StatusOr<TableState> Clone(int index) const;
+  // Into any table of this environment, which then repeats the clone's future.
+  Status Restore(int index, const TableState& state);
+
+ private:
+  VectorEnv(const VectorEnvOptions& options, std::vector<Room> rooms);
+
+  TableState FirstState(int index, std::uint64_t seed) const;
+  Status CheckIndex(int index) const;
+  Status CheckSizes(const StepBuffers& out) const;
+  Status CheckActions(std::span<const std::int32_t> actions);
+  void Put(int index, const TableState& state);
+  void StepTable(int index, Action action, const StepBuffers& out);
+  void Describe(int index, const StepBuffers& out);
+
+  const std::vector<Room> rooms_;
+  const Observation observation_;
+  const Dealing dealing_;
+  const std::uint64_t first_table_;
+  std::vector<TableState> states_;
+  // A dense copy, so that checking a batch does not pull in every table.
+  std::vector<ActionSet> legal_;
+  ThreadPool pool_;
+};
+
+// Buffers for callers that have none of their own.
+class StepStorage {
+ public:
+  struct Extras {
+    bool critic;
+    bool random_actions;
+  };
+  explicit StepStorage(const VectorEnv& env, Extras extras = {});
+
+  StepBuffers buffers() {
+    return {observations_, masks_,  seats_,         rewards_,
+            dones_,        critic_, random_actions_};
+  }
+
+ private:
+  std::vector<std::uint8_t> observations_;
+  std::vector<std::uint8_t> masks_;
+  std::vector<std::int32_t> seats_;
+  std::vector<float> rewards_;
+  std::vector<std::uint8_t> dones_;
+  std::vector<std::uint8_t> critic_;
+  std::vector<std::int32_t> random_actions_;
+};
+
+}  // namespace zimo
+
+#endif  // ZIMO_ENV_VECTOR_VECTOR_ENV_H_

@@ -1,0 +1,83 @@
+// What a seat may do. It follows from the seat's view alone, so a table and a
+// snapshot share these functions.
+
+#ifndef ZIMO_ENV_VIEW_LEGAL_ACTIONS_H_
+#define ZIMO_ENV_VIEW_LEGAL_ACTIONS_H_
+
+#include "base/bits.h"
+#include "env/action.h"
+#include "env/hand/completion.h"
+#include "env/view/seat_view.h"
+
+namespace zimo {
+
+inline bool KongsAllowed(const SeatView& view) {
+  return view.table().tiles_left > view.rules().sea_zone;
+}
+
+// Empty for a sea-zone draw that does not win.
+inline ActionSet ActionsAfterDraw(const SeatView& view) {
+  const Rules& rules = view.rules();
+  const TileBag& tiles = view.tiles();
+  const bool in_sea = view.in_sea();
+  ActionSet legal = ActionSet::Discards(in_sea ? 0 : tiles.kinds());
+  if (WinsOnDraw(view.room(), tiles, view.melds(), view.table().wild_kinds)) {
+    legal.Add(Action::Win());
+    if (in_sea) legal.Add(Action::Pass());
+  }
+  const KindSet addable = view.melds().pungs() & ~view.own().no_kong;
+  const KindSet kongs = (rules.concealed_kong ? tiles.AtLeast(kCopies) : 0) |
+                        (rules.added_kong ? tiles.kinds() & addable : 0);
+  if (kongs != 0 && KongsAllowed(view)) {
+    for (const Tile tile : SetBits(kongs)) legal.Add(Action::Kong(tile));
+  }
+  return legal;
+}
+
+inline ActionSet ActionsAfterCall(const SeatView& view) {
+  return ActionSet::Discards(view.tiles().kinds());
+}
+
+// Empty if the seat cannot claim the offer, and so is not asked.
+inline ActionSet ActionsOnOffer(const SeatView& view) {
+  const Rules& rules = view.rules();
+  const PublicState& table = view.table();
+  const TileBag& tiles = view.tiles();
+  const Offer offer = table.offer;
+  ActionSet legal;
+  if ((offer.robbing ? rules.rob_kongs : rules.discard_wins) &&
+      WinsOnOffer(view.room(), tiles, view.melds(), table.wild_kinds,
+                  offer.tile)) {
+    legal.Add(Action::Win());
+  }
+  if (!offer.robbing && Contains(tiles.AtLeast(2), offer.tile)) {
+    if (rules.pung && !Contains(view.own().no_pung, offer.tile) &&
+        (rules.no_pung_zone == 0 || table.tiles_left > rules.no_pung_zone)) {
+      legal.Add(Action::Pung(offer.tile));
+    }
+    if (rules.direct_kong && Contains(tiles.AtLeast(3), offer.tile) &&
+        KongsAllowed(view)) {
+      legal.Add(Action::Kong(offer.tile));
+    }
+  }
+  if (rules.chow && !offer.robbing &&
+      view.seat() == view.room().SeatAfter(offer.seat)) {
+    const KindSet kind = Kind(offer.tile);
+    const KindSet starts = kind | kind >> 1 | kind >> 2;
+    for (const Tile lowest : SetBits(RunsIn(tiles.kinds() | kind) & starts)) {
+      legal.Add(Action::Chow(lowest));
+    }
+  }
+  if (!legal.empty()) legal.Add(Action::Pass());
+  return legal;
+}
+
+inline ActionSet LegalActions(const SeatView& view) {
+  if (view.offered()) return ActionsOnOffer(view);
+  return view.own().drawn == kNoTile ? ActionsAfterCall(view)
+                                     : ActionsAfterDraw(view);
+}
+
+}  // namespace zimo
+
+#endif  // ZIMO_ENV_VIEW_LEGAL_ACTIONS_H_

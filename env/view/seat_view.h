@@ -1,0 +1,79 @@
+// All that an agent or a policy's observation may read: the public table and
+// one seat's own tiles. It has no path to the wall or to other hands, so
+// cheating does not compile.
+
+#ifndef ZIMO_ENV_VIEW_SEAT_VIEW_H_
+#define ZIMO_ENV_VIEW_SEAT_VIEW_H_
+
+#include "env/action.h"
+#include "env/hand/hand.h"
+#include "env/meld.h"
+#include "env/room.h"
+#include "env/scoring/win.h"
+#include "env/view/public_state.h"
+
+namespace zimo {
+
+// Valid until the table or snapshot that it came from changes.
+class SeatView {
+ public:
+  SeatView(const Room& room, const PublicState& table, Seat seat,
+           const PrivateState& own, ActionSet legal = {})
+      : room_(&room), table_(&table), own_(&own), legal_(legal), seat_(seat) {}
+
+  const Room& room() const { return *room_; }
+  const Rules& rules() const { return room_->rules(); }
+  const PublicState& table() const { return *table_; }
+  const PrivateState& own() const { return *own_; }
+  Seat seat() const { return seat_; }
+  const ActionSet& legal() const { return legal_; }
+
+  const TileBag& tiles() const { return own_->tiles; }
+  const Melds& melds() const { return table_->melds[seat_]; }
+  Hand hand() const { return {tiles(), melds(), table_->wild_kinds}; }
+  bool offered() const { return table_->offer.tile != kNoTile; }
+
+  // Whether the tile just drawn came from the sea zone.
+  bool in_sea() const {
+    return own_->drawn != kNoTile && table_->tiles_left < rules().sea_zone;
+  }
+
+  // The tiles that could be in other hands or face down in the wall.
+  TileBag Unseen() const {
+    TileBag seen = tiles() + table_->face_up;
+    if (table_->indicator != kNoTile && !table_->indicator_taken) {
+      seen.Add(table_->indicator);
+    }
+    return seen.Complement(rules().tiles);
+  }
+
+  // The win that `win` would declare now, on the drawn or offered tile.
+  Win PendingWin() const {
+    Win win = {tiles(), melds(), table_->wild_kinds, table_->offer.tile, {}};
+    if (offered()) {
+      win.way.rob = table_->offer.robbing;
+      return win;
+    }
+    const bool first_draw = !table_->AnyMeld() && table_->rivers[seat_].empty();
+    win.tile = own_->drawn;
+    win.hand.Remove(win.tile);
+    win.way = {.self_draw = true,
+               .replacement = own_->replacement,
+               .sea = in_sea(),
+               .heavenly = first_draw && seat_ == table_->dealer,
+               .earthly = first_draw && seat_ != table_->dealer,
+               .last = table_->tiles_left == 0};
+    return win;
+  }
+
+ private:
+  const Room* room_;
+  const PublicState* table_;
+  const PrivateState* own_;
+  ActionSet legal_;
+  Seat seat_;
+};
+
+}  // namespace zimo
+
+#endif  // ZIMO_ENV_VIEW_SEAT_VIEW_H_
