@@ -1,0 +1,53 @@
+# Players. None can depend on //env:table, so none can see a hidden tile.
+
+USERS = [
+    "//agents:__subpackages__",
+    "//cli:__pkg__",
+    "//eval:__subpackages__",
+    "//python:__subpackages__",
+    "//tests:__subpackages__",
+    "//training:__pkg__",
+    "//web:__subpackages__",
+]
+
+cc_library(
+    name = "agent",
+    hdrs = ["agent.h"],
+    visibility = USERS,
+    deps = ["//env:view"],
+)
+
+cc_library(
+    name = "scripted",
+    srcs = ["greedy.cc"],
+    hdrs = [
+        "greedy.h",
+        "random_agent.h",
+    ],
+    visibility = USERS,
+    deps = [":agent"],
+)
+
+cc_library(
+    name = "bot",
+    srcs = glob(["bot/*.cc"]),
+    hdrs = glob(["bot/*.h"]),
+    copts = ["-O3"],
+    visibility = USERS,
+    deps = [
+        ":agent",
+        "//env:observation",
+    ],
+)
+
+cc_library(
+    name = "roster",
+    srcs = ["roster.cc"],
+    hdrs = ["roster.h"],
+    visibility = USERS,
+    deps = [
+        ":bot",
+        ":scripted",
+        "//models:shipped",
+    ],
+)

@@ -1,0 +1,46 @@
+// A trained policy as an agent. It plays its likeliest action.
+//
+//   ZIMO_ASSIGN_OR_RETURN(const BotFile file, ReadBotFile("bot.zimo"));
+//   ZIMO_ASSIGN_OR_RETURN(const Bot bot, Bot::Create(file));
+//   ZIMO_RETURN_IF_ERROR(bot.Covers(rules));
+//   const Action action = bot.Decide(view, random);
+
+#ifndef ZIMO_AGENTS_BOT_BOT_H_
+#define ZIMO_AGENTS_BOT_BOT_H_
+
+#include <utility>
+
+#include "agents/agent.h"
+#include "agents/bot/bot_file.h"
+#include "agents/bot/policy_network.h"
+#include "base/status.h"
+#include "env/rules/room_family.h"
+
+namespace zimo {
+
+class Bot : public Agent {
+ public:
+  static StatusOr<Bot> Create(const BotFile& file);
+
+  const RoomFamily& rooms() const { return rooms_; }
+  const PolicyNetwork& network() const { return network_; }
+
+  // Fails for rules that the bot was not trained on, saying how they differ.
+  // It can still play them, only perhaps badly.
+  Status Covers(const Rules& rules) const;
+
+  // Neither allocates.
+  Action Decide(const SeatView& view, Random& random) const override;
+  Ranking Rank(const SeatView& view, Random& random) const override;
+
+ private:
+  Bot(RoomFamily rooms, PolicyNetwork network)
+      : rooms_(std::move(rooms)), network_(std::move(network)) {}
+
+  RoomFamily rooms_;
+  PolicyNetwork network_;
+};
+
+}  // namespace zimo
+
+#endif  // ZIMO_AGENTS_BOT_BOT_H_

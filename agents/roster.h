@@ -1,0 +1,30 @@
+// Agents by the names that users give them: `random`, `greedy`, `planner`,
+// `pretrained`, or the path of a bot file.
+
+#ifndef ZIMO_AGENTS_ROSTER_H_
+#define ZIMO_AGENTS_ROSTER_H_
+
+#include <cstdint>
+#include <memory>
+#include <string>
+
+#include "agents/agent.h"
+#include "agents/bot/bot_file.h"
+#include "base/status.h"
+#include "env/rules/rules.h"
+
+namespace zimo {
+
+// Whether a bot may play rules that it was not trained on.
+enum class Coverage : std::uint8_t { kRequired, kInsist };
+
+StatusOr<std::unique_ptr<Agent>> MakeAgent(
+    const std::string& name, const Rules& rules,
+    Coverage coverage = Coverage::kRequired);
+
+// `pretrained`, which is the shipped bot for the rules' preset, or a path.
+StatusOr<BotFile> FindBotFile(const std::string& name, const Rules& rules);
+
+}  // namespace zimo
+
+#endif  // ZIMO_AGENTS_ROSTER_H_
