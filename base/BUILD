@@ -22,6 +22,7 @@ cc_library(
         "small_vector.h",
         "status.h",
         "text.h",
+        "version.h",
     ],
     deps = ["@conda//:json"],
 )

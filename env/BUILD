@@ -35,7 +35,7 @@ cc_library(
     name = "rules",
     srcs = glob(["rules/*.cc"]),
     hdrs = glob(["rules/*.h"]),
-    visibility = USERS,
+    visibility = USERS + ["//proto:__pkg__"],
     deps = [":tiles"],
 )
 

@@ -79,6 +79,9 @@ class TableState {
   Table table_;
 };
 
+// What the environment itself keeps for each table.
+inline constexpr int kBytesPerTable = sizeof(TableState) + sizeof(ActionSet);
+
 // Not for use by two threads at once.
 class VectorEnv {
  public:

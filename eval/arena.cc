@@ -1,0 +1,171 @@
+#include "eval/arena.h"
+
+#include <algorithm>
+#include <atomic>
+#include <cstddef>
+#include <vector>
+
+#include "base/thread_pool.h"
+#include "env/notation.h"
+#include "env/table/match.h"
+#include "env/table/table.h"
+
+namespace zimo {
+namespace {
+
+// Small blocks keep the threads evenly busy; large ones fill a batch.
+constexpr int kDealsInBlock = 4;
+constexpr int kDealsInBatch = 256;
+
+// One deal with the agent in one seat.
+class Game {
+ public:
+  Game(const Room& room, const ArenaOptions& options, std::int64_t deal,
+       Seat seat)
+      : dealing_(options.matches ? Dealing::kMatches : Dealing::kFixed),
+        hands_(options.matches ? room.rules().hands_per_match : 1),
+        address_{WallSeed(options.purpose, options.seed),
+                 static_cast<std::uint64_t>(deal)},
+        seat_(seat),
+        random_(StreamSeed(address_.seed, deal, seat, /*apart from walls*/ 0)),
+        table_(room, DealHand(room, dealing_, address_)) {}
+
+  Table& table() { return table_; }
+  Random& random() { return random_; }
+  Points points() const { return points_; }
+
+  // Plays on until the agent must decide. False once the game is over.
+  bool AwaitAgent(const Agent& against, PlayStats& stats) {
+    while (address_.hand < hands_) {
+      while (!table_.done()) {
+        if (table_.seat_to_act() == seat_) return true;
+        table_.Apply(against.Decide(table_.view(), random_));
+      }
+      stats.AddHand(table_, seat_);
+      points_ += table_.scores()[seat_];
+      if (++address_.hand == hands_) break;
+      const Room& room = table_.room();
+      table_ = Table(room,
+                     DealHand(room, dealing_, address_, table_.outcome().next));
+    }
+    return false;
+  }
+
+ private:
+  Dealing dealing_;
+  std::uint64_t hands_;
+  HandAddress address_;
+  Seat seat_;
+  Random random_;
+  Table table_;
+  Points points_ = 0;
+};
+
+using PlayBlock = std::function<Status(std::span<Game>, PlayStats&)>;
+
+StatusOr<PlayStats> PlayAll(const Room& room, const ArenaOptions& options,
+                            int block_size, const PlayBlock& play) {
+  if (options.deals < 1 || options.deals > kMaxDeals) {
+    return BadInput("deals must be from 1 to ", kMaxDeals);
+  }
+  if (options.threads < 1 || options.threads > kMaxThreads) {
+    return BadInput("threads must be from 1 to ", kMaxThreads);
+  }
+  ThreadPool pool(options.threads);
+  std::vector<PlayStats> stats(pool.size());
+  std::vector<Status> statuses(pool.size());
+  std::atomic<std::int64_t> next = 0;
+  std::atomic<std::int64_t> done = 0;
+  pool.Run([&](int worker) {
+    PlayStats own;
+    Status status;
+    std::vector<Game> games;
+    while (status.ok()) {
+      const std::int64_t first = next.fetch_add(block_size);
+      const std::int64_t end = std::min(first + block_size, options.deals);
+      if (first >= end) break;
+      games.clear();
+      for (std::int64_t deal = first; deal < end; ++deal) {
+        for (Seat seat = 0; seat < room.players(); ++seat) {
+          games.emplace_back(room, options, deal, seat);
+        }
+      }
+      status = play(games, own);
+      for (auto game = games.begin(); game != games.end();) {
+        Points points = 0;
+        for (Seat seat = 0; seat < room.players(); ++seat) {
+          points += game++->points();
+        }
+        own.AddDeal(points);
+      }
+      done += end - first;
+      if (status.ok() && worker == 0 && options.progress) {
+        status = options.progress(done);
+      }
+    }
+    if (!status.ok()) next = options.deals;
+    stats[worker] = own;
+    statuses[worker] = status;
+  });
+
+  PlayStats total;
+  for (int worker = 0; worker < pool.size(); ++worker) {
+    ZIMO_RETURN_IF_ERROR(statuses[worker]);
+    total += stats[worker];
+  }
+  return total;
+}
+
+Status PlayInLockstep(const BatchPolicy& policy, const Agent& against,
+                      std::span<Game> games, PlayStats& stats) {
+  std::vector<Table*> waiting;
+  std::vector<SeatView> views;
+  std::vector<Action> actions;
+  while (true) {
+    waiting.clear();
+    views.clear();
+    for (Game& game : games) {
+      if (!game.AwaitAgent(against, stats)) continue;
+      waiting.push_back(&game.table());
+      views.push_back(game.table().view());
+    }
+    if (waiting.empty()) return Ok();
+    actions.resize(waiting.size());
+    ZIMO_RETURN_IF_ERROR(policy(views, actions));
+    for (std::size_t row = 0; row < waiting.size(); ++row) {
+      const ActionSet& legal = views[row].legal();
+      if (actions[row].id() >= kActions || !legal.Has(actions[row])) {
+        return BadInput("row ", row, ": action ", actions[row].id(),
+                        " is illegal; legal: ", ActionsText(legal));
+      }
+      waiting[row]->Apply(actions[row]);
+    }
+  }
+}
+
+}  // namespace
+
+StatusOr<PlayStats> Evaluate(const Room& room, const Agent& agent,
+                             const Agent& against,
+                             const ArenaOptions& options) {
+  const auto play = [&](std::span<Game> games, PlayStats& stats) {
+    for (Game& game : games) {
+      while (game.AwaitAgent(against, stats)) {
+        game.table().Apply(agent.Decide(game.table().view(), game.random()));
+      }
+    }
+    return Ok();
+  };
+  return PlayAll(room, options, kDealsInBlock, play);
+}
+
+StatusOr<PlayStats> Evaluate(const Room& room, const BatchPolicy& policy,
+                             const Agent& against,
+                             const ArenaOptions& options) {
+  return PlayAll(room, options, kDealsInBatch,
+                 [&](std::span<Game> games, PlayStats& stats) {
+                   return PlayInLockstep(policy, against, games, stats);
+                 });
+}
+
+}  // namespace zimo
