@@ -1,0 +1,57 @@
+# The command line: thin fronts over the libraries.
+
+cc_library(
+    name = "command",
+    srcs = [
+        "command.cc",
+        "output.cc",
+        "progress.cc",
+        "stop_signal.cc",
+    ],
+    hdrs = [
+        "command.h",
+        "output.h",
+        "progress.h",
+        "stop_signal.h",
+        "train_flags.h",
+    ],
+    deps = [
+        "//base",
+        "//base:thread_pool",
+        "@conda//:absl",
+        "@conda//:cli11",
+        "@conda//:indicators",
+    ],
+)
+
+cc_library(
+    name = "json_reader",
+    srcs = ["json_reader.cc"],
+    hdrs = ["json_reader.h"],
+    visibility = ["//tests:__subpackages__"],
+    deps = ["//base"],
+)
+
+cc_binary(
+    name = "zimo",
+    srcs = [
+        "answer_file.cc",
+        "answer_file.h",
+        "commands.h",
+        "hand_arguments.cc",
+        "hand_arguments.h",
+        "main.cc",
+    ] + glob(["*_command.cc"]),
+    visibility = ["//:__subpackages__"],
+    deps = [
+        ":command",
+        ":json_reader",
+        "//agents:roster",
+        "//env:query",
+        "//env:table",
+        "//eval:arena",
+        "//eval:throughput",
+        "//proto:rules_file",
+        "@conda//:absl",
+    ],
+)

@@ -1,0 +1,57 @@
+#include "cli/answer_file.h"
+
+#include <cstdint>
+#include <utility>
+
+#include "cli/json_reader.h"
+#include "cli/output.h"
+#include "env/rules/rules_json.h"
+#include "proto/rules_file.h"
+
+namespace zimo {
+namespace {
+
+StatusOr<std::string> AnswerEntry(StatusOr<Json> request,
+                                  const Answerer& answerer,
+                                  const Json& default_rules) {
+  if (!request.ok()) return request.status();
+  if (request->is_object() && !JsonFields(*request).Has("rules")) {
+    (*request)["rules"] = default_rules;
+  }
+  ZIMO_ASSIGN_OR_RETURN(const Json answer, answerer.answer(*request));
+  if (answerer.describe == nullptr) return PrintJson(answer);
+  return answerer.describe(*request, answer);
+}
+
+}  // namespace
+
+Status AnswerFile(const std::string& path, const Answerer& answerer) {
+  Json default_rules;
+  if (!answerer.default_rules.empty()) {
+    ZIMO_ASSIGN_OR_RETURN(const Rules rules, LoadRules(answerer.default_rules));
+    default_rules = RulesToShortJson(rules);
+  }
+  ZIMO_ASSIGN_OR_RETURN(JsonReader reader, JsonReader::Open(path));
+  std::int64_t bad = 0;
+  std::string first_error;
+  while (auto entry = reader.Next()) {
+    StatusOr<std::string> text =
+        AnswerEntry(std::move(entry->json), answerer, default_rules);
+    if (!text.ok()) {
+      const std::string why = text.status().message();
+      const std::string placed = Cat("line ", entry->line, ": ", why);
+      if (bad++ == 0) first_error = placed;
+      text = answerer.describe != nullptr
+                 ? placed
+                 : PrintJson({{"error", why}, {"line", entry->line}});
+    }
+    ZIMO_RETURN_IF_ERROR(PrintLine(*text));
+    // Whoever writes to a pipe may be waiting for this answer.
+    if (path == "-") ZIMO_RETURN_IF_ERROR(FlushOutput());
+  }
+  ZIMO_RETURN_IF_ERROR(reader.status());
+  if (bad == 0) return Ok();
+  return BadInput(first_error, bad > 1 ? Cat(" (and ", bad - 1, " more)") : "");
+}
+
+}  // namespace zimo

@@ -1,0 +1,55 @@
+#include "cli/hand_arguments.h"
+
+#include <filesystem>
+#include <system_error>
+
+#include "cli/output.h"
+#include "env/rules/rules_json.h"
+#include "proto/rules_file.h"
+
+namespace zimo {
+
+void HandArguments::Declare(Flags& flags, const std::string& hand_help) {
+  flags.Texts("hand", words_, hand_help + "; or a JSON Lines file; or -");
+  flags.Require("hand");
+  flags.Rules(rules_);
+  flags.Text("--indicator", indicator_,
+             "The jing indicator; none, no wild tiles");
+  flags.Texts("--meld", melds_,
+              "A declared meld, such as \"pung 5m\"; repeatable");
+  flags.Json(json_);
+}
+
+bool HandArguments::NamesFile() const {
+  if (words_.size() != 1) return false;
+  const std::string& word = words_.front();
+  std::error_code ignored;
+  return word == "-" || word.find_first_of("./") != std::string::npos ||
+         std::filesystem::exists(word, ignored);
+}
+
+Status HandArguments::AnswerFile(const Flags& flags, Answerer answerer) const {
+  if (!indicator_.empty() || !melds_.empty()) {
+    return BadInput("--indicator and --meld describe one hand, not a file");
+  }
+  if (flags.Given("--rules")) answerer.default_rules = rules_;
+  if (json_) answerer.describe = nullptr;
+  return zimo::AnswerFile(words_.front(), answerer);
+}
+
+StatusOr<Json> HandArguments::Request() const {
+  ZIMO_ASSIGN_OR_RETURN(const Rules rules, LoadRules(rules_));
+  return Json{{"rules", RulesToShortJson(rules)},
+              {"hand", Join(words_, " ")},
+              {"melds", melds_},
+              {"indicator", indicator_}};
+}
+
+Status HandArguments::AnswerOne(const Json& request,
+                                const Answerer& answerer) const {
+  ZIMO_ASSIGN_OR_RETURN(const Json answer, answerer.answer(request));
+  return PrintLine(json_ ? PrintJson(answer)
+                         : answerer.describe(request, answer));
+}
+
+}  // namespace zimo

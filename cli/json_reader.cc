@@ -1,0 +1,162 @@
+#include "cli/json_reader.h"
+
+#include <poll.h>
+#include <unistd.h>
+
+#include <array>
+#include <cerrno>
+#include <cstdio>
+#include <string_view>
+
+namespace zimo {
+namespace {
+
+constexpr int kPatienceMilliseconds = 100;
+constexpr std::size_t kLongestLookAhead = 4096;
+
+bool IsOneOf(int c, std::string_view set) {
+  return c > 0 && set.find(static_cast<char>(c)) != std::string_view::npos;
+}
+
+bool IsBlank(int c) { return IsOneOf(c, " \t\r\n"); }
+
+// Follows strings and brackets, without judging the rest.
+class Nesting {
+ public:
+  int depth() const { return depth_; }
+  bool in_string() const { return in_string_; }
+
+  void Add(int c) {
+    if (escaped_) {
+      escaped_ = false;
+    } else if (c == '"') {
+      in_string_ = !in_string_;
+    } else if (in_string_) {
+      escaped_ = c == '\\';
+    } else if (depth_ <= static_cast<int>(kMaxJsonBytes) && depth_ >= 0) {
+      depth_ += (c == '{' || c == '[') - (c == '}' || c == ']');
+    }
+  }
+
+ private:
+  int depth_ = 0;
+  bool in_string_ = false;
+  bool escaped_ = false;
+};
+
+}  // namespace
+
+StatusOr<JsonReader> JsonReader::Open(const std::string& path) {
+  JsonReader reader;
+  reader.path_ = path == "-" ? "standard input" : path;
+  if (path == "-") return reader;
+  reader.file_.reset(std::fopen(path.c_str(), "rb"));
+  if (!reader.file_)
+    return BadInput("cannot read ", path, ": ", LastSystemError());
+  reader.descriptor_ = fileno(reader.file_.get());
+  return reader;
+}
+
+std::optional<JsonReader::Entry> JsonReader::Next() {
+  SkipBetweenEntries();
+  if (!started_ && OpensArray()) {
+    Take();
+    in_array_ = true;
+    SkipBetweenEntries();
+  }
+  started_ = true;
+  const std::int64_t line = line_;
+  if (Peek() != kEnd) return Entry{line, ParseJson(TakeEntryText())};
+  if (!in_array_) return std::nullopt;
+  in_array_ = false;
+  return Entry{line, BadInput("the array is never closed")};
+}
+
+void JsonReader::SkipBetweenEntries() {
+  while (true) {
+    const int c = Peek();
+    if (c == '#' || (c == '/' && Peek(1) == '/')) {
+      while (Peek() != '\n' && Peek() != kEnd) Take();
+    } else if (IsBlank(c) || (in_array_ && c == ',')) {
+      Take();
+    } else if (in_array_ && c == ']') {
+      Take();
+      in_array_ = false;
+    } else {
+      return;
+    }
+  }
+}
+
+// Any other array is one bad entry.
+bool JsonReader::OpensArray() {
+  if (Peek() != '[') return false;
+  for (std::size_t ahead = 1; ahead < kLongestLookAhead; ++ahead) {
+    if (prompt_ && taken_ + ahead == text_.size() && !InputIsWaiting()) break;
+    if (!IsBlank(Peek(ahead))) return Peek(ahead) == '{';
+  }
+  return false;
+}
+
+// A pretty-printed object goes on with an indent, a key or a closing bracket,
+// where the line after a truncated one starts afresh.
+bool JsonReader::NextLineContinues() {
+  if (prompt_ && taken_ == text_.size() && !InputIsWaiting()) return false;
+  return IsBlank(Peek()) || IsOneOf(Peek(), "\"}]");
+}
+
+std::string JsonReader::TakeEntryText() {
+  std::string text;
+  Nesting nesting;
+  for (int c = Take(); c != kEnd; c = Take()) {
+    // One byte past the limit is enough for the parser to refuse it.
+    if (text.size() <= kMaxJsonBytes) text += static_cast<char>(c);
+    nesting.Add(c);
+    const bool closed = nesting.depth() <= 0 && !nesting.in_string();
+    if (in_array_ && closed && IsOneOf(Peek(), ",]\n")) break;
+    // Old Mac files end their lines with a lone carriage return.
+    if (c == '\r' && closed) break;
+    if (c != '\n') continue;
+    if (closed || nesting.in_string()) break;
+    if (!in_array_ && !NextLineContinues()) break;
+  }
+  return text;
+}
+
+int JsonReader::Peek(std::size_t ahead) {
+  while (taken_ + ahead >= text_.size()) {
+    if (!Fill()) return kEnd;
+  }
+  return static_cast<unsigned char>(text_[taken_ + ahead]);
+}
+
+int JsonReader::Take() {
+  const int c = Peek();
+  taken_ += c != kEnd;
+  line_ += c == '\n';
+  return c;
+}
+
+bool JsonReader::Fill() {
+  if (ended_) return false;
+  text_.erase(0, taken_);
+  taken_ = 0;
+  std::array<char, 1 << 16> block;
+  const ssize_t size = read(descriptor_, block.data(), block.size());
+  if (size < 0 && errno != EINTR) {
+    status_ = BadInput("cannot read ", path_, ": ", LastSystemError());
+  }
+  for (ssize_t i = 0; i < size; ++i) decoder_.Add(block[i], text_);
+  if (size <= 0) {
+    ended_ = true;
+    decoder_.Finish(text_);
+  }
+  return true;
+}
+
+bool JsonReader::InputIsWaiting() {
+  pollfd request = {.fd = descriptor_, .events = POLLIN, .revents = 0};
+  return poll(&request, 1, kPatienceMilliseconds) > 0;
+}
+
+}  // namespace zimo

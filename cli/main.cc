@@ -1,0 +1,64 @@
+// The `zimo` program.
+
+#include <unistd.h>
+
+#include <array>
+#include <filesystem>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "base/file.h"
+#include "cli/command.h"
+#include "cli/commands.h"
+#include "cli/train_flags.h"
+
+namespace zimo {
+namespace {
+
+std::vector<char*>& Arguments() {
+  static auto* const kArguments = new std::vector<char*>;
+  return *kArguments;
+}
+
+// Training runs in a program of its own, so that no other command waits for
+// LibTorch to load.
+class TrainHandOver : public Command {
+ public:
+  void Declare(Flags& flags) override { flags_.Declare(flags); }
+
+  Status Run(const Flags& /*flags*/) override {
+    const std::string trainer = std::filesystem::read_symlink("/proc/self/exe")
+                                    .replace_filename("zimo-train");
+    execv(trainer.c_str(), Arguments().data());
+    return Failure("cannot start ", trainer, ": ", LastSystemError());
+  }
+
+ private:
+  TrainFlags flags_;
+};
+
+std::unique_ptr<Command> MakeTrainHandOver() {
+  return std::make_unique<TrainHandOver>();
+}
+
+constexpr auto kCommands = std::to_array<CommandEntry>({
+    {"train", kTrainSummary, MakeTrainHandOver},
+    {"eval", "Measure one agent against another on duplicate walls",
+     MakeEvalCommand},
+    {"bench", "Measure the environment's steps per second", MakeBenchCommand},
+    {"rules", "List the presets, or print rules as a file", MakeRulesCommand},
+    {"score", "Value a winning hand", MakeScoreCommand},
+    {"hint", "Show a hand's distance, waits and best discards",
+     MakeHintCommand},
+    {"simulate", "Record hands played by an agent", MakeSimulateCommand},
+    {"replay", "Referee scripted or recorded hands", MakeReplayCommand},
+});
+
+}  // namespace
+}  // namespace zimo
+
+int main(int argc, char** argv) {
+  zimo::Arguments().assign(argv, argv + argc + 1);
+  return zimo::RunCommandLine(zimo::kCommands, argc, argv);
+}

@@ -1,0 +1,59 @@
+#include <cstdint>
+#include <memory>
+#include <string>
+
+#include "absl/strings/str_format.h"
+#include "cli/answer_file.h"
+#include "cli/commands.h"
+#include "env/table/record.h"
+
+namespace zimo {
+namespace {
+
+std::string DescribeReplay(const Json& /*request*/, const Json& answer) {
+  const auto describe_win = [](const Json& win) {
+    return Cat("seat ", win["seat"].get<int>(), " wins ",
+               win["value"].get<int>(),
+               win["from"] == win["seat"]
+                   ? " self-drawn"
+                   : Cat(" from seat ", win["from"].get<int>()));
+  };
+  const auto signed_points = [](const Json& score) {
+    return absl::StrFormat("%+d", score.get<std::int64_t>());
+  };
+  return Cat(answer["steps"].size(), " steps, ",
+             answer["wins"].empty() ? "drawn"
+                                    : Join(answer["wins"], ", ", describe_win),
+             "; scores ", Join(answer["scores"], " ", signed_points), "; seat ",
+             answer["next_dealer"].get<int>(), " deals next at streak ",
+             answer["next_streak"].get<int>());
+}
+
+class ReplayCommand : public Command {
+ public:
+  void Declare(Flags& flags) override {
+    flags.Text("file", path_, "JSON Lines of hands, or - for standard input");
+    flags.Require("file");
+    flags.Text("--rules", rules_, "The rules of hands that name none");
+    flags.Json(json_);
+    flags.Examples("  zimo replay hands.jsonl --json");
+  }
+
+  Status Run(const Flags& /*flags*/) override {
+    return AnswerFile(path_,
+                      {AnswerReplay, json_ ? nullptr : DescribeReplay, rules_});
+  }
+
+ private:
+  std::string path_;
+  std::string rules_;
+  bool json_ = false;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> MakeReplayCommand() {
+  return std::make_unique<ReplayCommand>();
+}
+
+}  // namespace zimo

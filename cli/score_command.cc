@@ -1,0 +1,97 @@
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "absl/strings/str_format.h"
+#include "cli/commands.h"
+#include "cli/hand_arguments.h"
+#include "env/notation.h"
+#include "env/query/hand_query_json.h"
+#include "env/query/json_fields.h"
+
+namespace zimo {
+namespace {
+
+std::string DescribeScore(const Json& /*request*/, const Json& answer) {
+  if (answer["wins"] == false) return "This hand does not win.";
+  const auto bracketed = [](const Json& group) {
+    return Cat("[", group.get<std::string>(), "]");
+  };
+  std::string text = Join(answer["groups"], " ", bracketed) + "\n";
+  if (const auto wilds = answer["wilds_as"].get<std::string>();
+      !wilds.empty()) {
+    text += Cat("Wild tiles (精) stand for: ", wilds, "\n");
+  }
+  for (const Json& item : answer["items"]) {
+    absl::StrAppendFormat(&text, "%6d  %-24s%s\n", item["value"].get<int>(),
+                          item["name"].get<std::string>(),
+                          item["label"].get<std::string>());
+  }
+  return text + absl::StrFormat("%6d  in all", answer["value"].get<int>());
+}
+
+class ScoreCommand : public Command {
+ public:
+  void Declare(Flags& flags) override {
+    hand_.Declare(flags, "The concealed tiles, the winning one last");
+    flags.Text("--tile", tile_, "The winning tile, if the hand leaves it out");
+    flags.Texts(
+        "--how", how_,
+        "self_draw, replacement, sea, heavenly, earthly, last or rob. By "
+        "default a discard, where the rules allow winning on one");
+    flags.Examples(
+        "  zimo score 1122m3344p5566sEE\n"
+        "  zimo score --rules xian --indicator 3s --how self_draw "
+        "12345678m3s55p77s7s\n"
+        "  zimo score wins.jsonl --json");
+  }
+
+  Status Run(const Flags& flags) override {
+    const Answerer answerer = {AnswerScore, DescribeScore, {}};
+    if (hand_.NamesFile()) {
+      if (tile_.empty() && how_.empty())
+        return hand_.AnswerFile(flags, answerer);
+      return BadInput("--tile and --how describe one hand, not a file");
+    }
+    ZIMO_ASSIGN_OR_RETURN(Json request, hand_.Request());
+    ZIMO_RETURN_IF_ERROR(AddWinningTile(request));
+    const std::string how = Join(how_, ",");
+    request["how"] = Split(how, ',');
+    ZIMO_ASSIGN_OR_RETURN(const Rules rules, ReadRules(request));
+    if (how.empty() && !rules.discard_wins)
+      request["how"].push_back("self_draw");
+    return hand_.AnswerOne(request, answerer);
+  }
+
+ private:
+  Status AddWinningTile(Json& request) const {
+    request["tile"] = tile_;
+    if (!tile_.empty()) return Ok();
+    ZIMO_ASSIGN_OR_RETURN(
+        std::vector<Tile> tiles,
+        ParseTiles(request["hand"].get<std::string>()).In("hand"));
+    const auto melds = std::ssize(request["melds"]);
+    if (std::ssize(tiles) != 14 - 3 * melds) {
+      return BadInput("hand: has ", tiles.size(),
+                      " tiles, but a win has 14, less 3 "
+                      "for each --meld");
+    }
+    request["tile"] = TileText(tiles.back());
+    tiles.pop_back();
+    request["hand"] = TilesText(tiles);
+    return Ok();
+  }
+
+  HandArguments hand_;
+  std::string tile_;
+  std::vector<std::string> how_;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> MakeScoreCommand() {
+  return std::make_unique<ScoreCommand>();
+}
+
+}  // namespace zimo

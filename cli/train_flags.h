@@ -1,0 +1,62 @@
+// The flags of `zimo train`. Each overrides a field of the training config.
+
+#ifndef ZIMO_CLI_TRAIN_FLAGS_H_
+#define ZIMO_CLI_TRAIN_FLAGS_H_
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "cli/command.h"
+
+namespace zimo {
+
+inline constexpr std::string_view kTrainSummary = "Train a bot by self-play";
+
+struct TrainFlags {
+  void Declare(Flags& flags) {
+    flags.Rules(rules);
+    flags.Switch("--all-rooms", all_rooms,
+                 "Train one bot for every option of the preset");
+    flags.Number("--minutes", minutes, 0.001, 1e6, "How long to train");
+    flags.Number("--steps", steps, 1, std::int64_t{1} << 50,
+                 "How many decisions to train on; repeatable bit for bit");
+    flags.Exclude("--minutes", "--steps");
+    flags.Seed(seed);
+    flags.Number("--threads", threads, 1, 256, "Threads; all cores by default");
+    flags.Text("--out", out, "The run's folder; a new one in runs/ by default");
+    flags.Switch("--resume", resume, "Go on from the last checkpoint in --out");
+    flags.Text("--init", init, "Start from this bot file, or `pretrained`");
+    flags.Text("--config", config, "A TrainConfig textproto");
+    flags.Texts("--set", overrides, "Textproto laid over the config");
+    flags.Text("--device", device, "cpu or cuda");
+    flags.Switch("--print-config", print_config, "Print the config and stop");
+    flags.Json(json);
+    flags.Examples(
+        "  zimo train\n"
+        "  zimo train --rules xian --minutes 10 --out runs/xian\n"
+        "  zimo train --out runs/xian --resume\n"
+        "  zimo train --rules room.textproto --init pretrained\n"
+        "  zimo train --set 'ppo { entropy: 0.01 }'");
+  }
+
+  std::string rules = "ningdu";
+  bool all_rooms = false;
+  double minutes = 2;
+  std::int64_t steps = 0;
+  std::uint64_t seed = 0;
+  int threads = 0;
+  std::string out;
+  bool resume = false;
+  std::string init;
+  std::string config;
+  std::vector<std::string> overrides;
+  std::string device = "cpu";
+  bool print_config = false;
+  bool json = false;
+};
+
+}  // namespace zimo
+
+#endif  // ZIMO_CLI_TRAIN_FLAGS_H_

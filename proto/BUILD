@@ -1,0 +1,39 @@
+# Schemas of the files that users keep, and their conversion to plain structs.
+
+load("//tools:proto.bzl", "cc_proto")
+
+USERS = [
+    "//cli:__pkg__",
+    "//python:__subpackages__",
+    "//tests:__subpackages__",
+    "//training:__pkg__",
+]
+
+cc_proto(
+    name = "rules",
+    src = "rules.proto",
+    visibility = USERS,
+)
+
+cc_library(
+    name = "text_proto",
+    srcs = ["text_proto.cc"],
+    hdrs = ["text_proto.h"],
+    visibility = USERS,
+    deps = [
+        "//base",
+        "@conda//:protobuf",
+    ],
+)
+
+cc_library(
+    name = "rules_file",
+    srcs = ["rules_file.cc"],
+    hdrs = ["rules_file.h"],
+    visibility = USERS,
+    deps = [
+        ":rules",
+        ":text_proto",
+        "//env:rules",
+    ],
+)

@@ -1,0 +1,60 @@
+#include "proto/rules_file.h"
+
+#include "absl/strings/match.h"
+#include "base/json.h"
+#include "env/rules/rule_fields.h"
+#include "env/rules/rules_json.h"
+#include "proto/rules.pb.h"
+#include "proto/text_proto.h"
+
+namespace zimo {
+
+StatusOr<Rules> LoadRules(const std::string& name) {
+  const bool is_path = name.find_first_of("./") < name.find_first_of(":{");
+  if (!is_path) return ParseRules(name);
+  ZIMO_ASSIGN_OR_RETURN(const std::string text, ReadSettingsFile(name));
+  if (!absl::EndsWithIgnoreCase(name, ".json") &&
+      !Trim(text).starts_with('{')) {
+    return RulesFromTextProto(text).In(name);
+  }
+  ZIMO_ASSIGN_OR_RETURN(const Json json, ParseJson(text).In(name));
+  return RulesFromJson(json).In(name);
+}
+
+StatusOr<Rules> RulesFromTextProto(std::string_view text) {
+  proto::Rules message;
+  const Status parsed = ParseTextProto(text, message);
+  // A newer file's unknown fields are better explained by its version.
+  if (message.format_version() <= kRulesFormatVersion) {
+    ZIMO_RETURN_IF_ERROR(parsed);
+  }
+  ZIMO_ASSIGN_OR_RETURN(const Json json, ProtoToJson(message));
+  return RulesFromJson(json);
+}
+
+std::string RulesToTextProto(const Rules& rules) {
+  std::string text =
+      Cat("# proto-message: zimo.proto.Rules\n",
+          "# A field that is left out keeps the preset's value.\n\n",
+          "format_version: ", kRulesFormatVersion, "\npreset: \"", rules.preset,
+          "\"\n");
+  const Json in_use = RulesToJson(rules);
+  Rules copy = rules;
+  std::string_view group;
+  for (const RuleField& field : FieldsOf(copy)) {
+    if (!field.group.empty() && !in_use.contains(field.group)) continue;
+    if (field.group != group) {
+      text += Cat(group.empty() ? "" : "}\n", "\n", field.group, " {\n");
+      group = field.group;
+    }
+    const std::string_view indent = group.empty() ? "" : "  ";
+    const std::string_view quote =
+        field.is_flag() || field.is_number() ? "" : "\"";
+    text += Cat(group.empty() ? "\n" : "", indent, "# ", field.meaning,
+                field.is_flag() ? "" : Cat(" [", field.Range(), "]"), "\n",
+                indent, field.name, ": ", quote, field.Text(), quote, "\n");
+  }
+  return text + "}\n";
+}
+
+}  // namespace zimo

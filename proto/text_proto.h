@@ -1,0 +1,27 @@
+// Reads a textproto that a person wrote, with errors that name the place.
+
+#ifndef ZIMO_PROTO_TEXT_PROTO_H_
+#define ZIMO_PROTO_TEXT_PROTO_H_
+
+#include <string>
+#include <string_view>
+
+#include "base/json.h"
+#include "base/status.h"
+#include "google/protobuf/message.h"
+
+namespace zimo {
+
+// A settings file's text as UTF-8, whichever way it was saved.
+StatusOr<std::string> ReadSettingsFile(const std::string& path);
+
+// Field names match in any letter case; an unknown one is an error.
+Status ParseTextProto(std::string_view text,
+                      google::protobuf::Message& message);
+
+// The fields that are set, under their own names.
+StatusOr<Json> ProtoToJson(const google::protobuf::Message& message);
+
+}  // namespace zimo
+
+#endif  // ZIMO_PROTO_TEXT_PROTO_H_
