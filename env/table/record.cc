@@ -50,10 +50,11 @@ StatusOr<Deal> ReadDeal(const Room& room, JsonFields& fields) {
   const int jing_roll = room.rules().jing ? fields.Int("jing_roll", 2, 12) : 0;
   ZIMO_RETURN_IF_ERROR(fields.status());
   ZIMO_ASSIGN_OR_RETURN(Deal deal, MakeDeal(room, wall, dealership, jing_roll));
-  const Json* dice = fields.Find("dice");
-  if (dice != nullptr && room.players() == kMaxPlayers) {
+  if (const Json* dice = fields.Find("dice")) {
     ZIMO_RETURN_IF_ERROR(ReadDice(*dice, deal).In("dice"));
   }
+  // A break is counted round four sides.
+  if (room.players() < kMaxPlayers) deal.wall_dice = deal.second_wall_dice = {};
   return deal;
 }
 
