@@ -72,6 +72,9 @@ Status RoomFamily::Covers(const Rules& rules) const {
   Rules asked = AsPlayed(rules);
   Rules known = AsPlayed(base_);
   if (asked == known) return Ok();
+  // The mode matters only if the room asked for has bonus tiles.
+  known.bonus_mode =
+      asked.bonus_tiles == 0 ? asked.bonus_mode : base_.bonus_mode;
   const std::vector<RuleField> asked_fields = FieldsOf(asked);
   const std::vector<RuleField> known_fields = FieldsOf(known);
   std::vector<std::string> differences;
