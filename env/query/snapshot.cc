@@ -220,6 +220,11 @@ StatusOr<Position> Position::From(const Room& room, const Snapshot& snapshot) {
   table.jing_roll = snapshot.jing_roll;
 
   position.by_rules_ = LegalActions(position.view());
+  // A seat cannot rob a kong that is made from its own discard.
+  if (table.offer.robbing &&
+      LastDiscardIs(table, position.seat_, table.offer.tile)) {
+    position.by_rules_ = {};
+  }
   // Some hosts ask every seat, even one that can only pass.
   if (position.by_rules_.empty()) position.by_rules_.Add(Action::Pass());
   position.allowed_ = snapshot.legal.value_or(position.by_rules_);
