@@ -1,0 +1,35 @@
+# What tests share.
+
+package(
+    default_testonly = True,
+    default_visibility = ["//tests:__subpackages__"],
+)
+
+cc_library(
+    name = "results",
+    hdrs = [
+        "must.h",
+        "results.h",
+    ],
+    deps = [
+        "//base",
+        "@conda//:gtest_main",
+    ],
+)
+
+cc_library(
+    name = "support",
+    srcs = [
+        "play.cc",
+        "rooms.cc",
+        "script.cc",
+    ],
+    hdrs = [
+        "hands.h",
+        "must.h",
+        "play.h",
+        "rooms.h",
+        "script.h",
+    ],
+    deps = ["//env:table"],
+)

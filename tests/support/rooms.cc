@@ -1,0 +1,63 @@
+#include "tests/support/rooms.h"
+
+#include <deque>
+
+#include "env/rules/presets.h"
+#include "env/rules/room_family.h"
+#include "tests/support/must.h"
+
+namespace zimo {
+namespace {
+
+const Room& Keep(const Room& room) {
+  static auto* const kRooms = new std::deque<Room>;
+  for (const Room& kept : *kRooms) {
+    if (kept.rules() == room.rules()) return kept;
+  }
+  return kRooms->emplace_back(room);
+}
+
+}  // namespace
+
+const Room& RoomOf(std::string_view rules) {
+  return Keep(Must(Room::Parse(rules)));
+}
+
+std::vector<const Room*> RoomsOfPreset(std::string_view preset) {
+  const RoomFamily family =
+      Must(RoomFamily::AllRooms(Must(ParsePreset(preset))));
+  std::vector<const Room*> rooms;
+  for (const Rules& rules : family.Rooms()) {
+    rooms.push_back(&Keep(Must(Room::Create(rules))));
+  }
+  return rooms;
+}
+
+std::vector<const Room*> CustomRooms() {
+  return {
+      &RoomOf(R"({"preset": "ningdu", "chow": true, "discard_wins": true})"),
+      &RoomOf(R"({"preset": "xian", "tiles": "2345678m 2345678p 2345678s",
+                  "lower_jing": true, "dice": "twice", "base_points": 7})"),
+      &RoomOf(R"({"preset": "ningdu", "jing": true, "lower_jing": true,
+                  "bonus_tiles": 3, "last_tile": true})"),
+      &RoomOf(R"({"preset": "xian", "rob_kongs": true, "multiple_winners": true,
+                  "kong_payments": {"direct": 3, "concealed": 2, "added": 1}})"),
+      &RoomOf(R"({"preset": "ningdu", "tiles": "123456789p 123456789s C",
+                  "players": 2, "chow": true, "seven_pairs": false})"),
+      &RoomOf(R"({"preset": "hefei", "tiles": "123456789m 123456789p",
+                  "pung": true, "added_kong": true, "min_suit_tiles": 11})"),
+      &RoomOf(R"({"preset": "xian", "players": 3, "dice": "none",
+                  "sea_zone": 3, "hands_per_match": 2})"),
+  };
+}
+
+std::vector<const Room*> EveryRoom() {
+  std::vector<const Room*> rooms;
+  for (const Preset& preset : Presets()) {
+    for (const Room* room : RoomsOfPreset(preset.name)) rooms.push_back(room);
+  }
+  for (const Room* room : CustomRooms()) rooms.push_back(room);
+  return rooms;
+}
+
+}  // namespace zimo
