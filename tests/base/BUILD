@@ -1,0 +1,11 @@
+cc_test(
+    name = "base_test",
+    size = "small",
+    srcs = glob(["*_test.cc"]),
+    deps = [
+        "//base",
+        "//base:thread_pool",
+        "//tests/support:results",
+        "@conda//:gtest_main",
+    ],
+)
