@@ -1,12 +1,87 @@
+# Test files share binaries, since each link and start costs time.
+
 cc_test(
-    name = "cases_test",
+    name = "env_test",
     size = "small",
-    srcs = ["cases_test.cc"],
+    srcs = glob(
+        ["**/*_test.cc"],
+        exclude = [
+            "hand/outlook_test.cc",
+            "scoring/zui_brute_force_test.cc",
+            "table/random_play_test.cc",
+            "vector/*",
+        ],
+    ),
     data = glob(["cases/*.jsonl"]),
     deps = [
         "//base",
+        "//env:observation",
         "//env:query",
         "//env:table",
+        "//env:vector",
+        "//tests/support",
+        "//tests/support:results",
         "@conda//:gtest_main",
+    ],
+)
+
+cc_library(
+    name = "brute_force_tests",
+    testonly = True,
+    srcs = [
+        "hand/brute_force.cc",
+        "hand/brute_force.h",
+        "hand/outlook_test.cc",
+        "hand/random_hands.cc",
+        "hand/random_hands.h",
+        "scoring/zui_brute_force_test.cc",
+    ],
+    deps = [
+        "//env:query",
+        "//tests/support",
+        "@conda//:gtest_main",
+    ],
+    alwayslink = True,
+)
+
+cc_test(
+    name = "brute_force_test",
+    deps = [":brute_force_tests"],
+)
+
+cc_test(
+    name = "long_brute_force_test",
+    size = "large",
+    env = {"ZIMO_TEST_EFFORT": "20"},
+    tags = ["full"],
+    deps = [":brute_force_tests"],
+)
+
+cc_test(
+    name = "random_play_test",
+    srcs = [
+        "table/random_play_test.cc",
+        "vector/vector_env_test.cc",
+    ],
+    deps = [
+        "//base:allocation_count",
+        "//env:observation",
+        "//env:query",
+        "//env:table",
+        "//env:vector",
+        "//tests/support",
+        "//tests/support:results",
+        "@conda//:gtest_main",
+    ],
+)
+
+sh_test(
+    name = "preset_names_test",
+    size = "small",
+    srcs = ["rules/preset_names_test.sh"],
+    # It reads the whole checkout, so no earlier result can stand in.
+    tags = [
+        "external",
+        "local",
     ],
 )

@@ -1,0 +1,165 @@
+#include "env/observation/observation.h"
+
+#include <algorithm>
+#include <string>
+
+#include "env/observation/layout.h"
+#include "env/query/snapshot.h"
+#include "env/vector/critic.h"
+#include "gtest/gtest.h"
+#include "tests/support/hands.h"
+#include "tests/support/rooms.h"
+#include "tests/support/script.h"
+
+namespace zimo {
+namespace {
+
+// Checks that the fields tile `bytes`, and lists them with their offsets.
+std::string Tiled(const Layout& layout, int bytes) {
+  int end = 0;
+  for (const LayoutField& field : layout) {
+    EXPECT_EQ(field.offset, end) << field.name;
+    end += field.bytes;
+  }
+  EXPECT_EQ(end, bytes);
+  return Join(layout, " ", [](const LayoutField& field) {
+    return Cat(field.name, "@", field.offset);
+  });
+}
+
+// Trained bots and other programs read these bytes: a change to any of them
+// needs a new version number.
+TEST(LayoutTest, PlanesVersion1) {
+  EXPECT_EQ(Planes::kVersion, 1);
+  EXPECT_EQ(
+      Tiled(PlanesLayout(), sizeof(Planes)),
+      "hand@0 face_up@34 marks@68 discard_counts@102 melds@238 rivers@286 "
+      "seat@414 dealer@415 streak@416 tiles_left@417 drawn@418 replacement@419 "
+      "offer_tile@420 offer_seat@421 robbing@422 indicator@423 "
+      "indicator_taken@424 lower_indicator@425 jing_roll@426 "
+      "dealer_followed@427 players@428 raised@429 last_tile@430 "
+      "bonus_tiles@431 bonus_mode@432 dealer_doubles@433 streak_bonus@434 "
+      "multiple_winners@435 self_draw_bonus@436 padding@437");
+}
+
+TEST(LayoutTest, FeaturesVersion1) {
+  EXPECT_EQ(Features::kVersion, 1);
+  EXPECT_EQ(Tiled(FeaturesLayout(), sizeof(Features)),
+            "planes@0 context@448 actions@560 choices@576");
+  EXPECT_EQ(Tiled(HandLayout(), sizeof(HandFeatures)),
+            "missing@0 accepts@5 ready@10 accepted_kinds@11 pung_accepts@12 "
+            "chow_accepts@13 pair_outs@14 kong_outs@15 wait_worth@16 "
+            "wait_mean@17 wait_least@18 wait_most@19 kinds@20 pairs@21 "
+            "triplets@22 fours@23 runs@24 neighbours@25 loose@26 run_outs@27 "
+            "honours@28 wilds@29 melds@30 concealed_kongs@31 suit_sizes@32 "
+            "long_suit_outs@35 longest_rank@36 rank_excess@37 twin_held@38 "
+            "twin_outs@39 twins@40 near_twins@41 linked_held@42 linked_outs@43 "
+            "live_triplets@44 live_fours@45 main_jing@46 second_jing@47");
+  EXPECT_EQ(
+      Tiled(ChoiceLayout(), sizeof(ChoiceFeatures)),
+      "hand@0 missing_behind@48 accepts_behind@53 worth_behind@58 kind@59 "
+      "concealed_kong@65 win_value@66 honour@67 centre@68 wild@69 held@70 "
+      "unseen@71 held_adjacent@72 held_two_away@73 unseen_adjacent@74 "
+      "unseen_two_away@75 held_in_suit@76 held_in_rank@77 follows_dealer@78 "
+      "unseen_run_waits@79 unseen_in_suit@80 discarded@81 discarded_nearby@84 "
+      "discarded_in_suit@87 lately_in_suit@90 melded_in_suit@93");
+  EXPECT_EQ(Tiled(ContextLayout(), sizeof(ContextFeatures)),
+            "hand@0 best_missing@48 best_accepts@53 best_worth@58 win_value@59 "
+            "tiles_left@60 turns_left@61 players@62 dealer@63 streak@67 "
+            "offer_seat@68 offer_from_dealer@69 robbing@70 in_sea@71 "
+            "dealer_followed@72 jing_shown@73 unseen@74 unseen_wilds@75 "
+            "raised@76 last_tile@77 bonus_tiles@78 bonus_hits@79 lower_jing@80 "
+            "dealer_doubles@81 streak_bonus@82 multiple_winners@83 "
+            "self_draw_bonus@84 present@85 melds@88 kongs@91 discards@94 "
+            "honour_discards@97 lately_central@100 fewest_in_suit@103 "
+            "longest_melded_suit@106 opponent_jing_shown@109");
+}
+
+TEST(LayoutTest, CriticVersion1) {
+  EXPECT_EQ(CriticInputs::kVersion, 1);
+  EXPECT_EQ(Tiled(CriticLayout(), sizeof(CriticInputs)),
+            "outlooks@0 bonus_hits@144 hands@148 next_draws@250");
+}
+
+// Seat 2 has punged the dealer's E and discarded N. Seat 3 has drawn W, and is
+// ready without it.
+Table Example() {
+  const Room& room = RoomOf("xian");
+  Table table(
+      room, BuildDeal(room, {.hands = {"E", "", "E E N", "123456789m 11p 45s"},
+                             .draws = "9p W 7p",
+                             .indicator = "C"}));
+  Play(table, "0: discard E, 2: pung E, 2: discard N");
+  return table;
+}
+
+TEST(PlanesTest, SeatsAreCountedFromTheObserver) {
+  Planes planes;
+  EncodePlanes(Example().view(), planes);
+  EXPECT_EQ(planes.seat, 3);
+  EXPECT_EQ(planes.dealer, 1);
+  EXPECT_EQ(planes.tiles_left, 82);
+  EXPECT_EQ(planes.drawn, TileOf("W") + 1);
+  EXPECT_EQ(planes.indicator, TileOf("C") + 1);
+  EXPECT_EQ(planes.hand[TileOf("1p")], 2);
+  EXPECT_EQ(planes.face_up[TileOf("E")], 3);
+  EXPECT_EQ(planes.marks[TileOf("F")], 1);
+  EXPECT_EQ(planes.discard_counts[1], KindBytes{});
+  EXPECT_EQ(planes.discard_counts[3][TileOf("N")], 1);
+  EXPECT_EQ(std::bit_cast<std::uint8_t>(planes.rivers[3 * 32]),
+            TileOf("N") + 1 + 64);
+  using MeldBytes = std::array<std::uint8_t, 3>;
+  EXPECT_EQ(std::bit_cast<MeldBytes>(planes.melds[3][0]),
+            (MeldBytes{2, 27, 2}));
+}
+
+TEST(FeaturesTest, EachLegalActionGetsItsLookAhead) {
+  const Table table = Example();
+  Features features;
+  EncodeFeatures(table.view(), features);
+  ASSERT_EQ(table.legal().size(), 13);
+  EXPECT_EQ(features.actions[12], ActionOf("discard W").id());
+  EXPECT_EQ(features.actions[13], Features::kNoAction);
+
+  const ChoiceFeatures& best = features.choices[12];
+  EXPECT_EQ(best.hand.missing[0], 1);
+  EXPECT_EQ(best.hand.missing[2], 6);
+  EXPECT_EQ(best.hand.accepts[0], 8 + 7);  // 3s, 6s and the unseen jing.
+  EXPECT_EQ(best.hand.wait_least, ValueByte(16));
+  EXPECT_EQ(best.honour, 1);
+  EXPECT_EQ(best.missing_behind[0], 0);
+  EXPECT_EQ(features.choices[0].missing_behind[0], 1);
+  EXPECT_EQ(features.context.best_accepts[0], 15);
+  EXPECT_EQ(features.context.melds, (OpponentBytes{0, 0, 1}));
+}
+
+TEST(FeaturesTest, OnlyThePlanesReadOptionalPublicDetail) {
+  const Table table = Example();
+  Snapshot snapshot = TakeSnapshot(table.view());
+  snapshot.jing_roll = 0;
+  snapshot.seats[2].melds[0].fed_by = 0;
+  snapshot.seats[2].discards[0] = {TileOf("N"), Discard::kUnknown};
+  const Position position = Must(Position::From(table.room(), snapshot));
+  std::array<std::uint8_t, sizeof(Features)> with;
+  std::array<std::uint8_t, sizeof(Features)> without;
+  EncodeObservation(Observation::kFeatures, table.view(), with.data());
+  EncodeObservation(Observation::kFeatures, position.view(), without.data());
+  EXPECT_NE(with, without);
+  std::fill_n(with.begin(), sizeof(Planes), 0);
+  std::fill_n(without.begin(), sizeof(Planes), 0);
+  EXPECT_EQ(with, without);
+}
+
+TEST(CriticTest, SeesTheOtherHandsAndTheNextDraws) {
+  const Table table = Example();
+  CriticInputs inputs;
+  EncodeCriticInputs(table, inputs);
+  for (Tile tile = 0; tile < kKinds; ++tile) {
+    EXPECT_EQ(inputs.hands[0][tile], table.ViewOf(0).tiles().Count(tile));
+  }
+  EXPECT_EQ(inputs.outlooks[2].melds, 1);
+  EXPECT_EQ(inputs.next_draws[0], TileOf("7p") + 1);
+}
+
+}  // namespace
+}  // namespace zimo

@@ -1,0 +1,229 @@
+// What must hold in every room, however the seats play.
+
+#include <algorithm>
+#include <bit>
+#include <cstdint>
+#include <functional>
+#include <map>
+#include <numeric>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "base/json.h"
+#include "env/notation.h"
+#include "env/observation/observation.h"
+#include "env/query/json_fields.h"
+#include "env/query/snapshot_json.h"
+#include "env/rules/presets.h"
+#include "env/rules/rules_json.h"
+#include "env/table/match.h"
+#include "env/table/record.h"
+#include "env/table/table.h"
+#include "gtest/gtest.h"
+#include "tests/support/must.h"
+#include "tests/support/play.h"
+#include "tests/support/rooms.h"
+
+namespace zimo {
+namespace {
+
+struct Played {
+  Record record;
+  Table table;
+  std::vector<Payment> payments;
+};
+
+// Calls `visit` before each decision.
+Played PlayHand(const Room& room, std::uint64_t number,
+                const std::function<void(const Table&)>& visit = nullptr) {
+  const Deal deal = DealHand(room, Dealing::kSampled, {.hand = number});
+  Played played = {{deal, {}}, Table(room, deal), {}};
+  Random random(number);
+  const auto style = static_cast<Style>(number % kStyles);
+  while (!played.table.done()) {
+    if (visit) visit(played.table);
+    const Action action = ChooseAction(played.table.view(), style, random);
+    played.record.actions.push_back(action);
+    played.table.Apply(action);
+  }
+  Table logged(room, deal, &played.payments);
+  for (const Action action : played.record.actions) logged.Apply(action);
+  return played;
+}
+
+// Plays `hands` in each room, and stops at the first hand that fails.
+void ForEachHand(int hands,
+                 const std::function<void(const Room&, std::uint64_t)>& check) {
+  std::uint64_t number = 0;
+  for (const Room* room : EveryRoom()) {
+    const std::string rules = PrintJson(RulesToShortJson(room->rules()));
+    for (int i = 0; i < hands; ++i) {
+      SCOPED_TRACE(Cat("hand ", ++number, " of ", rules));
+      check(*room, number);
+      if (testing::Test::HasFailure()) return;
+    }
+  }
+}
+
+// The mask, the planes and the features.
+std::vector<std::uint8_t> BytesGiven(const SeatView& view) {
+  std::vector<std::uint8_t> bytes(kActions + sizeof(Planes) + sizeof(Features));
+  view.legal().WriteMask(bytes.data());
+  EncodeObservation(Observation::kPlanes, view, &bytes[kActions]);
+  EncodeObservation(Observation::kFeatures, view,
+                    &bytes[kActions + sizeof(Planes)]);
+  return bytes;
+}
+
+void ExpectEveryTileOnce(const Table& table) {
+  const Room& room = table.room();
+  const PublicState& shown = table.public_state();
+  std::array<int, kKinds> face_up = {};
+  std::array<int, kKinds> hidden = {};
+  for (const Tile tile : table.undrawn()) ++hidden[tile];
+  for (const Tile tile : table.bonus_tiles()) ++hidden[tile];
+  for (Seat seat = 0; seat < room.players(); ++seat) {
+    for (const Discard discard : shown.rivers[seat]) ++face_up[discard.tile()];
+    const TileBag melded = shown.melds[seat].Tiles();
+    for (Tile tile = 0; tile < kKinds; ++tile) {
+      face_up[tile] += melded.Count(tile);
+      hidden[tile] += table.ViewOf(seat).tiles().Count(tile);
+    }
+  }
+  const Offer offer = shown.offer;
+  if (offer.robbing && Contains(shown.melds[offer.seat].pungs(), offer.tile)) {
+    ++face_up[offer.tile];
+  }
+  for (Tile tile = 0; tile < kKinds; ++tile) {
+    ASSERT_EQ(face_up[tile], shown.face_up.Count(tile)) << TileText(tile);
+    ASSERT_EQ(face_up[tile] + hidden[tile],
+              Contains(room.rules().tiles, tile) ? kCopies : 0)
+        << TileText(tile);
+  }
+}
+
+void ExpectSound(const Table& table) {
+  ExpectEveryTileOnce(table);
+  const Scores& scores = table.scores();
+  EXPECT_EQ(std::accumulate(scores.begin(), scores.end(), Points{0}), 0);
+  if (table.done()) return;
+  const SeatView view = table.view();
+  EXPECT_LE(table.legal().size(), kMaxLegalActions);
+  EXPECT_EQ(view.tiles().size() + 3 * view.melds().size(),
+            view.offered() ? 13 : 14);
+}
+
+// A table is done when it has no legal action, so that must be a real end.
+void ExpectRealEnd(const Played& played) {
+  const Table& table = played.table;
+  EXPECT_TRUE(!table.outcome().drawn() || table.undrawn().empty());
+  EXPECT_LT(table.outcome().next.dealer, table.room().players());
+  Scores paid = {};
+  unsigned paid_for_wins = 0;
+  for (const Payment& payment : played.payments) {
+    EXPECT_GT(payment.points, 0);
+    EXPECT_NE(payment.from, payment.to);
+    EXPECT_LT(std::max(payment.from, payment.to), table.room().players());
+    paid[payment.from] -= payment.points;
+    paid[payment.to] += payment.points;
+    if (payment.reason == PaidFor::kWin) paid_for_wins |= 1U << payment.to;
+  }
+  EXPECT_EQ(paid, table.scores());
+  EXPECT_EQ(paid_for_wins, table.outcome().winners);
+}
+
+TEST(RandomPlayTest, TilesAndPointsAreConservedUntilARealEnd) {
+  std::map<std::string, int> ends;
+  ForEachHand(45, [&](const Room& room, std::uint64_t number) {
+    const Played played = PlayHand(room, number, ExpectSound);
+    ExpectSound(played.table);
+    ExpectRealEnd(played);
+    const std::uint8_t winners = played.table.outcome().winners;
+    ends["drawn"] += winners == 0;
+    ends["several winners"] += std::popcount(winners) > 1;
+    if (winners == 0) return;
+    const WinWay way = played.table.WinOf(std::countr_zero(winners)).way;
+    ends["discard"] += !way.self_draw && !way.rob;
+    ends["self-draw"] += way.self_draw;
+    ends["replacement"] += way.replacement;
+    ends["robbery"] += way.rob;
+    ends["sea"] += way.sea;
+    ends["last tile"] += way.last;
+  });
+  EXPECT_EQ(ends.size(), 8);
+  for (const auto& [end, count] : ends) EXPECT_GT(count, 0) << end;
+}
+
+TEST(RandomPlayTest, HiddenTilesChangeNoByteThatASeatIsGiven) {
+  Random random(1);
+  int positions = 0;
+  int moved = 0;
+  ForEachHand(6, [&](const Room& room, std::uint64_t number) {
+    PlayHand(room, number, [&](const Table& table) {
+      Table other = table;
+      other.ReshuffleHiddenTiles(random);
+      ASSERT_EQ(BytesGiven(other.view()), BytesGiven(table.view()));
+      const Seat next = room.SeatAfter(table.seat_to_act());
+      ++positions;
+      moved += other.ViewOf(next).tiles() != table.ViewOf(next).tiles();
+      // The reshuffled table is one that could have arisen, and plays on.
+      for (int i = 0; i < 4 && !other.done(); ++i) {
+        other.Apply(other.legal().Sample(random));
+      }
+      ExpectSound(other);
+    });
+  });
+  EXPECT_GT(moved, positions * 9 / 10);
+}
+
+TEST(RandomPlayTest, ARecordReplaysToTheSameResult) {
+  ForEachHand(3, [](const Room& room, std::uint64_t number) {
+    const Played played = PlayHand(room, number);
+    const Json json = RecordToJson(room, played.record);
+    const Json answer = Must(AnswerReplay(Must(ParseJson(PrintJson(json)))));
+    EXPECT_EQ(answer.at("steps").size(), played.record.actions.size());
+    for (Seat seat = 0; seat < room.players(); ++seat) {
+      EXPECT_EQ(answer.at("scores").at(seat).get<Points>(),
+                played.table.scores()[seat]);
+    }
+    EXPECT_EQ(PrintJson(RecordToJson(room, Must(RecordFromJson(room, json)))),
+              PrintJson(json));
+  });
+}
+
+void ExpectSnapshotsMatchTables(const std::vector<const Room*>& rooms) {
+  constexpr int kPositions = 10000;
+  int positions = 0;
+  for (std::uint64_t number = 0;
+       positions < kPositions && !testing::Test::HasFailure(); ++number) {
+    const Room& room = *rooms[Mix(number) % rooms.size()];
+    bool first = true;
+    PlayHand(room, number, [&](const Table& table) {
+      const std::string text =
+          PrintJson(SnapshotToJson(room.rules(), TakeSnapshot(table.view())));
+      const Json json = Must(ParseJson(text));
+      if (std::exchange(first, false)) {
+        EXPECT_TRUE(Must(ReadRules(json)) == room.rules()) << text;
+      }
+      const Position position =
+          Must(Position::From(room, Must(SnapshotFromJson(json))).In(text));
+      EXPECT_TRUE(position.allowed() == table.legal()) << text;
+      EXPECT_EQ(BytesGiven(position.view()), BytesGiven(table.view())) << text;
+      ++positions;
+    });
+  }
+}
+
+TEST(RandomPlayTest, ASnapshotGivesWhatTheTableGivesOnEveryPreset) {
+  for (const Preset& preset : Presets()) {
+    ExpectSnapshotsMatchTables(RoomsOfPreset(preset.name));
+  }
+}
+
+TEST(RandomPlayTest, ASnapshotGivesWhatTheTableGivesInCustomRooms) {
+  ExpectSnapshotsMatchTables(CustomRooms());
+}
+
+}  // namespace
+}  // namespace zimo
