@@ -75,6 +75,7 @@ cc_test(
     ],
 )
 
+# buildifier: disable=native-sh-test
 sh_test(
     name = "preset_names_test",
     size = "small",
