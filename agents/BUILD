@@ -41,12 +41,49 @@ cc_library(
 )
 
 cc_library(
+    name = "levels",
+    srcs = ["levels.cc"],
+    hdrs = ["levels.h"],
+    visibility = USERS,
+    deps = [":agent"],
+)
+
+cc_library(
+    name = "decide",
+    srcs = [
+        "decide.cc",
+        "decide_json.cc",
+    ],
+    hdrs = [
+        "decide.h",
+        "decide_json.h",
+    ],
+    visibility = USERS,
+    deps = [
+        ":levels",
+        "//env:query",
+    ],
+)
+
+cc_library(
+    name = "decide_service",
+    srcs = ["decide_service.cc"],
+    hdrs = ["decide_service.h"],
+    visibility = USERS,
+    deps = [
+        ":decide",
+        ":roster",
+    ],
+)
+
+cc_library(
     name = "roster",
     srcs = ["roster.cc"],
     hdrs = ["roster.h"],
     visibility = USERS,
     deps = [
         ":bot",
+        ":levels",
         ":scripted",
         "//models:shipped",
     ],

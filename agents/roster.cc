@@ -1,15 +1,55 @@
 #include "agents/roster.h"
 
+#include <cstddef>
 #include <filesystem>
 #include <system_error>
 #include <utility>
 
-#include "agents/bot/bot.h"
 #include "agents/greedy.h"
 #include "agents/random_agent.h"
 #include "models/shipped.h"
 
 namespace zimo {
+namespace {
+
+class OwningLeveledAgent : public LeveledAgent {
+ public:
+  OwningLeveledAgent(std::unique_ptr<Agent> full_strength, int level)
+      : LeveledAgent(*full_strength, level), owned_(std::move(full_strength)) {}
+
+ private:
+  std::unique_ptr<Agent> owned_;
+};
+
+}  // namespace
+
+StatusOr<AgentName> ParseAgentName(const std::string& name) {
+  const std::size_t at = name.rfind('@');
+  std::error_code ignored;
+  if (at == std::string::npos || std::filesystem::exists(name, ignored)) {
+    return AgentName{name};
+  }
+  const auto level = ParseInteger(name.substr(at + 1));
+  if (!level) return AgentName{name};
+  if (*level < kLowestLevel || *level > kHighestLevel) {
+    return BadInput("the level in ", name, " must be from 1 to 5");
+  }
+  return AgentName{name.substr(0, at), static_cast<int>(*level)};
+}
+
+bool IsBuiltInAgent(const std::string& name) {
+  const std::string word = Lowercase(name);
+  return word == "random" || word == "greedy" || word == "planner" ||
+         word == "pretrained";
+}
+
+Status CheckCoverage(const Bot& bot, const Rules& rules, Coverage coverage) {
+  if (coverage == Coverage::kInsist) return Ok();
+  const Status covered = bot.Covers(rules);
+  if (covered.ok()) return Ok();
+  return BadInput(covered.message(), "; adapt it with `zimo train --init`, ",
+                  "or insist with --any-rules");
+}
 
 StatusOr<BotFile> FindBotFile(const std::string& name, const Rules& rules) {
   if (Lowercase(name) == "pretrained") {
@@ -29,16 +69,17 @@ StatusOr<BotFile> FindBotFile(const std::string& name, const Rules& rules) {
 StatusOr<std::unique_ptr<Agent>> MakeAgent(const std::string& name,
                                            const Rules& rules,
                                            Coverage coverage) {
+  ZIMO_ASSIGN_OR_RETURN(const AgentName parsed, ParseAgentName(name));
+  if (parsed.agent != name) {
+    ZIMO_ASSIGN_OR_RETURN(auto agent, MakeAgent(parsed.agent, rules, coverage));
+    return std::make_unique<OwningLeveledAgent>(std::move(agent), parsed.level);
+  }
   const std::string word = Lowercase(name);
   if (word == "random") return std::make_unique<RandomAgent>();
   if (word == "greedy") return std::make_unique<GreedyAgent>();
   ZIMO_ASSIGN_OR_RETURN(const BotFile file, FindBotFile(name, rules));
   ZIMO_ASSIGN_OR_RETURN(Bot bot, Bot::Create(file));
-  if (const Status covered = bot.Covers(rules);
-      !covered.ok() && coverage == Coverage::kRequired) {
-    return BadInput(covered.message(), "; adapt it with `zimo train --init`, ",
-                    "or insist with --any-rules");
-  }
+  ZIMO_RETURN_IF_ERROR(CheckCoverage(bot, rules, coverage));
   return std::make_unique<Bot>(std::move(bot));
 }
 

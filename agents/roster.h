@@ -1,5 +1,6 @@
 // Agents by the names that users give them: `random`, `greedy`, `planner`,
-// `pretrained`, or the path of a bot file.
+// `pretrained`, or the path of a bot file. Any may end in a level, as in
+// `pretrained@3`.
 
 #ifndef ZIMO_AGENTS_ROSTER_H_
 #define ZIMO_AGENTS_ROSTER_H_
@@ -9,7 +10,9 @@
 #include <string>
 
 #include "agents/agent.h"
+#include "agents/bot/bot.h"
 #include "agents/bot/bot_file.h"
+#include "agents/levels.h"
 #include "base/status.h"
 #include "env/rules/rules.h"
 
@@ -21,6 +24,18 @@ enum class Coverage : std::uint8_t { kRequired, kInsist };
 StatusOr<std::unique_ptr<Agent>> MakeAgent(
     const std::string& name, const Rules& rules,
     Coverage coverage = Coverage::kRequired);
+
+struct AgentName {
+  std::string agent;
+  int level = kHighestLevel;
+};
+
+// Splits off the level, unless a file has the whole name.
+StatusOr<AgentName> ParseAgentName(const std::string& name);
+// Whether a name without a level is a word of the roster, and not a path.
+bool IsBuiltInAgent(const std::string& name);
+
+Status CheckCoverage(const Bot& bot, const Rules& rules, Coverage coverage);
 
 // `pretrained`, which is the shipped bot for the rules' preset, or a path.
 StatusOr<BotFile> FindBotFile(const std::string& name, const Rules& rules);

@@ -1,0 +1,84 @@
+#include "agents/decide.h"
+
+#include "base/random.h"
+
+namespace zimo {
+namespace {
+
+Random StreamFor(const SeatView& view, std::uint64_t seed) {
+  const TileBag& tiles = view.tiles();
+  return Random(StreamSeed(seed, view.seat(), view.table().tiles_left,
+                           view.table().offer.tile, tiles.AtLeast(1),
+                           tiles.AtLeast(2), tiles.AtLeast(3)));
+}
+
+// Gives `chosen` probability 1, and the other members of `all` none.
+Ranking Certain(Action chosen, const ActionSet& all) {
+  Ranking ranking;
+  ranking.push_back({chosen, 1});
+  for (const Action action : all) {
+    if (action != chosen) ranking.push_back({action, 0});
+  }
+  return ranking;
+}
+
+// Many hosts ask "win, kong or pass?" after a draw, and only then for a
+// discard. The agent weighs the discards too, and the best stands for the pass.
+Ranking RankWithPassAsDiscard(const Agent& agent, const Position& position,
+                              Random& random) {
+  const SeatView view = position.view();
+  const bool asks_for_discard = view.legal().discards() != 0;
+  ActionSet choices =
+      ActionSet::Discards(asks_for_discard ? 0 : view.tiles().kinds());
+  for (const Action action : view.legal()) {
+    if (action != Action::Pass()) choices.Add(action);
+  }
+  const SeatView widened(view.room(), view.table(), view.seat(), view.own(),
+                         choices);
+  Ranking ranking;
+  bool passed = false;
+  float total = 0;
+  for (RankedAction ranked : agent.Rank(widened, random)) {
+    if (!view.legal().Has(ranked.action)) {
+      if (passed) continue;
+      passed = true;
+      ranked.action = Action::Pass();
+    }
+    ranking.push_back(ranked);
+    total += ranked.probability;
+  }
+  if (!passed) ranking.push_back({Action::Pass(), 0});
+  for (RankedAction& ranked : ranking) ranked.probability /= total;
+  return ranking;
+}
+
+Ranking RankAllowed(const Agent& agent, const Position& position,
+                    Random& random) {
+  const SeatView view = position.view();
+  const ActionSet& playable = view.legal();
+  if (playable.empty()) return Certain(*position.allowed().begin(), {});
+  if (playable.size() == 1) return Certain(*playable.begin(), {});
+  const auto only_the_host_allows = [&](Action action) {
+    return playable.Has(action) && !position.by_rules().Has(action);
+  };
+  // No agent can value a win that our rules do not know.
+  if (only_the_host_allows(Action::Win())) {
+    return Certain(Action::Win(), playable);
+  }
+  if (!view.offered() && only_the_host_allows(Action::Pass())) {
+    return RankWithPassAsDiscard(agent, position, random);
+  }
+  return agent.Rank(view, random);
+}
+
+}  // namespace
+
+Decision Decide(const Agent& agent, const Position& position,
+                const DecideOptions& options) {
+  Random random = StreamFor(position.view(), options.seed);
+  const Ranking ranked =
+      RankAllowed(LeveledAgent(agent, options.level), position, random);
+  return {ranked[0].action, ranked, position.rules_disagree()};
+}
+
+}  // namespace zimo

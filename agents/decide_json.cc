@@ -1,0 +1,48 @@
+#include "agents/decide_json.h"
+
+#include <cmath>
+#include <utility>
+
+#include "env/notation.h"
+#include "env/query/hand_query_json.h"
+#include "env/query/json_fields.h"
+#include "env/query/snapshot_json.h"
+
+namespace zimo {
+
+StatusOr<Json> AnswerDecide(const Agent& agent, const Room& room,
+                            const Json& request, int default_level) {
+  JsonFields fields(request);
+  const DecideOptions options = {
+      fields.Int("level", kLowestLevel, kHighestLevel, default_level),
+      fields.Unsigned("seed", 0)};
+  ZIMO_RETURN_IF_ERROR(fields.status());
+  ZIMO_ASSIGN_OR_RETURN(const Snapshot snapshot, SnapshotFromJson(request));
+  ZIMO_ASSIGN_OR_RETURN(const Position position,
+                        Position::From(room, snapshot));
+  const Decision decision = Decide(agent, position, options);
+
+  Json answer = WithIdOf(request, Json::object());
+  answer["action"] = ActionText(decision.action);
+  answer["ranked"] = RankingToJson(decision.ranked);
+  answer["rules_disagree"] = decision.rules_disagree;
+  if (decision.rules_disagree) {
+    answer["legal_by_rules"] = ActionsToJson(position.by_rules());
+  }
+  return answer;
+}
+
+Json RankingToJson(const Ranking& ranking) {
+  // A float has about seven digits; as a double it would print seventeen.
+  constexpr double kSteps = 1e7;
+  Json list = Json::array();
+  for (const RankedAction& ranked : ranking) {
+    Json entry;
+    entry["action"] = ActionText(ranked.action);
+    entry["probability"] = std::round(ranked.probability * kSteps) / kSteps;
+    list.push_back(std::move(entry));
+  }
+  return list;
+}
+
+}  // namespace zimo

@@ -1,0 +1,25 @@
+// The `decide` query as JSON: a snapshot, with an optional `level` and `seed`.
+// docs/serve.md lists the fields.
+
+#ifndef ZIMO_AGENTS_DECIDE_JSON_H_
+#define ZIMO_AGENTS_DECIDE_JSON_H_
+
+#include "agents/decide.h"
+#include "base/json.h"
+#include "base/status.h"
+#include "env/room.h"
+
+namespace zimo {
+
+// `room` stands for the request's `rules`, which are not read. The answer
+// repeats the request's `id`, if there is one.
+StatusOr<Json> AnswerDecide(const Agent& agent, const Room& room,
+                            const Json& request,
+                            int default_level = kHighestLevel);
+
+// A list of {"action", "probability"}.
+Json RankingToJson(const Ranking& ranking);
+
+}  // namespace zimo
+
+#endif  // ZIMO_AGENTS_DECIDE_JSON_H_
