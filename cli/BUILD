@@ -41,7 +41,10 @@ cc_binary(
         "hand_arguments.cc",
         "hand_arguments.h",
         "main.cc",
-    ] + glob(["*_command.cc"]),
+    ] + glob(
+        ["*_command.cc"],
+        exclude = ["train_command.cc"],
+    ),
     visibility = ["//:__subpackages__"],
     deps = [
         ":command",
@@ -50,8 +53,30 @@ cc_binary(
         "//env:query",
         "//env:table",
         "//eval:arena",
+        "//eval:report",
         "//eval:throughput",
         "//proto:rules_file",
         "@conda//:absl",
     ],
+)
+
+cc_library(
+    name = "train_command",
+    srcs = ["train_command.cc"],
+    hdrs = ["train_command.h"],
+    visibility = ["//python:__subpackages__"],
+    deps = [
+        ":command",
+        "//training:config",
+        "//training:run",
+        "//training:team",
+        "@conda//:absl",
+    ],
+)
+
+cc_binary(
+    name = "zimo-train",
+    srcs = ["train_main.cc"],
+    visibility = ["//:__subpackages__"],
+    deps = [":train_command"],
 )

@@ -5,6 +5,7 @@
 #define ZIMO_CLI_COMMAND_H_
 
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <span>
 #include <string>
@@ -66,7 +67,7 @@ class Command {
 struct CommandEntry {
   std::string_view name;
   std::string_view summary;
-  std::unique_ptr<Command> (*make)();
+  std::function<std::unique_ptr<Command>()> make;
 };
 
 // Parses, runs and reports. Returns the exit status: 0 for success, 2 for bad

@@ -2,7 +2,6 @@
 
 #include <unistd.h>
 
-#include <array>
 #include <filesystem>
 #include <memory>
 #include <string>
@@ -42,23 +41,26 @@ std::unique_ptr<Command> MakeTrainHandOver() {
   return std::make_unique<TrainHandOver>();
 }
 
-constexpr auto kCommands = std::to_array<CommandEntry>({
-    {"train", kTrainSummary, MakeTrainHandOver},
-    {"eval", "Measure one agent against another on duplicate walls",
-     MakeEvalCommand},
-    {"bench", "Measure the environment's steps per second", MakeBenchCommand},
-    {"rules", "List the presets, or print rules as a file", MakeRulesCommand},
-    {"score", "Value a winning hand", MakeScoreCommand},
-    {"hint", "Show a hand's distance, waits and best discards",
-     MakeHintCommand},
-    {"simulate", "Record hands played by an agent", MakeSimulateCommand},
-    {"replay", "Referee scripted or recorded hands", MakeReplayCommand},
-});
+std::vector<CommandEntry> Commands() {
+  return {
+      {"train", kTrainSummary, MakeTrainHandOver},
+      {"eval", "Measure one agent against another on duplicate walls",
+       MakeEvalCommand},
+      {"bench", "Measure the environment's steps per second", MakeBenchCommand},
+      {"rules", "List the presets, or print rules as a file", MakeRulesCommand},
+      {"score", "Value a winning hand", MakeScoreCommand},
+      {"hint", "Show a hand's distance, waits and best discards",
+       MakeHintCommand},
+      {"simulate", "Record hands played by an agent", MakeSimulateCommand},
+      {"replay", "Referee scripted or recorded hands", MakeReplayCommand},
+      {"report", "Chart training runs in one HTML page", MakeReportCommand},
+  };
+}
 
 }  // namespace
 }  // namespace zimo
 
 int main(int argc, char** argv) {
   zimo::Arguments().assign(argv, argv + argc + 1);
-  return zimo::RunCommandLine(zimo::kCommands, argc, argv);
+  return zimo::RunCommandLine(zimo::Commands(), argc, argv);
 }

@@ -39,3 +39,22 @@ cc_library(
         "//env:vector",
     ],
 )
+
+cc_library(
+    name = "report",
+    srcs = [
+        "line_chart.cc",
+        "line_chart.h",
+        "report.cc",
+        "run_history.cc",
+    ],
+    hdrs = [
+        "report.h",
+        "run_history.h",
+    ],
+    visibility = USERS,
+    deps = [
+        "//base",
+        "@conda//:absl",
+    ],
+)

@@ -37,3 +37,22 @@ cc_library(
         "//env:rules",
     ],
 )
+
+cc_proto(
+    name = "training",
+    src = "training.proto",
+    visibility = USERS,
+)
+
+cc_proto(
+    name = "checkpoint",
+    src = "checkpoint.proto",
+    visibility = USERS,
+    deps = [":training"],
+)
+
+cc_proto(
+    name = "tensorboard",
+    src = "tensorboard.proto",
+    visibility = USERS,
+)

@@ -1,0 +1,46 @@
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "base/file.h"
+#include "base/json.h"
+#include "cli/commands.h"
+#include "cli/output.h"
+#include "eval/report.h"
+
+namespace zimo {
+namespace {
+
+class ReportCommand : public Command {
+ public:
+  void Declare(Flags& flags) override {
+    flags.Texts("runs", folders_, "The folders of one or more training runs");
+    flags.Require("runs");
+    flags.Text("--out", out_, "The page to write");
+    flags.Json(json_);
+    flags.Examples("  zimo report runs/ningdu-1 runs/ningdu-2");
+  }
+
+  Status Run(const Flags& /*flags*/) override {
+    std::vector<RunHistory> runs;
+    for (const std::string& folder : folders_) {
+      ZIMO_ASSIGN_OR_RETURN(runs.emplace_back(), ReadRunHistory(folder));
+    }
+    ZIMO_RETURN_IF_ERROR(WriteFile(out_, ReportPage(runs)));
+    return PrintLine(json_ ? PrintJson({{"report", out_}})
+                           : Cat("Wrote ", out_));
+  }
+
+ private:
+  std::vector<std::string> folders_;
+  std::string out_ = "report.html";
+  bool json_ = false;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> MakeReportCommand() {
+  return std::make_unique<ReportCommand>();
+}
+
+}  // namespace zimo

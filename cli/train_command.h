@@ -1,0 +1,16 @@
+// The `train` command, which is linked apart from the rest as it needs
+// LibTorch.
+
+#ifndef ZIMO_CLI_TRAIN_COMMAND_H_
+#define ZIMO_CLI_TRAIN_COMMAND_H_
+
+#include "training/team.h"
+
+namespace zimo {
+
+// The arguments are `zimo train ...`, whole. Returns the exit status.
+int RunTrainProgram(int argc, char** argv, Team& team);
+
+}  // namespace zimo
+
+#endif  // ZIMO_CLI_TRAIN_COMMAND_H_

@@ -1,0 +1,123 @@
+# Self-play. `learner` is the only target in the project's source that includes
+# LibTorch's headers.
+
+FRONTS = [
+    "//cli:__pkg__",
+    "//python:__subpackages__",
+    "//tests:__subpackages__",
+]
+
+TESTS = ["//tests:__subpackages__"]
+
+cc_library(
+    name = "team",
+    hdrs = ["team.h"],
+    visibility = FRONTS,
+    deps = ["//base"],
+)
+
+cc_library(
+    name = "config",
+    srcs = ["config.cc"],
+    hdrs = ["config.h"],
+    visibility = FRONTS,
+    deps = [
+        "//agents:bot",
+        "//base:thread_pool",
+        "//proto:rules_file",
+        "//proto:text_proto",
+        "//proto:training",
+        "@conda//:absl",
+    ],
+)
+
+cc_library(
+    name = "experience",
+    srcs = ["experience.cc"],
+    hdrs = [
+        "advantage.h",
+        "batch.h",
+        "experience.h",
+        "inputs.h",
+    ],
+    visibility = TESTS,
+    deps = ["//env:vector"],
+)
+
+cc_library(
+    name = "weights",
+    srcs = [
+        "calibration.cc",
+        "weights.cc",
+    ],
+    hdrs = [
+        "calibration.h",
+        "weights.h",
+    ],
+    visibility = TESTS,
+    deps = [
+        ":experience",
+        "//agents:bot",
+        "//agents:scripted",
+        "//proto:checkpoint",
+    ],
+)
+
+cc_library(
+    name = "learner",
+    srcs = [
+        "learner.cc",
+        "network.h",
+    ],
+    hdrs = ["learner.h"],
+    visibility = TESTS,
+    deps = [
+        ":team",
+        ":weights",
+        "@conda//:torch",
+    ],
+)
+
+cc_library(
+    name = "trainer",
+    srcs = [
+        "actor.cc",
+        "opponent_pool.cc",
+        "trainer.cc",
+    ],
+    hdrs = [
+        "actor.h",
+        "opponent_pool.h",
+        "trainer.h",
+    ],
+    visibility = TESTS,
+    deps = [
+        ":config",
+        ":learner",
+        "//agents:roster",
+        "//eval:arena",
+    ],
+)
+
+cc_library(
+    name = "run",
+    srcs = [
+        "metrics_log.cc",
+        "run.cc",
+        "run_folder.cc",
+        "run_start.cc",
+    ],
+    hdrs = [
+        "metrics_log.h",
+        "run.h",
+        "run_folder.h",
+        "run_start.h",
+    ],
+    visibility = FRONTS,
+    deps = [
+        ":trainer",
+        "//eval:report",
+        "//proto:tensorboard",
+        "@conda//:absl",
+    ],
+)

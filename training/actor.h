@@ -1,0 +1,74 @@
+// Plays one thread's block of tables with the learner's policy.
+
+#ifndef ZIMO_TRAINING_ACTOR_H_
+#define ZIMO_TRAINING_ACTOR_H_
+
+#include <chrono>
+#include <cstdint>
+#include <memory>
+#include <vector>
+
+#include "base/status.h"
+#include "env/vector/vector_env.h"
+#include "proto/checkpoint.pb.h"
+#include "training/experience.h"
+#include "training/learner.h"
+#include "training/opponent_pool.h"
+
+namespace zimo {
+
+using Seconds = std::chrono::duration<double>;
+
+class Actor {
+ public:
+  struct Timing {
+    Seconds stepping;
+    Seconds inference;
+  };
+
+  // Picks up each of its tables where the checkpoint left it. The checkpoint
+  // must outlive it.
+  static StatusOr<std::unique_ptr<Actor>> Create(
+      const proto::Checkpoint& checkpoint, std::vector<Rules> rooms,
+      int first_table, int tables);
+
+  // Plays one rollout into experience(). The update's number picks its random
+  // stream.
+  StatusOr<Timing> Play(const Learner& learner, const OpponentPool& opponents,
+                        std::int64_t update);
+
+  const Experience& experience() const { return experience_; }
+  void SaveTables(proto::TableHistories& out) const;
+
+ private:
+  Actor(const proto::Checkpoint& checkpoint, const VectorEnvOptions& options,
+        std::unique_ptr<VectorEnv> env);
+
+  Status LoadTables(const proto::Checkpoint& checkpoint);
+  const Features& FeaturesAt(int index) const;
+  void PackDecisions(const OpponentPool& opponents, bool with_choices);
+  void ChooseActions(Random& random);
+  void NoteResults();
+
+  const proto::TrainConfig& config_;
+  const float reward_unit_;
+  const std::uint64_t wall_seed_;
+  const std::uint64_t first_table_;
+  std::unique_ptr<VectorEnv> env_;
+  StepStorage storage_;
+  StepBuffers buffers_;
+  std::vector<proto::TableHistory> histories_;
+
+  // For the step in progress.
+  std::vector<Lineup> lineups_;
+  Batch batch_;
+  Predictions predictions_;
+  std::vector<std::int32_t> actions_;
+  std::vector<Transition> transitions_;
+
+  Experience experience_;
+};
+
+}  // namespace zimo
+
+#endif  // ZIMO_TRAINING_ACTOR_H_

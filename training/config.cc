@@ -1,0 +1,204 @@
+#include "training/config.h"
+
+#include <cstddef>
+#include <string_view>
+#include <tuple>
+
+#include "absl/strings/str_cat.h"
+#include "agents/bot/dense_layer.h"
+#include "base/thread_pool.h"
+#include "env/rules/rules_json.h"
+#include "google/protobuf/text_format.h"
+#include "proto/rules_file.h"
+#include "proto/text_proto.h"
+
+namespace zimo {
+namespace {
+
+constexpr std::string_view kDefaults = R"pb(
+  format_version: 1
+  rules: "ningdu"
+  all_rooms: false
+  base_room_share: 0.3
+  minutes: 2
+  seed: 0
+  threads: 0
+  device: "cpu"
+  tables: 512
+  rollout_steps: 64
+  network {
+    summary: 32
+    joined: 64
+    hidden: 32
+    critic: 64
+    critic_hidden: 32
+    critic_sees_hands: true
+  }
+  ppo {
+    learning_rate: 0.002
+    entropy: 0.02
+    lambda: 0.92
+    clip: 0.2
+    epochs: 1
+    minibatch: 2048
+    max_gradient_norm: 1
+    critic_warmup_updates: 10
+  }
+  opponents { share: 0 past_versions: 0 updates_between_versions: 100 }
+  checkpoint_seconds: 20
+  probe_deals: 1000
+  final_deals: 10000
+)pb";
+
+// A rollout takes about 1.3 KB a decision.
+constexpr double kMaxRolloutDecisions = 1 << 23;
+
+Status CheckRanges(const TrainConfig& config) {
+  const proto::NetworkConfig& network = config.network();
+  const proto::PpoConfig& ppo = config.ppo();
+  const proto::OpponentConfig& opponents = config.opponents();
+  struct Limit {
+    Limit(std::string_view name, double value, double low, double high)
+        : name(name), value(value), low(low), high(high) {}
+    std::string_view name;
+    double value;
+    double low;
+    double high;
+  };
+  const std::vector<Limit> limits = {
+      config.has_steps()
+          ? Limit("steps", static_cast<double>(config.steps()), 1, 0x1p50)
+          : Limit("minutes", config.minutes(), 0.001, 1e6),
+      Limit("base_room_share", config.base_room_share(), 0, 0.9),
+      Limit("threads", config.threads(), 0, kMaxThreads),
+      Limit("tables", config.tables(), 1, 1 << 18),
+      Limit("rollout_steps", config.rollout_steps(), 1, 4096),
+      Limit("tables x rollout_steps",
+            1.0 * config.tables() * config.rollout_steps(), 1,
+            kMaxRolloutDecisions),
+      Limit("network.summary", network.summary(), 1, kMaxLayerWidth),
+      Limit("network.joined", network.joined(), 1, kMaxLayerWidth),
+      Limit("network.hidden", network.hidden(), 1, kMaxLayerWidth),
+      Limit("network.critic", network.critic(), 1, kMaxLayerWidth),
+      Limit("network.critic_hidden", network.critic_hidden(), 1,
+            kMaxLayerWidth),
+      Limit("ppo.learning_rate", ppo.learning_rate(), 0, 1e30),
+      Limit("ppo.entropy", ppo.entropy(), 0, 10),
+      Limit("ppo.lambda", ppo.lambda(), 0, 1),
+      Limit("ppo.clip", ppo.clip(), 0.001, 10),
+      Limit("ppo.epochs", ppo.epochs(), 1, 100),
+      Limit("ppo.minibatch", ppo.minibatch(), 1, kMaxRolloutDecisions),
+      Limit("ppo.max_gradient_norm", ppo.max_gradient_norm(), 1e-6, 1e6),
+      Limit("ppo.critic_warmup_updates", ppo.critic_warmup_updates(), 0, 1e6),
+      Limit("opponents.share", opponents.share(), 0, 1),
+      Limit("opponents.past_versions", opponents.past_versions(), 0, 64),
+      Limit("opponents.updates_between_versions",
+            opponents.updates_between_versions(), 1, 1e9),
+      Limit("checkpoint_seconds", config.checkpoint_seconds(), 0, 1e6),
+      Limit("probe_deals", config.probe_deals(), 0, 1e6),
+      Limit("final_deals", config.final_deals(), 2, 1e7),
+  };
+  for (const Limit& limit : limits) {
+    if (!(limit.value >= limit.low && limit.value <= limit.high)) {
+      return BadInput(absl::StrCat(limit.name, " must be from ", limit.low,
+                                   " to ", limit.high, ", not ", limit.value));
+    }
+  }
+  const bool pool =
+      !opponents.agents().empty() || opponents.past_versions() > 0;
+  if (pool != (opponents.share() > 0)) {
+    return BadInput(
+        "opponents needs both a share above 0 and a pool: agents or ",
+        "past_versions");
+  }
+  return Ok();
+}
+
+}  // namespace
+
+TrainConfig DefaultConfig() { return *ParseConfig(std::string(kDefaults)); }
+
+void Overlay(const TrainConfig& changes, TrainConfig& base) {
+  if (!changes.opponents().agents().empty()) {
+    base.mutable_opponents()->clear_agents();
+  }
+  base.MergeFrom(changes);
+}
+
+StatusOr<TrainConfig> ParseConfig(const std::string& text) {
+  TrainConfig config;
+  const Status parsed = ParseTextProto(text, config);
+  if (config.format_version() > kConfigFormatVersion) {
+    return BadInput("this config has format version ", config.format_version(),
+                    ", which needs a newer Zimo");
+  }
+  ZIMO_RETURN_IF_ERROR(parsed);
+  return config;
+}
+
+StatusOr<TrainConfig> ReadConfig(const std::string& path) {
+  ZIMO_ASSIGN_OR_RETURN(const std::string text, ReadSettingsFile(path));
+  return ParseConfig(text).In(path);
+}
+
+std::string ConfigText(const TrainConfig& config) {
+  std::string text;
+  std::ignore = google::protobuf::TextFormat::PrintToString(config, &text);
+  return "# proto-message: zimo.proto.TrainConfig\n" + text;
+}
+
+StatusOr<TrainConfig> ResolveConfig(TrainConfig config) {
+  ZIMO_RETURN_IF_ERROR(CheckRanges(config));
+  ZIMO_ASSIGN_OR_RETURN(const Rules rules, LoadRules(config.rules()));
+  const Json json = RulesToShortJson(rules);
+  config.set_rules(json.is_string() ? json.get<std::string>()
+                                    : PrintJson(json));
+  config.set_device(Lowercase(config.device()));
+  return config;
+}
+
+Status CheckResumable(const TrainConfig& stored, const TrainConfig& wanted) {
+  ZIMO_ASSIGN_OR_RETURN(const RoomFamily before, FamilyOf(stored));
+  ZIMO_ASSIGN_OR_RETURN(const RoomFamily after, FamilyOf(wanted));
+  const auto refuse = [](const std::string& what) {
+    return BadInput("cannot resume with ", what,
+                    "; start a new run, perhaps with --init");
+  };
+  if (before != after) {
+    return refuse(Cat("other rules: the run trains ", before.Name(), ", not ",
+                      after.Name()));
+  }
+  if (stored.network().SerializeAsString() !=
+      wanted.network().SerializeAsString()) {
+    return refuse("another network");
+  }
+  // The stored tables are replayed from these.
+  if (stored.seed() != wanted.seed()) return refuse("another seed");
+  if (stored.base_room_share() != wanted.base_room_share()) {
+    return refuse("another base_room_share");
+  }
+  return Ok();
+}
+
+StatusOr<RoomFamily> FamilyOf(const TrainConfig& config) {
+  ZIMO_ASSIGN_OR_RETURN(const Rules rules, ParseRules(config.rules()));
+  if (config.all_rooms()) return RoomFamily::AllRooms(rules);
+  return RoomFamily(rules);
+}
+
+std::vector<Rules> RoomRota(const RoomFamily& family, double base_share) {
+  const std::vector<Rules> rooms = family.Rooms();
+  std::vector<Rules> rota = {rooms.front()};
+  std::size_t bases = 1;
+  for (std::size_t other = 1; other < rooms.size(); ++other) {
+    rota.push_back(rooms[other]);
+    for (; static_cast<double>(bases) <
+           base_share * static_cast<double>(rota.size());
+         ++bases) {
+      rota.push_back(rooms.front());
+    }
+  }
+  return rota;
+}
+
+}  // namespace zimo

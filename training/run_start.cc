@@ -1,0 +1,97 @@
+#include "training/run_start.h"
+
+#include <filesystem>
+#include <optional>
+#include <system_error>
+#include <utility>
+
+#include "training/config.h"
+#include "training/learner.h"
+#include "training/opponent_pool.h"
+#include "training/trainer.h"
+
+namespace zimo {
+namespace {
+
+StatusOr<proto::Checkpoint> Begin(TrainConfig base,
+                                  const TrainConfig& changes) {
+  Overlay(changes, base);
+  ZIMO_ASSIGN_OR_RETURN(const TrainConfig config, ResolveConfig(base));
+  ZIMO_RETURN_IF_ERROR(CheckDevice(config.device()));
+  return FirstCheckpoint(config);
+}
+
+StatusOr<proto::Checkpoint> Resume(const RunFolder& folder,
+                                   const RunRequest& request) {
+  ZIMO_ASSIGN_OR_RETURN(std::optional<proto::Checkpoint> stored,
+                        folder.LatestCheckpoint(request.say));
+  if (!stored) {
+    request.say("No checkpoint yet; starting from the beginning.");
+    TrainConfig base = DefaultConfig();
+    std::error_code ignored;
+    if (std::filesystem::exists(folder.ConfigPath(), ignored)) {
+      ZIMO_ASSIGN_OR_RETURN(const TrainConfig asked,
+                            ReadConfig(folder.ConfigPath()));
+      Overlay(asked, base);
+    }
+    return Begin(base, request.changes);
+  }
+  TrainConfig config = stored->config();
+  Overlay(request.changes, config);
+  ZIMO_ASSIGN_OR_RETURN(config, ResolveConfig(config));
+  if (!config.init().empty() && config.init() == stored->config().init()) {
+    // The first bot's widths overruled the config's then, and still do.
+    proto::NetworkConfig& network = *config.mutable_network();
+    network.set_summary(stored->config().network().summary());
+    network.set_joined(stored->config().network().joined());
+    network.set_hidden(stored->config().network().hidden());
+  } else if (config.init() != stored->config().init()) {
+    return BadInput("cannot resume with another --init; start a new run");
+  }
+  ZIMO_RETURN_IF_ERROR(CheckResumable(stored->config(), config));
+  ZIMO_RETURN_IF_ERROR(CheckDevice(config.device()));
+  *stored->mutable_config() = config;
+  ZIMO_ASSIGN_OR_RETURN(const RoomFamily family, FamilyOf(config));
+  ZIMO_RETURN_IF_ERROR(StoreFixedOpponents(family.base(), *stored));
+  request.say(Cat("Resuming from step ", stored->steps(), "."));
+  return *std::move(stored);
+}
+
+StatusOr<RunStart> OpenRun(const RunRequest& request) {
+  if (request.resume) {
+    if (request.folder.empty())
+      return BadInput("--resume needs the run's folder, as --out");
+    ZIMO_ASSIGN_OR_RETURN(RunFolder folder,
+                          RunFolder::Open(request.folder, /*resume=*/true));
+    ZIMO_ASSIGN_OR_RETURN(proto::Checkpoint checkpoint,
+                          Resume(folder, request));
+    return RunStart{std::move(folder), std::move(checkpoint)};
+  }
+  // The config is checked first, so that a mistake leaves no folder behind.
+  ZIMO_ASSIGN_OR_RETURN(proto::Checkpoint checkpoint,
+                        Begin(DefaultConfig(), request.changes));
+  ZIMO_ASSIGN_OR_RETURN(const RoomFamily family, FamilyOf(checkpoint.config()));
+  ZIMO_ASSIGN_OR_RETURN(
+      RunFolder folder,
+      request.folder.empty()
+          ? RunFolder::OpenFresh(family.base().preset)
+          : RunFolder::Open(request.folder, /*resume=*/false));
+  std::error_code ignored;
+  if (std::filesystem::exists(folder.ConfigPath(), ignored)) {
+    // It may be the user's own file, with comments that ours would lose.
+    std::filesystem::rename(folder.ConfigPath(), folder.ConfigPath() + ".orig",
+                            ignored);
+  }
+  return RunStart{std::move(folder), std::move(checkpoint)};
+}
+
+}  // namespace
+
+StatusOr<RunStart> StartRun(const RunRequest& request) {
+  ZIMO_ASSIGN_OR_RETURN(RunStart start, OpenRun(request));
+  ZIMO_RETURN_IF_ERROR(WriteFile(start.folder.ConfigPath(),
+                                 ConfigText(start.checkpoint.config())));
+  return start;
+}
+
+}  // namespace zimo

@@ -1,0 +1,30 @@
+// The processes that train one bot together. This class is a team of one; a
+// subclass over torch.distributed makes it many.
+
+#ifndef ZIMO_TRAINING_TEAM_H_
+#define ZIMO_TRAINING_TEAM_H_
+
+#include "base/status.h"
+
+namespace at {
+class Tensor;
+}  // namespace at
+
+namespace zimo {
+
+class Team {
+ public:
+  virtual ~Team() = default;
+
+  // Rank 0 alone reads and writes the run's folder.
+  virtual int rank() const { return 0; }
+  virtual int size() const { return 1; }
+
+  // Replaces the tensor, in every process, with its sum over all of them. It is
+  // float32 or uint8, and on the training device.
+  virtual Status Sum(at::Tensor& /*tensor*/) { return Ok(); }
+};
+
+}  // namespace zimo
+
+#endif  // ZIMO_TRAINING_TEAM_H_

@@ -1,0 +1,218 @@
+#include "training/trainer.h"
+
+#include <algorithm>
+#include <chrono>
+#include <new>
+#include <numeric>
+#include <span>
+#include <string>
+#include <utility>
+
+#include "agents/bot/policy_network.h"
+#include "agents/roster.h"
+#include "base/version.h"
+#include "proto/text_proto.h"
+#include "training/calibration.h"
+#include "training/config.h"
+#include "training/weights.h"
+
+namespace zimo {
+namespace {
+
+// A CPU is quickest on as many decisions as keep its layers in the cache.
+constexpr std::int64_t kDecisionsInCache = 384;
+constexpr int kShuffleStream = 3;
+
+}  // namespace
+
+StatusOr<proto::Checkpoint> FirstCheckpoint(const TrainConfig& config) {
+  ZIMO_ASSIGN_OR_RETURN(const RoomFamily family, FamilyOf(config));
+  proto::Checkpoint checkpoint;
+  *checkpoint.mutable_config() = config;
+  proto::NetworkConfig& network =
+      *checkpoint.mutable_config()->mutable_network();
+  BotFile start;
+  if (!config.init().empty()) {
+    ZIMO_ASSIGN_OR_RETURN(start,
+                          FindBotFile(config.init(), family.base()).In("init"));
+    ZIMO_ASSIGN_OR_RETURN(const PolicyWidths widths,
+                          CheckPolicyTensors(start.weights));
+    network.set_summary(widths.summary);
+    network.set_joined(widths.joined);
+    network.set_hidden(widths.hidden);
+  }
+  proto::LearnerState& learner = *checkpoint.mutable_learner();
+  ZIMO_RETURN_IF_ERROR(
+      Calibrate(RoomRota(family, config.base_room_share()), learner));
+  RandomizeWeights(network, config.seed(), learner);
+  if (!config.init().empty()) ImportPolicy(network, start.weights, learner);
+  ZIMO_RETURN_IF_ERROR(StoreFixedOpponents(family.base(), checkpoint));
+  return checkpoint;
+}
+
+StatusOr<std::unique_ptr<Trainer>> Trainer::Create(proto::Checkpoint checkpoint,
+                                                   Team& team) {
+  const TrainConfig config = checkpoint.config();
+  ZIMO_RETURN_IF_ERROR(CheckState(config.network(), checkpoint.learner()));
+  ZIMO_ASSIGN_OR_RETURN(const RoomFamily family, FamilyOf(config));
+  const int threads =
+      config.threads() > 0 ? config.threads() : AvailableCores();
+  std::unique_ptr<Trainer> trainer(new Trainer(
+      std::move(checkpoint), family, std::min(threads, config.tables()), team));
+
+  const proto::Checkpoint& state = trainer->state_;
+  ZIMO_ASSIGN_OR_RETURN(trainer->opponents_,
+                        OpponentPool::Load(family.base(), state));
+  const std::vector<Rules> rooms = RoomRota(family, config.base_room_share());
+  for (int index = 0; index < trainer->threads(); ++index) {
+    const auto [begin, end] = trainer->pool_.Share(index, config.tables());
+    ZIMO_ASSIGN_OR_RETURN(
+        trainer->workers_[index].actor,
+        Actor::Create(state, rooms, team.rank() * config.tables() + begin,
+                      end - begin));
+  }
+  return trainer;
+}
+
+Trainer::Trainer(proto::Checkpoint checkpoint, RoomFamily family, int threads,
+                 Team& team)
+    : state_(std::move(checkpoint)),
+      family_(std::move(family)),
+      team_(team),
+      pool_(threads),
+      learner_(state_.config(), state_.learner(), threads, team),
+      workers_(threads) {}
+
+template <typename Job>
+Status Trainer::OnEveryWorker(const Job& job) {
+  pool_.Run([&](int index) {
+    try {
+      workers_[index].status = job(index);
+    } catch (const std::bad_alloc&) {
+      workers_[index].status = Failure("out of memory; try fewer tables");
+    }
+  });
+  for (const Worker& worker : workers_) ZIMO_RETURN_IF_ERROR(worker.status);
+  return Ok();
+}
+
+StatusOr<UpdateReport> Trainer::Update(double progress) {
+  const TrainConfig& config = state_.config();
+  ZIMO_RETURN_IF_ERROR(OnEveryWorker([&](int index) {
+    Worker& worker = workers_[index];
+    ZIMO_ASSIGN_OR_RETURN(
+        const Actor::Timing timing,
+        worker.actor->Play(learner_, opponents_, state_.updates()));
+    worker.report = {{}, timing.stepping, timing.inference};
+    return Ok();
+  }));
+
+  const auto start = std::chrono::steady_clock::now();
+  const bool warming_up =
+      !config.init().empty() &&
+      state_.updates() < config.ppo().critic_warmup_updates();
+  ZIMO_RETURN_IF_ERROR(
+      Learn({config.ppo().learning_rate() * (1 - progress),
+             config.ppo().entropy() * (1 - progress), !warming_up}));
+  UpdateReport report = {.losses = {},
+                         .learning = std::chrono::steady_clock::now() - start};
+  for (const Worker& worker : workers_) {
+    report.losses += worker.report.losses;
+    report.stepping += worker.report.stepping / threads();
+    report.inference += worker.report.inference / threads();
+  }
+
+  state_.set_updates(state_.updates() + 1);
+  state_.set_steps(steps() + std::int64_t{team_.size()} * config.tables() *
+                                 config.rollout_steps());
+  ZIMO_RETURN_IF_ERROR(KeepPastVersion());
+  return report;
+}
+
+Status Trainer::Learn(const Schedule& schedule) {
+  const TrainConfig& config = state_.config();
+  const int parts = std::max(
+      config.tables() * config.rollout_steps() / config.ppo().minibatch(), 1);
+  for (int epoch = 0; epoch < config.ppo().epochs(); ++epoch) {
+    for (int index = 0; index < threads(); ++index) {
+      std::vector<int>& order = workers_[index].order;
+      order.resize(workers_[index].actor->experience().size());
+      std::iota(order.begin(), order.end(), 0);
+      Random(StreamSeed(config.seed(), state_.updates(), epoch, index,
+                        kShuffleStream))
+          .Shuffle(std::span(order));
+    }
+    for (int part = 0; part < parts; ++part) {
+      ZIMO_RETURN_IF_ERROR(OnEveryWorker(
+          [&](int index) { return LearnPart(index, part, parts, schedule); }));
+      ZIMO_RETURN_IF_ERROR(learner_.Step(schedule));
+    }
+  }
+  return Ok();
+}
+
+Status Trainer::LearnPart(int index, int part, int parts,
+                          const Schedule& schedule) {
+  Worker& worker = workers_[index];
+  const std::int64_t size = std::ssize(worker.order);
+  const std::int64_t end = size * (part + 1) / parts;
+  const std::int64_t most =
+      state_.config().device() == "cpu" ? kDecisionsInCache : size;
+  for (std::int64_t at = size * part / parts; at < end;) {
+    const std::int64_t pieces_left = (end - at + most - 1) / most;
+    const std::int64_t count = (end - at) / pieces_left;
+    worker.actor->experience().Gather(
+        std::span(worker.order).subspan(at, count), worker.batch,
+        worker.targets);
+    ZIMO_ASSIGN_OR_RETURN(
+        const Losses losses,
+        learner_.AddGradient(index, worker.batch, worker.targets, schedule));
+    worker.report.losses += losses;
+    at += count;
+  }
+  return Ok();
+}
+
+Status Trainer::KeepPastVersion() {
+  const proto::OpponentConfig& config = state_.config().opponents();
+  if (config.past_versions() == 0 ||
+      state_.updates() % config.updates_between_versions() != 0) {
+    return Ok();
+  }
+  auto& past = *state_.mutable_past_versions();
+  proto::Opponent& version = *past.Add();
+  version.set_name(Cat("update ", state_.updates()));
+  version.set_bot(SerializeBotFile(CurrentBot()));
+  while (past.size() > config.past_versions()) past.erase(past.begin());
+  ZIMO_ASSIGN_OR_RETURN(opponents_, OpponentPool::Load(family_.base(), state_));
+  return Ok();
+}
+
+StatusOr<proto::Checkpoint> Trainer::Save() {
+  proto::TableHistories own;
+  for (const Worker& worker : workers_) worker.actor->SaveTables(own);
+  ZIMO_ASSIGN_OR_RETURN(
+      const std::vector<std::string> ranks,
+      GatherBytes(team_, state_.config().device(), own.SerializeAsString()));
+  // Joining serialized messages joins their lists.
+  proto::TableHistories all;
+  if (!all.ParseFromString(Join(ranks, "")))
+    return Failure("a process sent bad tables");
+  proto::Checkpoint checkpoint = state_;
+  *checkpoint.mutable_tables() = all.tables();
+  *checkpoint.mutable_learner() = learner_.State();
+  return checkpoint;
+}
+
+BotFile Trainer::CurrentBot() const {
+  // Neither the time nor the folder is noted, so equal runs give equal files.
+  Json training = {
+      {"zimo", kVersion}, {"steps", steps()}, {"processes", team_.size()}};
+  if (const auto config = ProtoToJson(state_.config()); config.ok()) {
+    training["config"] = *config;
+  }
+  return {family_, ExportPolicy(state_.config().network(), learner_.State()),
+          PrintJson(training)};
+}
+
+}  // namespace zimo
