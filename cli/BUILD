@@ -32,6 +32,20 @@ cc_library(
     deps = ["//base"],
 )
 
+cc_library(
+    name = "http_server",
+    srcs = ["http_server.cc"],
+    hdrs = ["http_server.h"],
+    visibility = [
+        "//tests:__subpackages__",
+        "//web:__subpackages__",
+    ],
+    deps = [
+        "//base",
+        "@conda//:httplib",
+    ],
+)
+
 cc_binary(
     name = "zimo",
     srcs = [
