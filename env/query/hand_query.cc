@@ -112,8 +112,14 @@ StatusOr<Score> ScoreHand(const Room& room, const LoneHand& hand, Tile tile,
                          tile, way});
 }
 
+Score ScorePosition(const Position& position) {
+  if (!position.by_rules().Has(Action::Win())) return {};
+  return ScoreWin(position.view().room(), position.view().PendingWin());
+}
+
 SmallVector<Tile, 2 * kCopies> WildMeanings(const Win& win,
                                             const Score& score) {
+  if (!score.wins) return {};
   TileBag naturals = win.hand.Only(~win.wild_kinds);
   if (!win.way.self_draw || !Contains(win.wild_kinds, win.tile)) {
     naturals.Add(win.tile);

@@ -9,6 +9,7 @@
 #include "base/small_vector.h"
 #include "base/status.h"
 #include "env/meld.h"
+#include "env/query/snapshot.h"
 #include "env/room.h"
 #include "env/scoring/win.h"
 #include "env/tile_bag.h"
@@ -27,6 +28,9 @@ struct LoneHand {
 // A hand that the rules would not let win gives a Score that says so.
 StatusOr<Score> ScoreHand(const Room& room, const LoneHand& hand, Tile tile,
                           WinWay way);
+
+// The win on a snapshot's drawn or offered tile, if the rules allow one.
+Score ScorePosition(const Position& position);
 
 // The kinds that a win's wild tiles stand for on the reading that was scored.
 SmallVector<Tile, 2 * kCopies> WildMeanings(const Win& win, const Score& score);

@@ -76,6 +76,16 @@ StatusOr<Hint> HintFor(const Json& request) {
   return HintView(position.view());
 }
 
+StatusOr<Json> ScoreSnapshot(const Json& request) {
+  ZIMO_ASSIGN_OR_RETURN(const Room room, ReadRoom(request));
+  ZIMO_ASSIGN_OR_RETURN(const Snapshot snapshot, SnapshotFromJson(request));
+  ZIMO_ASSIGN_OR_RETURN(const Position position,
+                        Position::From(room, snapshot));
+  const Score score = ScorePosition(position);
+  const Win win = score.wins ? position.view().PendingWin() : Win();
+  return WithIdOf(request, ScoreToJson(win, score));
+}
+
 std::string GroupText(const Group& group) {
   std::string text = TileText(group[0]);
   for (int i = 1; i < group.size(); ++i) text += " " + TileText(group[i]);
@@ -85,6 +95,7 @@ std::string GroupText(const Group& group) {
 }  // namespace
 
 StatusOr<Json> AnswerScore(const Json& request) {
+  if (JsonFields(request).Has("seats")) return ScoreSnapshot(request);
   ZIMO_ASSIGN_OR_RETURN(const HandInRoom asked, ReadHand(request));
   const LoneHand& hand = asked.hand;
   JsonFields fields(request);

@@ -10,9 +10,9 @@
 
 namespace zimo {
 
-// An answer repeats its request's `id`, if there is one.
+// An answer repeats its request's `id`, if there is one. The request is a
+// hand, or a snapshot.
 StatusOr<Json> AnswerScore(const Json& request);
-// The request is a hand, or a snapshot.
 StatusOr<Json> AnswerHint(const Json& request);
 
 Json ScoreToJson(const Win& win, const Score& score);
