@@ -1,5 +1,7 @@
 #include "cli/train_command.h"
 
+#include <malloc.h>
+
 #include <array>
 #include <iostream>
 #include <memory>
@@ -123,6 +125,10 @@ class TrainCommand : public Command {
 }  // namespace
 
 int RunTrainProgram(int argc, char** argv, Team& team) {
+  // Tensors of a few megabytes come and go constantly. By default each would be
+  // handed back to the system, and paid for again in page faults.
+  mallopt(M_MMAP_THRESHOLD, 32 << 20);
+  mallopt(M_TRIM_THRESHOLD, 1 << 30);
   const std::array<CommandEntry, 1> commands = {
       {{"train", kTrainSummary,
         [&] { return std::make_unique<TrainCommand>(team); }}}};

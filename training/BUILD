@@ -64,14 +64,23 @@ cc_library(
 )
 
 cc_library(
+    name = "cpu_matmul",
+    srcs = ["cpu_matmul.cc"],
+    hdrs = ["cpu_matmul.h"],
+    visibility = TESTS,
+)
+
+cc_library(
     name = "learner",
     srcs = [
         "learner.cc",
         "network.h",
+        "product.h",
     ],
     hdrs = ["learner.h"],
     visibility = TESTS,
     deps = [
+        ":cpu_matmul",
         ":team",
         ":weights",
         "@conda//:torch",

@@ -10,6 +10,7 @@
 
 #include "torch/types.h"
 #include "training/batch.h"
+#include "training/product.h"
 #include "training/weights.h"
 
 namespace zimo {
@@ -69,7 +70,7 @@ class Network {
     const torch::Tensor joined =
         Layer(summary, kMixWeight, kMixBias)
             .index_select(0, places.div(Features::kSlots, "trunc"))
-            .addmm_(choices, weights_[kChoiceWeight].t())
+            .add_(Product::apply(choices, weights_[kChoiceWeight].t()))
             .relu_();
     const torch::Tensor hidden =
         Layer(joined, kHiddenWeight, kHiddenBias).relu_();
@@ -92,7 +93,7 @@ class Network {
 
   torch::Tensor Layer(const torch::Tensor& input, Weight weight,
                       Weight bias) const {
-    return torch::addmm(weights_[bias], input, weights_[weight].t());
+    return Product::apply(input, weights_[weight].t()).add_(weights_[bias]);
   }
 
   torch::Device device_;
