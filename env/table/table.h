@@ -69,7 +69,7 @@ class Table {
     return {*room_, public_, seat, private_[seat]};
   }
   std::span<const Tile> undrawn() const {
-    return {&wall_[front_], public_.tiles_left};
+    return {wall_.data() + front_, public_.tiles_left};
   }
   std::span<const Tile> bonus_tiles() const {
     const std::size_t count = room_->rules().bonus_tiles;

@@ -59,6 +59,8 @@ cc_test(
 
 cc_test(
     name = "random_play_test",
+    # Seconds as a rule, but minutes under a sanitizer.
+    timeout = "long",
     srcs = [
         "table/random_play_test.cc",
         "vector/vector_env_test.cc",
