@@ -29,6 +29,10 @@ StatusOr<std::unique_ptr<DecideService>> DecideService::Create(
   return service;
 }
 
+Status DecideService::Prepare(const Json& rules) const {
+  return SeatingFor({{"rules", rules}}).status();
+}
+
 StatusOr<Json> DecideService::Answer(const Json& request) const {
   ZIMO_ASSIGN_OR_RETURN(const auto seating, SeatingFor(request));
   return AnswerDecide(*seating->agent, seating->room, request, name_.level);

@@ -29,6 +29,9 @@ class DecideService {
   static StatusOr<std::unique_ptr<DecideService>> Create(
       const std::string& agent, Coverage coverage = Coverage::kRequired);
 
+  // Loads what some rules need ahead of the first request, or says why not.
+  Status Prepare(const Json& rules) const;
+
   StatusOr<Json> Answer(const Json& request) const;
 
  private:

@@ -62,8 +62,12 @@ cc_binary(
     visibility = ["//:__subpackages__"],
     deps = [
         ":command",
+        ":http_server",
         ":json_reader",
+        "//agents:decide_service",
         "//agents:roster",
+        "//agents/sdk:onnx_model",
+        "//agents/sdk:sdk_folder",
         "//env:query",
         "//env:table",
         "//eval:arena",

@@ -9,7 +9,8 @@ namespace zimo {
 namespace {
 
 static_assert(kItems <= std::extent_v<decltype(zimo_score_result::items)>);
-static_assert(kMaxLegalActions < std::extent_v<decltype(zimo_decision::ranked)>);
+static_assert(kMaxLegalActions <
+              std::extent_v<decltype(zimo_decision::ranked)>);
 
 zimo_accepts AcceptsToC(KindSet kinds, int unseen, const TileCodes& codes) {
   zimo_accepts to = {};

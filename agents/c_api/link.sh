@@ -22,7 +22,7 @@ mapfile -t public <"${work}/public"
 "${tool}nm" "${work}/zimo.o" | awk '$2 == "u" { print $3 }' >"${work}/unique"
 [[ ! -s "${work}/unique" ]] ||
   "${tool}objcopy" --weaken-symbols="${work}/unique" "${work}/zimo.o"
-"${tool}objcopy" --keep-global-symbols="${work}/public" --strip-debug \
+"${tool}objcopy" --keep-global-symbols="${work}/public" --strip-unneeded \
   "${work}/zimo.o"
 "${tool}ar" rcsD "${static}" "${work}/zimo.o"
 

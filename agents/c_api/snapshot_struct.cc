@@ -175,9 +175,11 @@ StatusOr<Snapshot> SnapshotFromC(const zimo_snapshot& from, int players,
       reader.OptionalTile("lower_indicator", from.lower_indicator);
   to.jing_roll = from.jing_roll;
   to.no_pung = reader.Kinds(
-      "no_pung", reader.List("no_pung_count", from.no_pung, from.no_pung_count));
+      "no_pung",
+      reader.List("no_pung_count", from.no_pung, from.no_pung_count));
   to.no_kong = reader.Kinds(
-      "no_kong", reader.List("no_kong_count", from.no_kong, from.no_kong_count));
+      "no_kong",
+      reader.List("no_kong_count", from.no_kong, from.no_kong_count));
   ZIMO_RETURN_IF_ERROR(reader.status());
   return to;
 }

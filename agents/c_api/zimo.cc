@@ -86,8 +86,8 @@ Status CheckSized(std::string_view name, const Struct* pointer) {
 }
 
 Result TooSmall(std::size_t capacity, std::size_t needed) {
-  return {ZIMO_BUFFER_TOO_SMALL,
-          Cat("capacity: is ", capacity, ", but ", needed, " bytes are needed")};
+  return {ZIMO_BUFFER_TOO_SMALL, Cat("capacity: is ", capacity, ", but ",
+                                     needed, " bytes are needed")};
 }
 
 Status MakeBot(const BotFile& file, std::uint32_t flags, zimo_bot** out) {
@@ -192,8 +192,9 @@ ZIMO_API zimo_status zimo_bot_load(const void* bytes, size_t size,
     ZIMO_RETURN_IF_ERROR(CheckGiven("bot", static_cast<void*>(bot)));
     *bot = nullptr;
     ZIMO_RETURN_IF_ERROR(CheckGiven("bytes", bytes));
-    ZIMO_ASSIGN_OR_RETURN(const BotFile file,
-                          ParseBotFile({static_cast<const char*>(bytes), size}));
+    ZIMO_ASSIGN_OR_RETURN(
+        const BotFile file,
+        ParseBotFile({static_cast<const char*>(bytes), size}));
     return MakeBot(file, flags, bot);
   });
 }

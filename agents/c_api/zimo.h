@@ -171,7 +171,8 @@ typedef struct zimo_snapshot {
  * optional. `size` is its sizeof. */
 ZIMO_API void zimo_snapshot_init(zimo_snapshot* snapshot, size_t size);
 
-/* Questions about a snapshot. None allocates unless it fails. --------------- */
+/* Questions about a snapshot. None allocates unless it fails. ---------------
+ */
 
 typedef struct zimo_ranked_action {
   zimo_action action;

@@ -1,0 +1,122 @@
+/** Tiles as text, such as "123m 5p E", or as a list of such strings. */
+export type Tiles = string | string[];
+/** "discard 5m", "kong E", "pung 5m", "chow 3m", "win" or "pass". */
+export type Action = string;
+/** "chow 3m", "pung 5m", "kong 5m" or "concealed_kong 5m". */
+export type Meld = string;
+/** A preset string such as "ningdu:players=3", or a rules object. */
+export type Rules = string | { preset: string; [field: string]: unknown };
+export type Level = 1 | 2 | 3 | 4 | 5;
+
+export interface Request {
+  /** Repeated in the answer. */
+  id?: unknown;
+  rules: Rules;
+}
+
+export interface Seat {
+  melds?: Meld[];
+  /** The unclaimed ones, oldest first, with one that is now on offer last. */
+  discards?: Tiles;
+  fed_by?: (number | null)[];
+  from_draw?: (boolean | null)[];
+}
+
+/** What one seat can see at one moment. */
+export interface Snapshot extends Request {
+  seat: number;
+  dealer?: number;
+  streak?: number;
+  tiles_left: number;
+  /** Concealed, including `drawn`. */
+  hand: Tiles;
+  drawn?: string;
+  seats: Seat[];
+  offer?: { seat: number; tile: string; robbing?: boolean };
+  indicator?: string;
+  /** The host's own list. The answer is always in it. */
+  legal?: Action[];
+  level?: Level;
+  seed?: number;
+  replacement?: boolean;
+  indicator_taken?: boolean;
+  lower_indicator?: string;
+  dealer_followed?: boolean;
+  no_pung?: Tiles;
+  no_kong?: Tiles;
+  jing_roll?: number;
+}
+
+export interface Hand extends Request {
+  hand: Tiles;
+  melds?: Meld[];
+  indicator?: string;
+}
+
+export type Way = "self_draw" | "replacement" | "sea" | "heavenly" | "earthly" | "last" | "rob";
+
+/** `hand` is without the winning `tile`. With no `how`, it was a discard. */
+export interface WinningHand extends Hand {
+  tile: string;
+  how?: Way[];
+}
+
+export interface Decision {
+  id?: unknown;
+  action: Action;
+  ranked: { action: Action; probability: number }[];
+  rules_disagree: boolean;
+  legal_by_rules?: Action[];
+}
+
+export interface Hint {
+  id?: unknown;
+  shanten: number;
+  shanten_by_shape: { sets?: number; seven_pairs?: number };
+  accepts: string;
+  unseen: number;
+  waits: { tile: string; unseen: number; value: number; discard_value: number }[];
+  discards: { tile: string; shanten: number; accepts: string; unseen: number }[];
+}
+
+export interface Score {
+  id?: unknown;
+  wins: boolean;
+  value: number;
+  items: { name: string; label: string; value: number }[];
+  groups: string[];
+  wilds_as: string;
+}
+
+export class ZimoError extends Error {
+  readonly code: "bad_input" | "not_covered" | "out_of_memory" | "failure";
+}
+
+export interface Bot {
+  decide(snapshot: Snapshot): Decision;
+  /** Returns the bot's memory. It cannot decide after this. */
+  free(): void;
+}
+
+export interface BotOptions {
+  /** Lets the bot play rules that it was not trained on. */
+  anyRules?: boolean;
+}
+
+export interface Zimo {
+  readonly version: string;
+  loadBot(bytes: ArrayBuffer | ArrayBufferView, options?: BotOptions): Bot;
+  /** The bot that the package carries for a preset, such as "xian". */
+  loadPretrained(preset: string, options?: BotOptions): Promise<Bot>;
+  hint(request: Hand | Snapshot): Hint;
+  score(request: WinningHand | Snapshot): Score;
+  /** One row of an exported ONNX model's input. */
+  encode(snapshot: Snapshot): Uint8Array;
+}
+
+export interface LoadOptions {
+  /** The bytes of zimo_wasm.wasm, where it cannot be fetched. */
+  wasmBinary?: ArrayBuffer | Uint8Array;
+}
+
+export function loadZimo(options?: LoadOptions): Promise<Zimo>;

@@ -1,0 +1,110 @@
+#include <filesystem>
+#include <memory>
+#include <string>
+#include <system_error>
+
+#include "agents/roster.h"
+#include "agents/sdk/onnx_model.h"
+#include "agents/sdk/sdk_folder.h"
+#include "base/file.h"
+#include "base/json.h"
+#include "cli/commands.h"
+#include "cli/output.h"
+#include "env/rules/presets.h"
+#include "proto/rules_file.h"
+
+namespace zimo {
+namespace {
+
+namespace fs = std::filesystem;
+
+class ExportCommand : public Command {
+ public:
+  void Declare(Flags& flags) override {
+    flags.Text("--agent", agent_, "pretrained, a bot file or a run's folder");
+    flags.Text("--rules", rules_,
+               "The room that the bot is for. It picks the pretrained bot, "
+               "which is ningdu's by default");
+    flags.Text("--out", out_, "The file to write, or the SDK's new folder");
+    flags.Require("--out");
+    flags.Text("--format", format_,
+               "bot, onnx or sdk. By default, bot for an --out that ends in "
+               ".zimo, onnx for .onnx, and otherwise sdk");
+    flags.AnyRules(any_rules_);
+    flags.Json(json_);
+    flags.Examples(
+        "  zimo export --rules xian --out zimo-sdk\n"
+        "  zimo export --agent runs/ningdu-1 --out ningdu.zimo\n"
+        "  zimo export --agent ningdu.zimo --out ningdu.onnx");
+  }
+
+  Status Run(const Flags& flags) override {
+    ZIMO_ASSIGN_OR_RETURN(const std::string format, Format());
+    Rules rules = DefaultPreset().rules;
+    if (flags.Given("--rules")) {
+      ZIMO_ASSIGN_OR_RETURN(rules, LoadRules(rules_));
+    }
+    ZIMO_ASSIGN_OR_RETURN(const BotFile file, FindBot(rules));
+    if (!flags.Given("--rules")) rules = file.rooms.base();
+    ZIMO_ASSIGN_OR_RETURN(const Bot bot, Bot::Create(file));
+    ZIMO_RETURN_IF_ERROR(CheckCoverage(
+        bot, rules, any_rules_ ? Coverage::kInsist : Coverage::kRequired));
+
+    ZIMO_RETURN_IF_ERROR(format == "sdk"
+                             ? WriteSdkFolder(out_, file, rules)
+                             : WriteFile(out_, format == "onnx"
+                                                   ? SerializeOnnxModel(file)
+                                                   : SerializeBotFile(file)));
+    const std::string covers = file.rooms.Name();
+    return PrintLine(
+        json_
+            ? PrintJson({{"format", format}, {"out", out_}, {"covers", covers}})
+            : Cat("Wrote ", out_, " (", format, "), for ", covers));
+  }
+
+ private:
+  StatusOr<std::string> Format() const {
+    if (out_.empty()) return BadInput("--out: is empty");
+    const std::string format = Lowercase(format_);
+    if (format == "bot" || format == "onnx" || format == "sdk") return format;
+    if (!format.empty()) {
+      return BadInput("unknown format ", Quoted(format_),
+                      "; choose from bot, onnx, sdk");
+    }
+    if (Lowercase(out_).ends_with(".zimo")) return "bot";
+    return Lowercase(out_).ends_with(".onnx") ? "onnx" : "sdk";
+  }
+
+  StatusOr<BotFile> FindBot(const Rules& rules) const {
+    ZIMO_ASSIGN_OR_RETURN(const AgentName name, ParseAgentName(agent_));
+    if (name.agent != agent_) {
+      return BadInput("a bot plays at every level, so export ", name.agent,
+                      " and give the level with each snapshot");
+    }
+    if (Lowercase(agent_) == "pretrained") return FindBotFile(agent_, rules);
+    if (IsBuiltInAgent(agent_)) {
+      return BadInput(agent_, " has no network to export; choose pretrained, ",
+                      "a bot file or a run's folder");
+    }
+    std::error_code ignored;
+    if (fs::is_directory(agent_, ignored)) {
+      return ReadBotFile(fs::path(agent_) / "bot.zimo");
+    }
+    return ReadBotFile(agent_);
+  }
+
+  std::string agent_ = "pretrained";
+  std::string rules_;
+  std::string out_;
+  std::string format_;
+  bool any_rules_ = false;
+  bool json_ = false;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> MakeExportCommand() {
+  return std::make_unique<ExportCommand>();
+}
+
+}  // namespace zimo

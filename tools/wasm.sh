@@ -1,0 +1,37 @@
+#!/usr/bin/env bash
+# `./zimo wasm [--out DIR]`: builds the npm package from an exported SDK's
+# sources, and prints its path. ZIMO_PROGRAM names a `zimo` that is built.
+set -euo pipefail
+
+ROOT="$(dirname "$(dirname "$(readlink -f "${BASH_SOURCE[0]}")")")"
+readonly ROOT
+source "${ROOT}/tools/environments.sh"
+
+if (($# != 0)) && ! [[ $# == 2 && "$1" == --out ]]; then
+  echo "usage: ./zimo wasm [--out DIR]" >&2
+  exit 2
+fi
+readonly out="${2:-${ROOT}/dist}" zimo="${ZIMO_PROGRAM:-${ROOT}/zimo}"
+mkdir -p "${out}"
+work="$(mktemp -d)"
+trap 'rm -rf "${work}"' EXIT
+readonly package="${work}/package"
+
+mkdir -p "${package}/bots"
+cp "${ROOT}"/agents/sdk/npm/* "${package}"
+cp "${ROOT}"/models/*.zimo "${package}/bots"
+"${zimo}" export --out "${work}/sdk" >/dev/null
+version="$(sed -n 's/^Version: //p' "${work}/sdk/lib/pkgconfig/zimo.pc")"
+sed -i "s/\"0.0.0\"/\"${version}\"/" "${package}/package.json"
+
+prefix="$(environment wasm)"
+export PATH="${prefix}/bin:${PATH}"
+# -O2 makes a smaller module than CMake's -O3, and compiles sooner.
+{
+  emcmake cmake -G Ninja -S "${work}/sdk" -B "${work}/build" \
+    -DCMAKE_CXX_FLAGS_RELEASE="-O2 -DNDEBUG"
+  cmake --build "${work}/build" --parallel "${ZIMO_JOBS:-$(nproc)}"
+} >&2
+cp "${work}"/build/zimo_wasm.{js,wasm} "${package}"
+echo "${out}/$(npm pack --silent --offline --cache "${work}/npm" \
+  --pack-destination "$(realpath "${out}")" "${package}")"
