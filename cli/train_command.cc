@@ -84,6 +84,7 @@ class TrainCommand : public Command {
                   static_cast<double>(result.steps) / result.seconds},
                  {"bot", result.bot},
                  {"out", result.folder}};
+    if (team_.size() > 1) json["bot_checksums"] = result.bot_checksums;
     json.update(result.strength.ToJson());
     return PrintLine(PrintJson(json));
   }

@@ -9,6 +9,7 @@
 
 #include "agents/bot/bot.h"
 #include "agents/greedy.h"
+#include "base/checksum.h"
 #include "eval/arena.h"
 #include "training/config.h"
 #include "training/metrics_log.h"
@@ -267,6 +268,11 @@ StatusOr<RunResult> RunTraining(const RunRequest& request, Team& team) {
   }
   result.steps = trainer->steps();
   result.seconds = loop.seconds();
+  ZIMO_ASSIGN_OR_RETURN(
+      result.bot_checksums,
+      GatherBytes(
+          team, start.config().device(),
+          Checksum().Add(SerializeBotFile(trainer->CurrentBot())).Hex()));
   if (keeper) ZIMO_RETURN_IF_ERROR(keeper->Close(*trainer, result));
   return result;
 }

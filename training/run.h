@@ -8,6 +8,7 @@
 #include <functional>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "base/status.h"
 #include "eval/play_stats.h"
@@ -42,6 +43,8 @@ struct RunResult {
   std::string bot;
   std::int64_t steps = 0;
   double seconds = 0;
+  // Of each process's own copy of the bot, by rank. They should all be equal.
+  std::vector<std::string> bot_checksums;
   PlayStats strength;  // Only in the team's first process.
 };
 
