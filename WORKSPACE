@@ -1,8 +1,10 @@
 workspace(name = "zimo")
 
-load("//third_party:repositories.bzl", "conda_repository", "stub_repository")
+load("//third_party:repositories.bzl", "conda_repository", "python_repository", "stub_repository")
 
 conda_repository(name = "conda")
+
+python_repository(name = "python")
 
 register_toolchains("@conda//:toolchain")
 

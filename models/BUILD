@@ -2,12 +2,18 @@
 
 load("//tools:embed.bzl", "cc_embed")
 
-cc_embed(
-    name = "shipped",
+filegroup(
+    name = "bots",
     srcs = glob(
         ["*.zimo"],
         allow_empty = True,
     ),
+    visibility = ["//python:__pkg__"],
+)
+
+cc_embed(
+    name = "shipped",
+    srcs = [":bots"],
     function = "ShippedBot",
     visibility = ["//agents:__pkg__"],
 )

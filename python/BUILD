@@ -1,0 +1,79 @@
+# The `zimo` Python package, which also carries the programs and the C library.
+
+load("//tools:file_tree.bzl", "file_tree")
+
+# It needs no library but the C runtime and shows no symbol but its entry, so it
+# can share a process with any PyTorch, JAX, Protobuf or libstdc++.
+cc_binary(
+    name = "_core.so",
+    srcs = [
+        "native/agents.cc",
+        "native/binding.h",
+        "native/environments.cc",
+        "native/module.cc",
+    ],
+    linkopts = [
+        "-l:libstdc++.a",
+        "-Wl,--version-script=$(location native/core.lds)",
+    ],
+    linkshared = True,
+    deps = [
+        "native/core.lds",
+        ":seated_tables",
+        "//agents:decide",
+        "//agents:roster",
+        "//env:query",
+        "//env:vector",
+        "//eval:arena",
+        "@python//:nanobind",
+    ],
+)
+
+cc_library(
+    name = "seated_tables",
+    srcs = ["native/seated_tables.cc"],
+    hdrs = ["native/seated_tables.h"],
+    deps = [
+        "//agents:agent",
+        "//env:vector",
+    ],
+)
+
+cc_binary(
+    name = "libzimo_distributed.so",
+    srcs = ["native/distributed.cc"],
+    linkshared = True,
+    deps = [
+        "//cli:train_command",
+        "//training:team",
+        "@conda//:torch",
+    ],
+)
+
+filegroup(
+    name = "modules",
+    srcs = glob(["zimo/*.py*"]) + ["zimo/py.typed"],
+)
+
+# A folder to put on Python's path.
+file_tree(
+    name = "site",
+    files = {
+        ":_core.so": "zimo/",
+        ":modules": "zimo/",
+        "zimo_launcher.py": "zimo_launcher.py",
+        ":libzimo_distributed.so": "zimo/lib/",
+        "//agents/c_api:libraries": "zimo/lib/",
+        "//agents/c_api:zimo.h": "zimo/include/",
+        "//models:bots": "zimo/models/",
+        "//cli:zimo": "zimo/bin/",
+        "//cli:zimo-train": "zimo/bin/",
+    },
+    visibility = ["//tests:__subpackages__"],
+)
+
+filegroup(
+    name = "example_programs",
+    srcs = glob(["examples/*.py"]),
+    visibility = ["//tests:__subpackages__"],
+)

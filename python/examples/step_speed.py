@@ -1,0 +1,45 @@
+"""Compares stepping from Python with `zimo bench`, taking turns."""
+
+import argparse
+import json
+import statistics
+import subprocess
+import time
+
+import zimo
+
+parser = argparse.ArgumentParser(description=__doc__)
+parser.add_argument("--tables", type=int, default=1024)
+parser.add_argument("--seconds", type=float, default=0.5, help="for each turn")
+parser.add_argument("--turns", type=int, default=5)
+options = parser.parse_args()
+
+
+def native_rate(observation: str) -> float:
+    command = ["zimo", "bench", "--json", "--threads=1"]
+    command += [f"--observation={observation}", f"--tables={options.tables}"]
+    command += [f"--seconds={options.seconds}"]
+    result = json.loads(subprocess.check_output(command))
+    return float(result["steps_per_second"])
+
+
+def python_rate(env: zimo.VectorEnv) -> float:
+    step, steps, start = env.reset(), 0, time.perf_counter()
+    while (seconds := time.perf_counter() - start) < options.seconds:
+        step = env.step(step.random_actions)
+        steps += options.tables
+    return steps / seconds
+
+
+for kind in ("none", "planes", "features"):
+    env = zimo.VectorEnv(
+        tables=options.tables, observation=kind, random_actions=True
+    )
+    turns = [
+        (native_rate(kind), python_rate(env)) for _ in range(options.turns)
+    ]
+    native, python = map(statistics.median, zip(*turns, strict=True))
+    print(
+        f"{kind:9} C++ {native / 1e6:6.2f}M steps/s   "
+        f"Python {python / 1e6:6.2f}M   {python / native:.0%}"
+    )

@@ -1,0 +1,127 @@
+// What the parts of the `zimo._core` module share. Only here do errors become
+// exceptions, because that is how nanobind hands them to Python.
+
+#ifndef ZIMO_PYTHON_NATIVE_BINDING_H_
+#define ZIMO_PYTHON_NATIVE_BINDING_H_
+
+#include <unistd.h>
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <mutex>
+#include <span>
+#include <stdexcept>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "agents/agent.h"
+#include "base/status.h"
+#include "env/action.h"
+#include "nanobind/nanobind.h"
+#include "nanobind/ndarray.h"
+#include "nanobind/stl/map.h"
+#include "nanobind/stl/optional.h"
+#include "nanobind/stl/string.h"
+#include "nanobind/stl/tuple.h"
+#include "nanobind/stl/vector.h"
+
+namespace zimo::python {
+
+namespace nb = nanobind;
+
+void BindEnvironments(nb::module_& module);
+void BindAgents(nb::module_& module);
+
+// Raises ValueError for bad input, and RuntimeError for any other failure.
+inline void Check(const Status& status) {
+  if (status.ok()) return;
+  if (status.code() == StatusCode::kBadInput) {
+    throw std::invalid_argument(status.message());
+  }
+  throw std::runtime_error(status.message());
+}
+
+template <typename T>
+T Take(StatusOr<T> result) {
+  Check(result.status());
+  return *std::move(result);
+}
+
+template <typename T>
+using Array = nb::ndarray<T, nb::c_contig, nb::device::cpu>;
+
+template <typename T>
+std::span<T> SpanOf(const Array<T>& array) {
+  return {array.data(), array.size()};
+}
+
+// A NumPy array that owns `values`.
+template <typename T>
+nb::object ToNumpy(std::vector<T> values,
+                   const std::vector<std::size_t>& shape) {
+  auto* owned = new std::vector<T>(std::move(values));
+  const nb::capsule owner(owned, [](void* held) noexcept {
+    delete static_cast<std::vector<T>*>(held);
+  });
+  return nb::ndarray<nb::numpy, T>(owned->data(), shape.size(), shape.data(),
+                                   owner)
+      .cast();
+}
+
+// Copies actions, so that no other thread can change them once checked.
+template <typename T>
+void CopyActions(std::span<const T> given, std::vector<std::int32_t>& actions) {
+  actions.assign(given.begin(), given.end());
+  if constexpr (sizeof(T) > sizeof(std::int32_t)) {
+    for (std::size_t row = 0; row < given.size(); ++row) {
+      if (given[row] == actions[row]) continue;
+      Check(BadInput("table ", row, ": action ", given[row],
+                     " is out of range; actions are 0 to ", kActions - 1));
+    }
+  }
+}
+
+// An agent, as Python holds it.
+struct SharedAgent {
+  std::shared_ptr<const Agent> agent;
+};
+
+// An environment that is used without the GIL, by one thread at a time.
+template <typename Env>
+class Exclusive {
+ public:
+  Exclusive(std::unique_ptr<Env> env, int threads)
+      : env_(std::move(env)), threads_owner_(threads > 1 ? getpid() : 0) {}
+  Exclusive(const Exclusive&) = delete;
+  Exclusive& operator=(const Exclusive&) = delete;
+  ~Exclusive() {
+    // Its destructor would wait for ever for threads that are not there.
+    if (LostItsThreads()) std::ignore = env_.release();
+  }
+
+  template <typename Job>
+  auto With(const Job& job) {
+    if (LostItsThreads()) {
+      Check(Failure("an environment with threads cannot be used after fork(); ",
+                    "create it in the child process"));
+    }
+    const nb::gil_scoped_release released;
+    const std::scoped_lock lock(mutex_);
+    return job(*env_);
+  }
+
+ private:
+  bool LostItsThreads() const {
+    return threads_owner_ != 0 && threads_owner_ != getpid();
+  }
+
+  std::unique_ptr<Env> env_;
+  pid_t threads_owner_;
+  std::mutex mutex_;
+};
+
+}  // namespace zimo::python
+
+#endif  // ZIMO_PYTHON_NATIVE_BINDING_H_

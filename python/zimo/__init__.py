@@ -1,0 +1,28 @@
+"""A reinforcement-learning environment for regional Chinese mahjong.
+
+Importing this package loads NumPy and nothing heavier. `zimo.gym` and
+`zimo.aec` need Gymnasium; `zimo.nn` and `zimo.distributed` need PyTorch.
+"""
+
+from zimo import _core
+from zimo._agents import Agent, eval
+from zimo._core import TableState
+from zimo._queries import hint, replay, score
+from zimo._training import train
+from zimo._vector import ACTIONS, Step, VectorEnv, layout
+
+__version__: str = _core.VERSION
+
+__all__ = [
+    "ACTIONS",
+    "Agent",
+    "Step",
+    "TableState",
+    "VectorEnv",
+    "eval",
+    "hint",
+    "layout",
+    "replay",
+    "score",
+    "train",
+]

@@ -1,0 +1,91 @@
+"""Data-parallel training. It takes the flags of `zimo train`:
+
+    torchrun --nproc-per-node 2 -m zimo.distributed --minutes 10 --out runs/big
+
+Python only sets up the process group. The C++ trainer does the rest.
+"""
+
+import argparse
+import ctypes
+import datetime
+import os
+import sys
+
+import torch
+import torch.distributed
+
+import zimo_launcher
+from zimo import _core
+
+_LIBRARY = zimo_launcher.PACKAGE / "lib" / "libzimo_distributed.so"
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="torchrun ... -m zimo.distributed",
+        description="Train one bot on several processes or machines.",
+        epilog="Every other flag is as in `zimo train --help`.",
+        allow_abbrev=False,
+    )
+    parser.add_argument(
+        "--device",
+        type=str.lower,
+        choices=["cpu", "cuda"],
+        default="cpu",
+        help="cpu uses Gloo; cuda uses NCCL, and a GPU for each process",
+    )
+    parser.add_argument(
+        "--timeout",
+        type=float,
+        default=45,
+        help="seconds to wait for a silent process (default: %(default)s)",
+    )
+    return parser
+
+
+def _train_in_group(flags: list[str]) -> int:
+    group = torch.distributed.group.WORLD
+    assert group is not None
+    words = [os.fsencode(word) for word in ["zimo", "train", *flags]]
+    argv = (ctypes.c_char_p * (len(words) + 1))(*words)
+    train = ctypes.CDLL(str(_LIBRARY)).ZimoTrainInGroup
+    return int(train(group.group_name.encode(), len(words), argv))
+
+
+def main() -> int:
+    """Runs one rank, and returns its exit status."""
+    parser = _parser()
+    options, flags = parser.parse_known_args()
+    if not 0 < options.timeout <= 1e6:
+        parser.error("--timeout must be above 0, and at most 1000000")
+    if "LOCAL_RANK" not in os.environ:
+        parser.error("start it with torchrun, or use `zimo train`")
+    if not zimo_launcher.suits_trainer(torch.__version__):
+        parser.error(
+            f"it needs PyTorch {zimo_launcher.TORCH}, not {torch.__version__}"
+        )
+    local_rank = int(os.environ["LOCAL_RANK"])
+    local_ranks = int(os.environ.get("LOCAL_WORLD_SIZE", 1))
+
+    device, backend = "cpu", "gloo"
+    if options.device == "cuda":
+        if torch.cuda.device_count() < local_ranks:
+            parser.error(
+                f"--device cuda needs a CUDA GPU for each of {local_ranks} "
+                f"process(es), and PyTorch sees {torch.cuda.device_count()}"
+            )
+        device, backend = f"cuda:{local_rank}", "nccl"
+        torch.cuda.set_device(device)
+    torch.distributed.init_process_group(
+        backend, timeout=datetime.timedelta(seconds=options.timeout)
+    )
+    # First, so that the caller's --set or --threads overrules it.
+    share = f"--set=threads: {max(_core.available_cores() // local_ranks, 1)}"
+    status = _train_in_group([share, f"--device={device}", *flags])
+    if status == 0:
+        torch.distributed.destroy_process_group()
+    return status
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,248 @@
+"""Gymnasium environments: one learning seat against chosen agents.
+
+An episode is one hand, and its rewards add up to the seat's points. Importing
+this module registers `Zimo-v0` for `gymnasium.make` and `gymnasium.make_vec`.
+"""
+
+from collections.abc import Sequence
+from typing import Any, Literal, SupportsIndex, TypeAlias
+
+import gymnasium
+import numpy as np
+from gymnasium.error import ResetNeeded
+from gymnasium.vector import AutoresetMode
+from gymnasium.vector.utils import batch_space
+from numpy.typing import ArrayLike, NDArray
+
+from zimo import _core
+from zimo._agents import Agent, as_agent
+from zimo._arguments import (
+    Dealing,
+    Observation,
+    Rules,
+    StrPath,
+    action_array,
+    rules_text,
+    whole,
+)
+from zimo._seated import Seated
+from zimo._vector import ACTIONS
+
+__all__ = ["Env", "VectorEnv"]
+
+_Opponents: TypeAlias = Agent | StrPath | Sequence[Agent | StrPath]
+_OnIllegal: TypeAlias = Literal["random", "raise"]
+_Info: TypeAlias = dict[str, Any]
+
+
+class _Learner(Seated):
+    """Tables where the caller holds seat 0."""
+
+    def __init__(
+        self,
+        rules: Rules,
+        against: _Opponents,
+        tables: int,
+        threads: int,
+        observation: Observation,
+        dealing: Dealing,
+        on_illegal: _OnIllegal,
+    ) -> None:
+        if on_illegal not in ("random", "raise"):
+            raise ValueError(
+                f"on_illegal must be 'random' or 'raise', not {on_illegal!r}"
+            )
+        self._forgive = on_illegal == "random"
+        text = rules_text(rules)
+        others = _core.players(text) - 1
+        if isinstance(against, str) or not isinstance(against, Sequence):
+            against = [as_agent(against, text)] * others
+        if len(against) != others:
+            raise ValueError(
+                f"these rules need {others} opponents, not {len(against)}"
+            )
+        seats = [None, *(as_agent(one, text)._for(text) for one in against)]
+        super().__init__(text, seats, tables, threads, observation, dealing)
+
+    def play(self, actions: ArrayLike) -> NDArray[np.bool_]:
+        """Steps every table, and says where the action was illegal."""
+        if not self.dealt:
+            raise ResetNeeded("call reset() before step()")
+        masks = self.arrays.masks
+        chosen = action_array(actions, len(masks)).astype(np.int64)
+        # An action out of range is refused below, with its reason.
+        legal = masks[np.arange(len(masks)), chosen % len(ACTIONS)]
+        illegal: NDArray[np.bool_] = ~legal & ~self.arrays.dones
+        self.native.step(chosen, self._forgive)
+        return illegal
+
+
+class Env(gymnasium.Env[NDArray[np.uint8], SupportsIndex]):
+    """One table. `info["action_mask"]` marks the legal actions.
+
+    Args:
+        against: One agent for every other seat, or one each in order of play.
+        on_illegal: Gymnasium expects every action of the space to be taken, so
+            "random" plays a legal one instead and sets `info["illegal"]`.
+            "raise" raises ValueError, and leaves the hand as it was.
+    """
+
+    metadata = {"render_modes": ["ansi"], "render_fps": 1}
+
+    def __init__(
+        self,
+        rules: Rules = "ningdu",
+        against: _Opponents = "greedy",
+        *,
+        observation: Observation = "planes",
+        dealing: Dealing = "sampled",
+        on_illegal: _OnIllegal = "random",
+        render_mode: Literal["ansi"] | None = None,
+    ) -> None:
+        if render_mode not in (None, "ansi"):
+            raise ValueError(f"render_mode must be 'ansi', not {render_mode!r}")
+        self.render_mode = render_mode
+        self._tables = _Learner(
+            rules, against, 1, 1, observation, dealing, on_illegal
+        )
+        self.observation_space = self._tables.observation_space
+        self.action_space = gymnasium.spaces.Discrete(len(ACTIONS))
+
+    def reset(
+        self, *, seed: int | None = None, options: _Info | None = None
+    ) -> tuple[NDArray[np.uint8], _Info]:
+        super().reset(seed=seed)
+        self._tables.deal_all(seed)
+        return self._tables.arrays.observations[0].copy(), self._info(False)
+
+    def step(
+        self, action: SupportsIndex
+    ) -> tuple[NDArray[np.uint8], float, bool, bool, _Info]:
+        arrays = self._tables.arrays
+        if arrays.dones[0]:
+            raise ResetNeeded("the hand is over; call reset()")
+        illegal = self._tables.play(
+            [whole("action", action, 0, len(ACTIONS) - 1)]
+        )
+        return (
+            arrays.observations[0].copy(),
+            float(arrays.rewards[0, 0]),
+            bool(arrays.dones[0]),
+            False,
+            self._info(bool(illegal[0])),
+        )
+
+    def action_masks(self) -> NDArray[np.bool_]:
+        """Marks the legal actions, as maskable algorithms ask for them."""
+        return np.array(self._tables.arrays.masks[0])
+
+    def render(self) -> Any:
+        return self._tables.render() if self.render_mode else None
+
+    def _info(self, illegal: bool) -> _Info:
+        mask = self._tables.arrays.masks[0].astype(np.int8)
+        return {"action_mask": mask, "illegal": illegal}
+
+
+class VectorEnv(gymnasium.vector.VectorEnv[Any, Any, Any]):
+    """Many tables, stepped in C++ without the GIL. Otherwise as `Env`.
+
+    Args:
+        autoreset_mode: With SAME_STEP a finished table deals at once, and its
+            last observation is in `info["final_obs"]`. With NEXT_STEP it deals
+            in place of its next step.
+    """
+
+    metadata = {"render_modes": [], "autoreset_mode": AutoresetMode.SAME_STEP}
+
+    def __init__(
+        self,
+        num_envs: int = 256,
+        rules: Rules = "ningdu",
+        against: _Opponents = "greedy",
+        *,
+        observation: Observation = "planes",
+        dealing: Dealing = "sampled",
+        on_illegal: _OnIllegal = "random",
+        threads: int = 1,
+        autoreset_mode: AutoresetMode | str = AutoresetMode.SAME_STEP,
+    ) -> None:
+        mode = AutoresetMode(autoreset_mode)
+        if mode == AutoresetMode.DISABLED:
+            raise ValueError("autoreset_mode must be SAME_STEP or NEXT_STEP")
+        self._same_step = mode == AutoresetMode.SAME_STEP
+        self.metadata = {**self.metadata, "autoreset_mode": mode}
+        self._tables = _Learner(
+            rules, against, num_envs, threads, observation, dealing, on_illegal
+        )
+        self.num_envs = num_envs
+        self.single_observation_space = self._tables.observation_space
+        self.single_action_space = gymnasium.spaces.Discrete(len(ACTIONS))
+        self.observation_space = batch_space(
+            self.single_observation_space, num_envs
+        )
+        self.action_space = batch_space(self.single_action_space, num_envs)
+
+    def reset(
+        self, *, seed: int | None = None, options: _Info | None = None
+    ) -> tuple[NDArray[np.uint8], _Info]:
+        if options and "reset_mask" in options:
+            raise ValueError("reset_mask is not supported; tables reset as one")
+        super().reset(seed=seed)
+        self._tables.deal_all(seed)
+        none = np.zeros(self.num_envs, np.bool_)
+        return self._tables.arrays.observations.copy(), self._info(none)
+
+    def step(
+        self, actions: ArrayLike
+    ) -> tuple[
+        NDArray[np.uint8],
+        NDArray[np.float32],
+        NDArray[np.bool_],
+        NDArray[np.bool_],
+        _Info,
+    ]:
+        arrays = self._tables.arrays
+        finished_before = arrays.dones.copy()
+        illegal = self._tables.play(actions)
+        rewards = arrays.rewards[:, 0].copy()
+        terminated = arrays.dones & ~finished_before
+        final: _Info = {}
+        if self._same_step and terminated.any():
+            last = np.full(self.num_envs, None, object)
+            for table in np.flatnonzero(terminated):
+                last[table] = arrays.observations[table].copy()
+            final = {
+                "final_obs": last,
+                "_final_obs": terminated.copy(),
+                "final_info": {},
+                "_final_info": terminated.copy(),
+            }
+        finished = terminated if self._same_step else finished_before
+        self._tables.native.deal(finished.view(np.uint8))
+        return (
+            arrays.observations.copy(),
+            rewards,
+            terminated,
+            np.zeros(self.num_envs, np.bool_),
+            {**self._info(illegal), **final},
+        )
+
+    def action_masks(self) -> NDArray[np.bool_]:
+        """Marks each table's legal actions."""
+        return self._tables.arrays.masks.copy()
+
+    def _info(self, illegal: NDArray[np.bool_]) -> _Info:
+        return {
+            "action_mask": self._tables.arrays.masks.astype(np.int8),
+            "_action_mask": np.ones(self.num_envs, np.bool_),
+            "illegal": illegal,
+            "_illegal": np.ones(self.num_envs, np.bool_),
+        }
+
+
+gymnasium.register(
+    "Zimo-v0",
+    entry_point="zimo.gym:Env",
+    vector_entry_point="zimo.gym:VectorEnv",
+)

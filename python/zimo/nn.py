@@ -1,0 +1,151 @@
+"""The bots' network as a PyTorch module that loads and saves bot files."""
+
+import json
+import os
+from collections.abc import Mapping, Sequence
+from typing import Any, Self
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+
+from zimo import _core
+from zimo._arguments import Rules, StrPath, rules_text, short_rules
+from zimo._vector import ACTIONS, layout
+
+__all__ = ["PolicyNetwork"]
+
+_FIELDS = layout("features")
+_FEATURE_BYTES = max(field.stop for field in _FIELDS.values())
+_SLOTS = _FIELDS["actions"].stop - _FIELDS["actions"].start
+_CONTEXT_BYTES = _FIELDS["context"].stop - _FIELDS["context"].start
+_CHOICE_BYTES = (_FIELDS["choices"].stop - _FIELDS["choices"].start) // _SLOTS
+
+# Finite, so that an entropy or a loss over every action is never NaN.
+_ILLEGAL_LOGIT = -1e9
+# Keeps a byte that is almost always the same from being blown up.
+_LEAST_SPREAD = 0.5
+
+
+class _StandardizedLinear(torch.nn.Linear):
+    mean: torch.Tensor
+    scale: torch.Tensor
+
+    def __init__(self, inputs: int, outputs: int, bias: bool) -> None:
+        super().__init__(inputs, outputs, bias)
+        self.register_buffer("mean", torch.zeros(inputs))
+        self.register_buffer("scale", torch.ones(inputs))
+
+    def forward(self, input: torch.Tensor) -> torch.Tensor:
+        return super().forward((input - self.mean) * self.scale)
+
+    def fit(self, rows: torch.Tensor) -> None:
+        spread, mean = torch.std_mean(rows.float(), dim=0, correction=0)
+        self.mean.copy_(mean)
+        self.scale.copy_(1 / spread.clamp(min=_LEAST_SPREAD))
+
+
+class PolicyNetwork(torch.nn.Module):
+    """Scores each legal action of a batch of `features` observations.
+
+    Args:
+        rules: The rules that the saved bot covers.
+        any_options: The rules' options that it covers at every value.
+        summary, joined, hidden: The layers' widths, each at most 512.
+    """
+
+    def __init__(
+        self,
+        rules: Rules = "ningdu",
+        *,
+        any_options: Sequence[str] = (),
+        summary: int = 64,
+        joined: int = 64,
+        hidden: int = 32,
+    ) -> None:
+        super().__init__()
+        self.rules: Rules = short_rules(rules)
+        self.any_options = list(any_options)
+        self.context = _StandardizedLinear(_CONTEXT_BYTES, summary, bias=True)
+        self.choice = _StandardizedLinear(_CHOICE_BYTES, joined, bias=False)
+        self.mix = torch.nn.Linear(summary, joined)
+        self.hidden = torch.nn.Linear(joined, hidden)
+        self.logit = torch.nn.Linear(hidden, 1, bias=False)
+
+    @classmethod
+    def load(cls, bot: StrPath, rules: Rules = "ningdu") -> Self:
+        """Reads a bot file, or for `pretrained` the shipped bot of `rules`."""
+        covered, options, _, tensors = _core.read_bot(
+            os.fspath(bot), rules_text(rules)
+        )
+        network = cls(
+            json.loads(covered),
+            any_options=options,
+            summary=len(tensors["context.bias"]),
+            joined=len(tensors["mix.bias"]),
+            hidden=len(tensors["hidden.bias"]),
+        )
+        network.load_state_dict(
+            {name: torch.from_numpy(array) for name, array in tensors.items()}
+        )
+        return network
+
+    def save(
+        self, path: StrPath, training: Mapping[str, Any] | None = None
+    ) -> None:
+        """Writes a bot file. `training` says how it was made, for people."""
+        _core.write_bot(
+            os.fspath(path),
+            rules_text(self.rules),
+            self.any_options,
+            json.dumps(dict(training or {})),
+            {
+                name: tensor.float().cpu().contiguous().numpy()
+                for name, tensor in self.state_dict().items()
+            },
+        )
+
+    def standardize(self, observations: torch.Tensor) -> None:
+        """Fits the inputs' means and scales. Call it once, before training."""
+        context, choices, _, _ = _split(observations)
+        self.context.fit(context)
+        self.choice.fit(choices)
+
+    def forward(self, observations: torch.Tensor) -> torch.Tensor:
+        """Gives logits of shape [rows, 125], with illegal actions at -1e9."""
+        context, choices, rows, actions = _split(observations)
+        mixed = self.mix(self.context(context).relu())
+        joined = (self.choice(choices) + mixed.index_select(0, rows)).relu()
+        legal: torch.Tensor = self.logit(self.hidden(joined).relu())[:, 0]
+        logits = torch.full(
+            (len(context), len(ACTIONS)), _ILLEGAL_LOGIT, device=legal.device
+        )
+        return logits.index_put((rows, actions), legal.to(logits.dtype))
+
+    def act(
+        self, observations: NDArray[np.uint8], masks: object = None
+    ) -> NDArray[np.int64]:
+        """Gives each row's likeliest action, as `zimo.eval` asks."""
+        batch = torch.as_tensor(observations, device=self.mix.weight.device)
+        with torch.no_grad():
+            return self.forward(batch).argmax(dim=1).cpu().numpy()
+
+
+def _split(observations: torch.Tensor) -> tuple[torch.Tensor, ...]:
+    """Gives the contexts, and each legal action's bytes, row and number."""
+    if observations.shape[1:] != (_FEATURE_BYTES,):
+        raise ValueError(
+            f"observations must have shape [rows, {_FEATURE_BYTES}], as "
+            f"observation='features' gives, not {list(observations.shape)}"
+        )
+    actions = observations[:, _FIELDS["actions"]]
+    rows, slots = (actions != _core.NO_ACTION).nonzero(as_tuple=True)
+    choices = observations[:, _FIELDS["choices"]].reshape(
+        -1, _SLOTS, _CHOICE_BYTES
+    )
+    return (
+        observations[:, _FIELDS["context"]],
+        choices[rows, slots],
+        rows,
+        actions[rows, slots].long(),
+    )

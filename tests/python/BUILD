@@ -1,0 +1,65 @@
+load("//tools:pytest.bzl", "pytest")
+
+pytest(
+    name = "package_test",
+    size = "medium",
+    srcs = [
+        "aec_test.py",
+        "agents_test.py",
+        "gym_test.py",
+        "imports_test.py",
+        "queries_test.py",
+        "vector_test.py",
+    ],
+    data = ["conftest.py"],
+)
+
+pytest(
+    name = "torch_test",
+    size = "medium",
+    srcs = ["nn_test.py"],
+    data = [
+        "conftest.py",
+        "//python:example_programs",
+    ],
+)
+
+pytest(
+    name = "train_test",
+    size = "medium",
+    srcs = [
+        "distributed_test.py",
+        "train_test.py",
+    ],
+    data = [
+        "conftest.py",
+        "ranks.py",
+        "//proto:checkpoint_sources",
+    ],
+)
+
+pytest(
+    name = "distributed_recovery_test",
+    size = "large",
+    srcs = ["distributed_recovery_test.py"],
+    data = ["ranks.py"],
+    tags = ["full"],
+)
+
+# It builds the checkout again, with the user's caches and package manager.
+pytest(
+    name = "install_test",
+    size = "enormous",
+    srcs = ["install_test.py"],
+    env_inherit = [
+        "HOME",
+        "MAMBA_ROOT_PREFIX",
+        "PATH",
+        "SSL_CERT_FILE",
+    ],
+    tags = [
+        "external",
+        "full",
+        "local",
+    ],
+)

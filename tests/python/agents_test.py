@@ -1,0 +1,96 @@
+import signal
+
+import numpy as np
+import pytest
+
+import zimo
+
+
+def last_legal(observations, masks):
+    return 124 - masks[:, ::-1].argmax(axis=1)
+
+
+@pytest.mark.parametrize("unit", ["deals", "matches"])
+def test_eval_answers_as_the_command_does(cli, unit):
+    result = zimo.eval(
+        "greedy",
+        zimo.Agent("random", "xian"),
+        rules="xian",
+        deals=3,
+        matches=unit == "matches",
+        seed=9,
+    )
+    command = "eval --rules xian --agent greedy --against random --seed 9"
+    assert result == cli(*command.split(), f"--{unit}=3")
+
+
+def test_a_function_gets_batches_and_any_threads_agree():
+    batches = []
+
+    def policy(observations, masks):
+        batches.append((observations, masks))
+        return last_legal(observations, masks)
+
+    alone = zimo.eval(policy, "random", deals=300, observation="planes")
+    assert alone["hands"] == 1200 and alone["agent"] == "policy"
+    observations, masks = batches[0]
+    assert observations.shape == (len(masks), 448) and len(masks) > 1000
+    assert masks.dtype == bool and masks.any(axis=1).all()
+    assert alone == zimo.eval(
+        policy, "random", deals=300, observation="planes", threads=2
+    )
+
+
+@pytest.mark.parametrize("threads", [1, 2])
+@pytest.mark.parametrize(
+    ("policy", "error", "message"),
+    [
+        (lambda o, m: 1 / 0, ZeroDivisionError, "division"),
+        (lambda o, m: m.argmin(axis=1), ValueError, "is illegal; legal: "),
+        (lambda o, m: m.argmax(axis=1) + 256, ValueError, "out of range"),
+        (lambda o, m: m.argmax(axis=1)[1:], ValueError, "must have shape"),
+        (lambda o, m: np.zeros(len(m)), TypeError, "must be integers"),
+    ],
+)
+def test_a_faulty_function_raises(policy, error, message, threads):
+    with pytest.raises(error, match=message):
+        zimo.eval(policy, "random", deals=600, threads=threads)
+
+
+def test_a_signal_stops_a_long_eval():
+    previous = signal.signal(signal.SIGALRM, signal.default_int_handler)
+    try:
+        with pytest.raises(KeyboardInterrupt):
+            signal.setitimer(signal.ITIMER_REAL, 0.05)
+            zimo.eval("greedy", deals=10**9)
+    finally:
+        signal.signal(signal.SIGALRM, previous)
+
+
+def test_an_agent_decides_alike_from_tables_and_snapshots():
+    env = zimo.VectorEnv(["xian", "ningdu"], 4)
+    greedy = zimo.Agent("greedy")
+    for _ in range(30):
+        actions = greedy.act(env)
+        for table, action in enumerate(actions):
+            answer = greedy.decide(env.snapshot(table))
+            assert answer["action"] == zimo.ACTIONS[action]
+        env.step(actions)
+    request = {**env.snapshot(0), "id": "r1", "level": 2, "seed": 3}
+    assert greedy.decide(request)["id"] == "r1"
+    with pytest.raises(ValueError, match="level"):
+        greedy.decide({**request, "level": 6})
+
+
+def test_a_random_agent_varies_unless_seeded():
+    env, agent = zimo.VectorEnv(tables=64), zimo.Agent("random")
+    assert (agent.act(env) != agent.act(env)).any()
+    assert (agent.act(env, seed=1) == agent.act(env, seed=1)).all()
+
+
+def test_a_bad_agent_names_its_cause(tmp_path):
+    with pytest.raises(ValueError, match="no agent or file named nobody"):
+        zimo.Agent("nobody")
+    (tmp_path / "bot.zimo").write_text("not a bot")
+    with pytest.raises(ValueError, match="cannot load the bot"):
+        zimo.Agent(tmp_path / "bot.zimo")

@@ -1,0 +1,148 @@
+"""Runs docs/install.md on a copy of the checkout, then moves the copy away."""
+
+import json
+import os
+import re
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+CHECKOUT = Path(__file__).resolve().parents[2]
+BUILD_PREFIX = Path(os.environ["ZIMO_BUILD_PREFIX"])
+PACKAGE, CONDA, WHEEL, GIT = re.findall(
+    r"run by tests/python/install_test.py -->\n```sh\n(.*?)```",
+    (CHECKOUT / "docs" / "install.md").read_text(),
+    re.DOTALL,
+)
+USE = """
+import pathlib, zimo
+env = zimo.VectorEnv("xian", 64, random_actions=True)
+step = env.observe()
+assert sum(env.step(step.random_actions).dones.sum() for _ in range(200)) > 64
+zimo.Agent("pretrained", "xian").act(env)
+package = pathlib.Path(zimo.__file__).parent
+zimo.Agent(package / "models" / "xian.zimo", "xian")
+zimo.train(steps=1, out="from-python", overrides="final_deals: 2")
+print(package)
+"""
+C_PROGRAM = "#include <zimo.h>\nint main(void) { return !*zimo_version(); }\n"
+
+
+def shell(script, folder, prefix=None, **more):
+    """Runs it as a user would, with nothing of Bazel's in the environment."""
+    variables = {
+        name: value
+        for name, value in os.environ.items()
+        if not name.startswith(("PYTHON", "TEST_", "RUNFILES", "ZIMO_"))
+    }
+    path = [f"{prefix}/bin"] if prefix else []
+    # tools/pytest.sh put the package's and the build's programs first.
+    path += os.environ["PATH"].split(":")[2:]
+    variables |= {
+        "PATH": ":".join(path),
+        "ZIMO_CACHE": str(BUILD_PREFIX.parents[1]),
+        "PIP_NO_INDEX": "1",
+        **more,
+    }
+    return subprocess.check_output(
+        ["bash", "-euc", script], cwd=folder, env=variables, text=True
+    )
+
+
+@pytest.fixture(scope="module")
+def home(tmp_path_factory):
+    """A folder with `dist` and `origin.git`, made from a checkout now gone."""
+    home = tmp_path_factory.mktemp("home")
+    copy = home / "checkout"
+    listing = shell(
+        "git ls-files -z --cached --others --exclude-standard", CHECKOUT
+    )
+    for name in filter(None, listing.split("\0")):
+        if (CHECKOUT / name).is_file():
+            (copy / name).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copy(CHECKOUT / name, copy / name)
+    shell(
+        "git init -q && git add -A && "
+        "git -c user.name=test -c user.email=test@localhost commit -qm copy && "
+        "git clone -q --bare . ../origin.git",
+        copy,
+    )
+    try:
+        shell(PACKAGE, copy)
+    finally:
+        shell("./zimo bazel clean --expunge", copy)
+    (copy / "dist").rename(home / "dist")
+    shutil.rmtree(copy)
+    return home
+
+
+def check_installed(prefix, folder):
+    trained = shell(
+        "zimo train --steps 1 --set 'final_deals: 2' --json", folder, prefix
+    )
+    assert (folder / json.loads(trained)["bot"]).exists()
+    package = Path(shell('python -c "$USE"', folder, prefix, USE=USE).strip())
+    assert package.is_relative_to(prefix)
+    (folder / "main.c").write_text(C_PROGRAM)
+    shell(
+        f"{BUILD_PREFIX}/bin/x86_64-conda-linux-gnu-gcc main.c -lzimo "
+        f"-I{package}/include -L{package}/lib -Wl,-rpath,{package}/lib "
+        "&& ./a.out",
+        folder,
+    )
+    return package
+
+
+def assert_needs_no_build_environment(package):
+    for path in package.rglob("*"):
+        if path.is_file() and path.read_bytes().startswith(b"\x7fELF"):
+            needs = shell(f"ldd {path}", package)
+            assert str(BUILD_PREFIX) not in needs
+
+
+def test_the_conda_package(home, tmp_path):
+    prefix = tmp_path / "prefix"
+    shell(CONDA.replace("--name zimo", f"--quiet --prefix {prefix}"), home)
+    assert_needs_no_build_environment(check_installed(prefix, tmp_path))
+    assert (prefix / "include" / "zimo.h").exists()
+    assert (prefix / "lib" / "libzimo.so").exists()
+    trained = shell(
+        "torchrun --standalone --local-addr 127.0.0.1 --nproc-per-node 2 "
+        "-m zimo.distributed --steps 1 --set 'final_deals: 2' --json",
+        tmp_path,
+        prefix,
+        GLOO_SOCKET_IFNAME="lo",
+    )
+    assert len(json.loads(trained)["bot_checksums"]) == 2
+
+
+def test_the_wheel_beside_pytorch(home, tmp_path):
+    prefix = tmp_path / "prefix"
+    shell(f"{sys.executable} -m venv --system-site-packages {prefix}", home)
+    shell(WHEEL, home, prefix)
+    assert_needs_no_build_environment(check_installed(prefix, tmp_path))
+
+
+def test_the_wheel_alone_runs_all_but_training(home, tmp_path):
+    shell(f"{sys.executable} -m venv {tmp_path}", home)
+    shell("pip install --no-deps dist/zimo-*.whl", home, tmp_path)
+    scored = shell("zimo score 1122m3344p5566sEE --json", tmp_path, tmp_path)
+    assert json.loads(scored)["wins"]
+    refusal = shell("! zimo train 2>&1", tmp_path, tmp_path)
+    assert "training needs PyTorch 2.13" in refusal
+
+
+def test_a_git_url_for_a_newer_python_without_pytorch(home, tmp_path):
+    prefix = tmp_path / "prefix"
+    shell(
+        f"micromamba create --yes --quiet --prefix {prefix} "
+        "--channel conda-forge python=3.13 numpy pip",
+        home,
+    )
+    origin = shutil.copytree(home / "origin.git", tmp_path / "origin.git")
+    shell(GIT, tmp_path, prefix, REPOSITORY_URL=origin.as_uri())
+    shutil.rmtree(origin)
+    check_installed(prefix, tmp_path)

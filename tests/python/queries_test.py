@@ -1,0 +1,40 @@
+import json
+
+import pytest
+
+import zimo
+
+
+def test_score_answers_as_the_command_does(cli):
+    request = {
+        "rules": "xian",
+        "indicator": "3s",
+        "hand": "12345678m3s5p",
+        "tile": "5p",
+        "melds": ["pung E"],
+        "how": ["self_draw"],
+    }
+    answer = zimo.score(**request)
+    assert answer["wins"]
+    assert answer == cli("score", "-", stdin=json.dumps(request))
+
+
+def test_hint_takes_tiles_or_a_snapshot(cli):
+    answer = zimo.hint("123m456p789s东东南南")
+    assert [wait["tile"] for wait in answer["waits"]] == ["E", "S"]
+    snapshot = zimo.VectorEnv("xian", 1).snapshot(0)
+    assert zimo.hint(snapshot) == cli("hint", "-", stdin=json.dumps(snapshot))
+
+
+def test_replay_referees_a_record(record):
+    hand = record("hefei")
+    assert zimo.replay(hand)["scores"] == hand["scores"]
+    with pytest.raises(ValueError, match="too many"):
+        zimo.replay({**hand, "actions": [*hand["actions"], "pass"]})
+
+
+def test_bad_hands_name_their_cause():
+    with pytest.raises(ValueError, match="1m"):
+        zimo.hint("11111m23456789p")
+    with pytest.raises(ValueError, match="unknown word"):
+        zimo.score("1122m3344p5566sE", "E", how="luck")
