@@ -1,0 +1,30 @@
+# The conda package. Bazel has built its files, and package.py has laid them out.
+
+package:
+  name: zimo
+  version: ${{ env.get("ZIMO_VERSION") }}
+
+build:
+  string: py311_0
+  script: cp -a "${{ env.get("ZIMO_STAGE") }}/." "${PREFIX}"
+  dynamic_linking:
+    binary_relocation: false
+  python:
+    skip_pyc_compilation: ["**/*.py"]
+
+requirements:
+  # The compiled libraries are those of environments/build.yml.
+  run:
+    - __glibc >=2.28
+    - gymnasium >=1.1
+    - libabseil 20260526.*
+    - libgcc >=15
+    - libprotobuf 7.35.1.*
+    - libstdcxx >=15
+    - numpy >=1.26
+    - python 3.11.*
+    - python_abi 3.11.* *_cp311
+    - pytorch 2.13.*
+
+about:
+  summary: ${{ env.get("ZIMO_SUMMARY") }}
