@@ -1,1 +1,17 @@
-# The root package is empty: every target lives in a folder of its own.
+# Every other target lives in a folder of its own.
+
+PAGES = glob([
+    "*.md",
+    "docs/**/*.md",
+])
+
+exports_files(
+    PAGES,
+    visibility = ["//tests/docs:__pkg__"],
+)
+
+filegroup(
+    name = "pages",
+    srcs = PAGES,
+    visibility = ["//tests/docs:__pkg__"],
+)

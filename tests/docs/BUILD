@@ -1,0 +1,52 @@
+load("//tools:pytest.bzl", "pytest")
+
+# Each torchrun example loads PyTorch four times, so that page stands apart.
+[
+    pytest(
+        name = name,
+        size = "large",
+        srcs = ["examples_test.py"],
+        args = ["-k '%s'" % pages],
+        data = [
+            "stand_in.py",
+            "//:pages",
+            "//python:example_programs",
+        ],
+        tags = tags,
+    )
+    for name, pages, tags in [
+        ("examples_test", "not distributed.md", []),
+        ("torchrun_examples_test", "distributed.md", ["full"]),
+    ]
+]
+
+# The numbered C++ block of a page, to #include.
+[
+    genrule(
+        name = name,
+        srcs = ["//:docs/" + page],
+        outs = [name + ".inc"],
+        cmd = "awk '/^```/ { on = /^```cpp/ && ++n == %d; next } on' $< > $@ && test -s $@" % number,
+    )
+    for name, page, number in [
+        ("play_at_random", "vector-env.md", 1),
+        ("reset_table", "vector-env.md", 2),
+        ("rule_test", "rules/adding-a-variant.md", 1),
+    ]
+]
+
+cc_test(
+    name = "cpp_examples_test",
+    size = "small",
+    srcs = [
+        "cpp_examples_test.cc",
+        "play_at_random.inc",
+        "reset_table.inc",
+        "rule_test.inc",
+    ],
+    deps = [
+        "//env:vector",
+        "//tests/support",
+        "@conda//:gtest_main",
+    ],
+)

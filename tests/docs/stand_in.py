@@ -1,0 +1,82 @@
+"""Takes the place of `zimo` and `torchrun` in the docs' shell examples.
+
+It runs the real command, shortened as README.md in this folder describes.
+"""
+
+import os
+import subprocess
+import sys
+
+CAPS = {
+    "--minutes": 0.001,
+    "--seconds": 0.05,
+    "--steps": 512,
+    "--deals": 4,
+    "--matches": 2,
+    "--hands": 4,
+    "--threads": 2,
+}
+# What a command is given if its example leaves the length to the default.
+DEFAULT_LENGTHS = {
+    "train": ("--minutes", "--steps"),
+    "eval": ("--deals", "--matches"),
+    "bench": ("--seconds", "--steps"),
+    "simulate": ("--hands",),
+}
+SMALL_RUN = "tables: 8 rollout_steps: 16 probe_deals: 0 final_deals: 4"
+CHECKOUT_COMMANDS = {"bazel", "format", "lint", "package", "test"}
+ON_LOOPBACK = [
+    "--standalone",
+    "--local-addr=127.0.0.1",
+    "--nproc-per-node=2",
+]
+
+
+def shortened(command, words):
+    words = list(words)
+    for index, word in enumerate(words):
+        flag, equals, value = word.partition("=")
+        if flag in CAPS and equals:
+            words[index] = f"{flag}={min(float(value), CAPS[flag]):g}"
+        elif flag in CAPS:
+            words[index + 1] = f"{min(float(words[index + 1]), CAPS[flag]):g}"
+    if {"--help", "--print-config"} & {*words}:
+        return words
+    lengths = DEFAULT_LENGTHS.get(command, ())
+    if lengths and not any(word.startswith(lengths) for word in words):
+        words.append(f"{lengths[0]}={CAPS[lengths[0]]}")
+    return [*words, f"--set={SMALL_RUN}"] if command == "train" else words
+
+
+def run(command):
+    if "cuda" not in command:
+        os.execv(command[0], command)
+    hidden = {**os.environ, "CUDA_VISIBLE_DEVICES": ""}
+    refused = subprocess.run(command, env=hidden, capture_output=True)
+    assert refused.returncode != 0 and b"CUDA GPU" in refused.stderr, refused
+
+
+def run_zimo(command="--help", *words):
+    if command in CHECKOUT_COMMANDS:
+        with open(os.environ["CHECKOUT_COMMANDS_LOG"], "a") as log:
+            print(command, *words, file=log)
+    elif command == "python":
+        run([sys.executable, *words])
+    else:
+        run([os.environ["REAL_ZIMO"], command, *shortened(command, words)])
+
+
+def run_torchrun(*words):
+    from torch.distributed import run as torchrun
+
+    # Parsing proves the example's flags, before they give way to one machine's.
+    given = torchrun.parse_args(words)
+    assert given.module
+    os.environ["GLOO_SOCKET_IFNAME"] = "lo"
+    flags = shortened("train", given.training_script_args)
+    launcher = [sys.executable, "-m", "torch.distributed.run", *ON_LOOPBACK]
+    run([*launcher, "-m", given.training_script, *flags])
+
+
+if __name__ == "__main__":
+    {"zimo": run_zimo, "torchrun": run_torchrun}[sys.argv[1]](*sys.argv[2:])
