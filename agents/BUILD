@@ -29,6 +29,19 @@ cc_library(
 )
 
 cc_library(
+    name = "planner",
+    srcs = glob(["planner/*.cc"]),
+    hdrs = glob(["planner/*.h"]),
+    copts = [
+        "-O3",
+        # Fused arithmetic would make its play differ between processors.
+        "-ffp-contract=off",
+    ],
+    visibility = USERS,
+    deps = [":agent"],
+)
+
+cc_library(
     name = "bot",
     srcs = glob(["bot/*.cc"]),
     hdrs = glob(["bot/*.h"]),
@@ -84,6 +97,7 @@ cc_library(
     deps = [
         ":bot",
         ":levels",
+        ":planner",
         ":scripted",
         "//models:shipped",
     ],

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "agents/greedy.h"
+#include "agents/planner/planner.h"
 #include "agents/random_agent.h"
 #include "models/shipped.h"
 
@@ -77,6 +78,7 @@ StatusOr<std::unique_ptr<Agent>> MakeAgent(const std::string& name,
   const std::string word = Lowercase(name);
   if (word == "random") return std::make_unique<RandomAgent>();
   if (word == "greedy") return std::make_unique<GreedyAgent>();
+  if (word == "planner") return std::make_unique<PlannerAgent>();
   ZIMO_ASSIGN_OR_RETURN(const BotFile file, FindBotFile(name, rules));
   ZIMO_ASSIGN_OR_RETURN(Bot bot, Bot::Create(file));
   ZIMO_RETURN_IF_ERROR(CheckCoverage(bot, rules, coverage));

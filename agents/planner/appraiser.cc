@@ -1,0 +1,160 @@
+#include "agents/planner/appraiser.h"
+
+#include <algorithm>
+
+#include "base/random.h"
+#include "env/scoring/wait_values.h"
+
+namespace zimo::planner {
+namespace {
+
+// A hand follows one route in the end, so the lesser ones count only in part.
+constexpr float kLesserRoutes = 0.5F;
+// Routes worth less than this share of the best do not steer the look-ahead.
+constexpr float kMatters = 0.08F;
+// A live pair's prospect of a kong, relative to a triplet's.
+constexpr float kPairKongShare = 0.12F;
+
+std::uint64_t KeyOf(const Holding& holding) {
+  std::uint64_t key = 0;
+  for (int copies = 1; copies <= kCopies; ++copies) {
+    key = Mix(key + holding.tiles.AtLeast(copies));
+  }
+  for (const Meld& meld : holding.melds) {
+    key = Mix(key + kKinds * static_cast<std::uint64_t>(meld.kind) + meld.tile);
+  }
+  return key | 1;
+}
+
+}  // namespace
+
+Appraiser::Appraiser(const SeatView& view, const Stakes& stakes,
+                     const Forecast& forecast)
+    : view_(view),
+      stakes_(stakes),
+      forecast_(forecast),
+      finder_(view, stakes, forecast),
+      odds_(forecast) {}
+
+Appraisal Appraiser::Appraise(const Holding& holding, const Hand& hand,
+                              const Outlook& outlook) {
+  ++work_;
+  Appraisal appraisal = {.wanted = outlook.win.wanted};
+  Curve best = {};
+  if (outlook.win.missing <= 1) {
+    best = ReadyWorth(ScoreWaits(holding, outlook.win.wanted));
+  }
+  Curve sum = best;
+  for (const Route& route : finder_.Find(hand, holding.melds, outlook)) {
+    const Curve worth = RouteWorth(route);
+    if (worth[0] > kMatters * best[0]) appraisal.wanted |= route.wanted;
+    RaiseTo(best, worth);
+    for (int t = 0; t < kRounds; ++t) sum[t] += worth[t];
+  }
+
+  const KindSet live_pairs =
+      hand.naturals.AtLeast(2) & forecast_.unseen.AtLeast(2);
+  const KongPayments& kongs = view_.rules().kong_payments;
+  const float income =
+      KongIncome(holding) + kPairKongShare * CountKinds(live_pairs) *
+                                forecast_.per_tile * forecast_.others *
+                                (kongs.concealed + kongs.direct);
+  // The seat's own win cuts the income short.
+  const float kept = 0.8F * income;
+  for (int t = 0; t < kRounds; ++t) {
+    appraisal.worth[t] = best[t] + kLesserRoutes * (sum[t] - best[t]) +
+                         kept * forecast_.draws_left[t];
+  }
+  return appraisal;
+}
+
+void Appraiser::CountScorings(const Holding& holding, int wins) {
+  // Each wild tile multiplies the readings, up to the scorer's limit.
+  const int wilds = holding.tiles.CountIn(view_.table().wild_kinds);
+  work_ += wins * (2 + 2 * std::min(wilds, 3));
+}
+
+float Appraiser::KongIncome(const Holding& holding) const {
+  const Rules& rules = view_.rules();
+  const KongPayments& pay = rules.kong_payments;
+  const KindSet live = forecast_.unseen.kinds();
+  const KindSet triplets =
+      holding.tiles.AtLeast(3) & ~holding.tiles.AtLeast(4) & live;
+  const KindSet pungs = holding.melds.pungs() & ~view_.own().no_kong & live;
+  if ((triplets | pungs) == 0) return 0;
+  // The last tile is often in another hand, which may never let it go.
+  const float fed = 0.7F * forecast_.Discardable(triplets);
+  return forecast_.per_tile * forecast_.others *
+         ((rules.concealed_kong ? pay.concealed * CountKinds(triplets) : 0) +
+          (rules.added_kong ? pay.added * CountKinds(pungs) : 0) +
+          (rules.direct_kong ? pay.direct * fed : 0));
+}
+
+const Appraiser::Waits& Appraiser::ScoreWaits(const Holding& holding,
+                                              KindSet kinds) {
+  const std::uint64_t key = KeyOf(holding);
+  Waits& waits = scored_[(key >> 32) % scored_.size()];
+  if (waits.key == key) return waits;
+  waits = {.key = key};
+
+  const Rules& rules = view_.rules();
+  const TileBag& unseen = forecast_.unseen;
+  Win win = {holding.tiles, holding.melds, view_.table().wild_kinds, kNoTile,
+             WinWay{.self_draw = true}};
+  const auto score = [&] {
+    CountScorings(holding, std::min(CountKinds(kinds), 5));
+    return EstimateWaits(view_.room(), win, kinds, unseen);
+  };
+  WaitValues values = score();
+  if (values.outs == 0) return waits;
+  const auto mean = [&values] {
+    return static_cast<float>(values.total) / std::max(values.outs, 1);
+  };
+  waits.drawn = values.outs;
+  waits.self_draw_pay = stakes_.SelfDraw(mean());
+  if (!rules.discard_wins) return waits;
+
+  // A low value holds nothing that needs a self-draw.
+  if (rules.scoring == Scoring::kZui &&
+      values.most >= rules.zui.win + rules.zui.self_draw) {
+    win.way.self_draw = false;
+    values = score();
+  }
+  waits.discarded = forecast_.Discardable(kinds);
+  waits.discard_pay = stakes_.DiscardWin(mean());
+  return waits;
+}
+
+Curve Appraiser::ReadyWorth(const Waits& waits) const {
+  const float drawn = std::min(waits.drawn * forecast_.per_tile, 1.0F);
+  Curve worth = {};
+  for (int t = forecast_.rounds - 1; t >= 0; --t) {
+    const float spared = forecast_.loss[t + 1];
+    const float expected =
+        waits.discarded * forecast_.per_tile * forecast_.discards[t];
+    float value = worth[t + 1];
+    value += forecast_.draws[t] * drawn *
+             (waits.self_draw_pay + forecast_.sea_pay[t] + spared - value);
+    value += expected * Saturation(expected) *
+             std::max(waits.discard_pay + spared - value, 0.0F);
+    worth[t] = forecast_.survival[t] * value;
+  }
+  return worth;
+}
+
+Curve Appraiser::RouteWorth(const Route& route) {
+  const bool on_discards = route.discard_value > 0;
+  float pay = stakes_.SelfDraw(route.self_draw_value);
+  if (on_discards) {
+    const float fed = forecast_.others * RouteOdds::kWaitDiscardRate;
+    pay = (pay + fed * stakes_.DiscardWin(route.discard_value)) / (1 + fed);
+  }
+  const Curve& chance = odds_.Chance(route.steps, on_discards);
+  Curve worth;
+  for (int t = 0; t < kRounds; ++t) {
+    worth[t] = route.weight * chance[t] * (pay + forecast_.loss[t]);
+  }
+  return worth;
+}
+
+}  // namespace zimo::planner

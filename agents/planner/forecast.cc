@@ -1,0 +1,93 @@
+#include "agents/planner/forecast.h"
+
+#include <algorithm>
+
+#include "base/bits.h"
+
+namespace zimo::planner {
+namespace {
+
+// By the number of runs that a kind is part of: seats keep the middle tiles.
+constexpr std::array<float, 4> kDiscardRates = {1.7F, 1.25F, 0.95F, 0.75F};
+// A meld says as much about a seat's progress as this many turns.
+constexpr float kTurnsPerMeld = 1.2F;
+// Waits lean to the tiles that seats keep, and so come out less than others.
+constexpr float kWaitDiscardRate = 0.75F;
+// The pace below is that of `greedy`; better opponents win a little sooner.
+constexpr float kHazard = 1.1F;
+
+// The turn by which half of the seats still playing are ready.
+float MedianReadyTurn(const Rules& rules) {
+  float turn = 11.8F * CountKinds(rules.tiles) / kKinds;
+  if (rules.jing) turn *= 0.9F;
+  if (rules.chow) turn *= 0.85F;
+  if (rules.min_suit_tiles > 0) turn *= 1.07F;
+  return turn;
+}
+
+float ReadyChance(float turns, float median) {
+  const float ratio = turns / median;
+  const float odds = ratio * ratio * ratio;
+  return odds / (1 + odds);
+}
+
+}  // namespace
+
+Forecast::Forecast(const SeatView& view, const Stakes& stakes)
+    : unseen(view.Unseen()),
+      per_tile(1.0F / std::max(unseen.size(), 1)),
+      others(view.room().players() - 1) {
+  const Rules& rules = view.rules();
+  const PublicState& table = view.table();
+  const KindSet runs = RunsIn(rules.tiles);
+  for (const Tile tile : SetBits(rules.tiles & ~table.wild_kinds)) {
+    discard_rate[tile] = kDiscardRates[CountKinds(
+        runs & (Kind(tile) | Kind(tile) >> 1 | Kind(tile) >> 2))];
+  }
+  // A wait is about two kinds, and twice that with the wild tiles' help.
+  wait_share =
+      std::min((rules.jing ? 4.3F : 2.0F) / CountKinds(rules.tiles), 0.3F);
+
+  const int players = rules.players;
+  rounds = std::min((table.tiles_left + others) / players, kRounds - 1);
+  const float median = MedianReadyTurn(rules);
+  const float usual = stakes.UsualValue();
+  const float feeds = rules.discard_wins ? kWaitDiscardRate : 0;
+  const float jing = stakes.JingIncome(unseen);
+  for (int t = rounds; t >= 0; --t) {
+    const int left = table.tiles_left - players * t;
+    discards[t] = std::clamp(left - rules.sea_zone, 0, others);
+    const float fed = feeds * discards[t] / others;
+    float wins = 0;
+    float cost = 0;
+    for (int steps = 1; steps <= others; ++steps) {
+      const Seat seat = view.room().SeatAfter(view.seat(), steps);
+      const float turns = table.rivers[seat].size() + 0.5F +
+                          kTurnsPerMeld * table.melds[seat].size();
+      ready[seat] = ReadyChance(turns + t, median);
+      const float hit = kHazard * ready[seat] * wait_share;
+      wins += hit * (1 + others * fed);
+      cost += hit * (stakes.Payment(seat, view.seat(), usual, true) +
+                     fed * stakes.Payment(seat, view.seat(), usual, false));
+    }
+    if (t == rounds) continue;
+    const float once = Saturation(wins);
+    survival[t] = 1 - wins * once;
+    draws[t] = left >= players ? 1 : 0;
+    if (rules.scoring == Scoring::kZui && left - players < rules.sea_zone) {
+      sea_pay[t] = stakes.SelfDraw(rules.zui.sea) - stakes.SelfDraw(0);
+    }
+    loss[t] = cost * once + survival[t] * (loss[t + 1] - jing * draws[t]);
+    draws_left[t] = survival[t] * (draws[t] + draws_left[t + 1]);
+  }
+}
+
+float Forecast::Discardable(KindSet kinds) const {
+  float tiles = 0;
+  for (const Tile tile : SetBits(kinds & unseen.kinds())) {
+    tiles += discard_rate[tile] * unseen.Count(tile);
+  }
+  return tiles;
+}
+
+}  // namespace zimo::planner

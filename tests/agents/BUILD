@@ -1,0 +1,31 @@
+cc_library(
+    name = "planner_tests",
+    testonly = True,
+    srcs = ["planner_test.cc"],
+    deps = [
+        "//agents:planner",
+        "//agents:roster",
+        "//agents:scripted",
+        "//env:query",
+        "//env:table",
+        "//eval:arena",
+        "//tests/support",
+        "@conda//:gtest_main",
+    ],
+    alwayslink = True,
+)
+
+cc_test(
+    name = "planner_test",
+    size = "small",
+    args = ["--gtest_filter=PlannerTest.*"],
+    deps = [":planner_tests"],
+)
+
+cc_test(
+    name = "planner_strength_test",
+    size = "large",
+    args = ["--gtest_filter=PlannerStrengthTest.*"],
+    tags = ["full"],
+    deps = [":planner_tests"],
+)
