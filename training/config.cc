@@ -45,6 +45,13 @@ constexpr std::string_view kDefaults = R"pb(
     critic_warmup_updates: 10
   }
   opponents { share: 0 past_versions: 0 updates_between_versions: 100 }
+  guidance {
+    until: 0.5
+    closed_share: 0.6
+    teacher: "planner"
+    teacher_share: 0
+    teacher_weight: 10
+  }
   checkpoint_seconds: 20
   probe_deals: 1000
   final_deals: 10000
@@ -94,6 +101,11 @@ Status CheckRanges(const TrainConfig& config) {
       Limit("opponents.past_versions", opponents.past_versions(), 0, 64),
       Limit("opponents.updates_between_versions",
             opponents.updates_between_versions(), 1, 1e9),
+      Limit("guidance.until", config.guidance().until(), 0.001, 1),
+      Limit("guidance.closed_share", config.guidance().closed_share(), 0, 1),
+      Limit("guidance.teacher_share", config.guidance().teacher_share(), 0, 1),
+      Limit("guidance.teacher_weight", config.guidance().teacher_weight(), 0,
+            1e3),
       Limit("checkpoint_seconds", config.checkpoint_seconds(), 0, 1e6),
       Limit("probe_deals", config.probe_deals(), 0, 1e6),
       Limit("final_deals", config.final_deals(), 2, 1e7),

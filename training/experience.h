@@ -20,6 +20,7 @@ struct Transition {
   bool hand_ended = false;
   int slot = 0;
   float log_probability = 0;
+  int teacher_slot = -1;
 };
 
 // From the critic's order, which starts at the seat to act.
