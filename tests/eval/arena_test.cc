@@ -1,0 +1,94 @@
+#include "eval/arena.h"
+
+#include <algorithm>
+#include <cmath>
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <string>
+
+#include "agents/greedy.h"
+#include "agents/random_agent.h"
+#include "gtest/gtest.h"
+#include "tests/support/must.h"
+#include "tests/support/results.h"
+
+namespace zimo {
+namespace {
+
+// Greedy, but for a random action now and then.
+class Wavering : public Agent {
+ public:
+  Action Decide(const SeatView& view, Random& random) const override {
+    if (random.Below(8) == 0) return view.legal().Sample(random);
+    return GreedyAgent().Decide(view, random);
+  }
+};
+
+class Arena : public testing::TestWithParam<std::string> {
+ protected:
+  const Room room = Must(Room::Parse(GetParam()));
+  const GreedyAgent greedy;
+};
+INSTANTIATE_TEST_SUITE_P(, Arena, testing::Values("ningdu", "ningdu:players=3", "xian", "hefei"));
+
+TEST_P(Arena, GreedyAgainstItselfScoresExactlyZero) {
+  for (const bool matches : {false, true}) {
+    const PlayStats stats = Must(Evaluate(room, greedy, greedy, {.deals = 10, .matches = matches}));
+    EXPECT_EQ(stats.hands(), 10 * room.players() * (matches ? 16 : 1));
+    EXPECT_EQ(stats.PointsPerHand(), 0);
+    EXPECT_EQ(stats.Ci95(), 0);
+  }
+}
+
+TEST_P(Arena, GreedyBeatsRandomAndTheRatesAddUp) {
+  const PlayStats stats = Must(Evaluate(room, greedy, RandomAgent(), {.deals = 100}));
+  const Json rates = stats.ToJson();
+  EXPECT_GT(stats.PointsPerHand(), stats.Ci95());
+  EXPECT_GT(rates["win_rate"], 0.2);
+  EXPECT_LE(rates["self_draw_rate"], rates["win_rate"]);
+  EXPECT_LE(rates["win_rate"].get<double>() + rates["drawn_rate"].get<double>(), 1);
+  EXPECT_EQ(rates["call_rate"] > 0, room.rules().pung);
+}
+
+TEST_P(Arena, ThreadsAndBatchingChangeNothing) {
+  const Wavering wavering;
+  const Json alone = Must(Evaluate(room, greedy, wavering, {.deals = 30})).ToJson();
+  EXPECT_EQ(Must(Evaluate(room, greedy, wavering, {.deals = 30, .threads = 3})).ToJson(), alone);
+  const BatchPolicy batched = [&](std::span<const SeatView> views, std::span<Action> actions) {
+    Random unused;
+    for (std::size_t i = 0; i < views.size(); ++i) actions[i] = greedy.Decide(views[i], unused);
+    return Ok();
+  };
+  EXPECT_EQ(Must(Evaluate(room, batched, wavering, {.deals = 30})).ToJson(), alone);
+  EXPECT_NE(Must(Evaluate(room, greedy, wavering,
+                          {.deals = 30, .purpose = WallsFor::kSelection})).ToJson(), alone);
+}
+
+TEST(ArenaErrors, RefusesAnIllegalActionFromAPolicy) {
+  const BatchPolicy passes = [](std::span<const SeatView>, std::span<Action> actions) {
+    std::ranges::fill(actions, Action::Pass());
+    return Ok();
+  };
+  EXPECT_TRUE(Refused(Evaluate(Must(Room::Parse("ningdu")), passes, GreedyAgent(), {.deals = 1}),
+                      "is illegal"));
+}
+
+class Interval : public Arena {};
+INSTANTIATE_TEST_SUITE_P(, Interval, testing::Values("ningdu", "xian"));
+
+TEST_P(Interval, CoversZeroAboutNineteenTimesInTwentyForEqualAgents) {
+  constexpr int kTrials = 400;
+  const Wavering wavering;
+  int covered = 0;
+  for (std::uint64_t seed = 0; seed < kTrials; ++seed) {
+    const PlayStats stats =
+        Must(Evaluate(room, wavering, wavering, {.deals = 40, .seed = seed, .threads = 2}));
+    covered += std::abs(stats.PointsPerHand()) <= stats.Ci95();
+  }
+  // 380 are expected, give or take three standard deviations.
+  EXPECT_NEAR(covered, 380, 13);
+}
+
+}  // namespace
+}  // namespace zimo

@@ -1,0 +1,11 @@
+cc_test(
+    name = "rules_file_test",
+    size = "small",
+    srcs = ["rules_file_test.cc"],
+    deps = [
+        "//proto:rules",
+        "//proto:rules_file",
+        "//tests/support:results",
+        "@conda//:gtest_main",
+    ],
+)

@@ -1,0 +1,53 @@
+#include "proto/rules_file.h"
+
+#include <string>
+
+#include "env/rules/presets.h"
+#include "env/rules/rule_fields.h"
+#include "gtest/gtest.h"
+#include "proto/rules.pb.h"
+#include "tests/support/must.h"
+#include "tests/support/results.h"
+
+namespace zimo {
+namespace {
+
+TEST(RulesFile, EveryPresetSurvivesPrinting) {
+  for (const Preset& preset : Presets()) {
+    EXPECT_TRUE(Must(RulesFromTextProto(RulesToTextProto(preset.rules))) == preset.rules);
+  }
+}
+
+TEST(RulesFile, TheSchemaHasEveryField) {
+  Rules rules;
+  for (const RuleField& field : FieldsOf(rules)) {
+    const auto* message = proto::Rules::descriptor();
+    if (!field.group.empty()) message = message->FindFieldByName(field.group)->message_type();
+    EXPECT_NE(message->FindFieldByName(field.name), nullptr) << field.Path();
+  }
+}
+
+TEST(RulesFile, ChangesOnlyWhatItNames) {
+  Rules expected = Must(ParsePreset("hefei"));
+  expected.pung = true;
+  expected.zui.win = 0;
+  EXPECT_TRUE(Must(RulesFromTextProto("Preset: 'hefei' PUNG: true  # 碰\nzui { win: 0 }")) ==
+              expected);
+}
+
+TEST(RulesFile, NamesWhatIsWrong) {
+  const auto read = [](const std::string& text) {
+    return RulesFromTextProto("preset: 'xian'\n" + text);
+  };
+  EXPECT_TRUE(Refused(read("zui { pure_siut: 1 }"), "line 2"));
+  EXPECT_TRUE(Refused(read("zui { pure_siut: 1 }"), "pure_siut"));
+  EXPECT_TRUE(Refused(read("zui { pure_siut: 1 }"), "pure_suit"));
+  EXPECT_TRUE(Refused(read("dice: 'thrice'"), "none, once, twice"));
+  EXPECT_TRUE(Refused(read("dice: twice"), "quotes"));
+  EXPECT_TRUE(Refused(read("raised: true"), "needs scoring=ladder"));
+  EXPECT_TRUE(Refused(read("format_version: 2 flowers: true"), "newer Zimo"));
+  EXPECT_TRUE(Refused(LoadRules("absent.textproto"), "cannot read absent.textproto"));
+}
+
+}  // namespace
+}  // namespace zimo

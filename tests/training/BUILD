@@ -1,0 +1,19 @@
+load("//tools:pytest.bzl", "pytest")
+
+cc_test(
+    name = "training_test",
+    size = "medium",
+    srcs = glob(["*_test.cc"]),
+    deps = [
+        "//tests/support:results",
+        "//training:cpu_matmul",
+        "//training:run",
+        "@conda//:gtest_main",
+    ],
+)
+
+pytest(
+    name = "run_test",
+    size = "medium",
+    srcs = ["run_test.py"],
+)

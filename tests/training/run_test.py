@@ -1,0 +1,171 @@
+"""Whole training runs, through the command."""
+
+import json
+import random
+import resource
+import signal
+import subprocess
+import time
+
+import pytest
+from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
+
+SMALL = "tables: 16 rollout_steps: 16 probe_deals: 0 final_deals: 8"
+
+
+def command(out, *flags, settings=""):
+    fixed = ["--threads", "2", "--set", SMALL, "--set", settings, "--json"]
+    return ["zimo", "train", *fixed, *(["--out", out] if out else []), *flags]
+
+
+def train(out, *flags, settings="", **options):
+    return subprocess.run(
+        command(out, *flags, settings=settings),
+        capture_output=True,
+        text=True,
+        check=False,
+        **options,
+    )
+
+
+def checkpoints(out):
+    return sorted((out / "checkpoints").glob("*.checkpoint"))
+
+
+def start(out, *flags, settings="", past_update=0):
+    """Returns a trainer that has written a checkpoint from that update or later."""
+    process = subprocess.Popen(
+        command(out, *flags, settings=settings),
+        stdout=subprocess.PIPE,
+        stderr=subprocess.PIPE,
+        text=True,
+    )
+    while not any(int(path.stem) >= past_update for path in checkpoints(out)):
+        assert process.poll() is None, process.stderr.read()
+        time.sleep(0.005)
+    return process
+
+
+@pytest.fixture
+def finished(tmp_path):
+    out = tmp_path / "训练 run"
+    result = train(out, "--steps", "1024", settings="checkpoint_seconds: 0")
+    assert result.returncode == 0, result.stderr
+    return out, json.loads(result.stdout)
+
+
+def test_a_run_leaves_a_bot_logs_and_a_report(finished, tmp_path):
+    out, result = finished
+    assert {"steps_per_second", "points_per_hand", "ci95"} <= result.keys()
+    assert result["steps"] == 1024
+    assert len(checkpoints(out)) == 3
+    subprocess.run(
+        ["zimo", "eval", "--agent", result["bot"], "--deals", "2"], check=True
+    )
+
+    board = EventAccumulator(str(out)).Reload()
+    assert {
+        "loss/policy",
+        "loss/value",
+        "loss/entropy",
+        "loss/kl",
+        "speed/steps_per_second",
+    } <= set(board.Tags()["scalars"])
+    last = board.Scalars("strength/points_per_hand")[-1]
+    assert (last.step, last.value) == (1024, pytest.approx(result["points_per_hand"]))
+
+    odd = out.rename(tmp_path / "<script>")
+    subprocess.run(["zimo", "report", odd, odd], cwd=tmp_path, check=True)
+    page = (tmp_path / "report.html").read_text()
+    assert f"{result['points_per_hand']:+.2f} ±" in page
+    assert "&lt;script&gt;" in page
+    assert "<script" not in page and "http" not in page and "nan" not in page
+
+
+def test_a_run_is_never_overwritten(finished, tmp_path):
+    out, _ = finished
+    bot = (out / "bot.zimo").read_bytes()
+    again = train(out, "--steps", "256")
+    assert again.returncode == 2 and "--resume" in again.stderr
+    assert (out / "bot.zimo").read_bytes() == bot
+    unnamed = [train(None, "--steps", "256", cwd=tmp_path) for _ in range(2)]
+    assert [json.loads(run.stdout)["out"] for run in unnamed] == [
+        "runs/ningdu-1",
+        "runs/ningdu-2",
+    ]
+
+
+def test_a_killed_run_ends_with_the_same_weights(tmp_path):
+    flags = ["--steps", str(256 * 150), "--seed", "5", "--resume"]
+    settings = "checkpoint_seconds: 0.02"
+    unbroken = train(tmp_path / "a", *flags, settings=settings)
+    assert "No checkpoint yet" in unbroken.stderr
+    for update in (random.randrange(1, 30), random.randrange(40, 70)):
+        process = start(tmp_path / "b", *flags, settings=settings, past_update=update)
+        time.sleep(random.uniform(0, 0.02))
+        process.kill()
+        process.communicate()
+    assert "Resuming" in train(tmp_path / "b", *flags, settings=settings).stderr
+    assert (tmp_path / "b/bot.zimo").read_bytes() == (
+        tmp_path / "a/bot.zimo"
+    ).read_bytes()
+
+
+@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])
+def test_a_signal_checkpoints_and_a_second_trainer_is_refused(tmp_path, stop):
+    process = start(tmp_path, "--minutes", "60", settings="checkpoint_seconds: 9999")
+    second = train(tmp_path, "--resume")
+    process.send_signal(stop)
+    _, errors = process.communicate()
+    assert second.returncode == 2 and "another trainer" in second.stderr
+    assert process.returncode == 1 and "--resume" in errors
+    assert int(checkpoints(tmp_path)[-1].stem) > 0
+
+
+def test_resume_falls_back_past_a_damaged_checkpoint(finished):
+    out, _ = finished
+    bot = (out / "bot.zimo").read_bytes()
+    newest = checkpoints(out)[-1]
+    newest.write_bytes(newest.read_bytes()[:-9])
+    resumed = train(out, "--resume")
+    assert f"{newest.name} is damaged" in resumed.stderr
+    assert "Resuming from step 768" in resumed.stderr
+    assert (out / "bot.zimo").read_bytes() == bot
+
+
+@pytest.mark.parametrize(
+    ("flags", "words"),
+    [
+        (["--rules", "ningdu:players=3"], "other rules"),
+        (["--set", "network { joined: 96 }"], "another network"),
+    ],
+)
+def test_resume_refuses_a_different_run(finished, flags, words):
+    refused = train(finished[0], "--resume", *flags)
+    assert refused.returncode == 2 and words in refused.stderr
+
+
+def no_room():
+    resource.setrlimit(resource.RLIMIT_FSIZE, (20_000, 20_000))
+
+
+@pytest.mark.parametrize(
+    ("trouble", "words"),
+    [
+        ({"preexec_fn": no_room}, "cannot write"),
+        (
+            {"settings": "checkpoint_seconds: 99 ppo { learning_rate: 1e30 }"},
+            "not finite",
+        ),
+    ],
+)
+def test_trouble_stops_the_run_and_spares_the_checkpoint(finished, trouble, words):
+    out, _ = finished
+    bot = (out / "bot.zimo").read_bytes()
+    stopped = train(out, "--resume", "--steps", "4096", **trouble)
+    assert stopped.returncode == 1 and words in stopped.stderr
+    assert not list(out.rglob("*.partial"))
+    resumed = train(out, "--resume", "--steps", "1024")
+    assert "Resuming from step 1024" in resumed.stderr
+    assert "damaged" not in resumed.stderr
+    assert (out / "bot.zimo").read_bytes()[-4096:] == bot[-4096:]

@@ -1,0 +1,159 @@
+#include "training/trainer.h"
+
+#include <algorithm>
+#include <cmath>
+#include <cstddef>
+#include <cstdint>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "agents/bot/bot.h"
+#include "agents/greedy.h"
+#include "agents/roster.h"
+#include "env/rules/presets.h"
+#include "eval/arena.h"
+#include "gtest/gtest.h"
+#include "tests/support/must.h"
+#include "tests/support/results.h"
+#include "training/config.h"
+#include "training/inputs.h"
+#include "training/run_folder.h"
+
+namespace zimo {
+namespace {
+
+TrainConfig SmallConfig(const std::string& changes = "") {
+  TrainConfig config = DefaultConfig();
+  Overlay(Must(ParseConfig("threads: 2 tables: 16 rollout_steps: 32 ppo { minibatch: 256 }")),
+          config);
+  Overlay(Must(ParseConfig(changes)), config);
+  return Must(ResolveConfig(config));
+}
+
+proto::Checkpoint Train(const proto::Checkpoint& start, int updates, double progress = 0) {
+  Team alone;
+  const auto trainer = Must(Trainer::Create(start, alone));
+  for (int update = 0; update < updates; ++update) Must(trainer->Update(progress));
+  return Must(trainer->Save());
+}
+
+Bot BotOf(const proto::Checkpoint& checkpoint) {
+  Team alone;
+  const BotFile file = Must(Trainer::Create(checkpoint, alone))->CurrentBot();
+  return Must(Bot::Create(Must(ParseBotFile(SerializeBotFile(file)))));
+}
+
+std::vector<float> WeightsOf(const proto::Checkpoint& checkpoint) {
+  return {checkpoint.learner().weights().begin(), checkpoint.learner().weights().end()};
+}
+
+class EveryPreset : public testing::TestWithParam<std::string> {};
+INSTANTIATE_TEST_SUITE_P(, EveryPreset, testing::Values("ningdu", "xian", "hefei"));
+
+TEST_P(EveryPreset, ExportedBotMatchesLibTorchOnTenThousandPositions) {
+  const proto::Checkpoint trained =
+      Train(Must(FirstCheckpoint(SmallConfig(Cat("rules: '", GetParam(), "'")))), 30);
+  const Bot bot = BotOf(trained);
+  const Room room = Must(Room::Parse(GetParam()));
+  Batch batch;
+  std::vector<float> runtime;
+  Random random;
+  for (std::uint64_t hand = 0; batch.states.size() < 10000; ++hand) {
+    for (Table table(room, DealHand(room, Dealing::kSampled, {7, 0, hand})); !table.done();
+         table.Apply(GreedyAgent().Decide(table.view(), random))) {
+      Features features;
+      CriticInputs hidden;
+      EncodeFeatures(table.view(), features);
+      EncodeCriticInputs(table, hidden);
+      // LibTorch gets the hidden hands and the bot does not, so this also shows
+      // that the policy ignores them.
+      batch.Add(StateOf(features, &hidden), ChoicesOf(features));
+      for (const float logit : bot.network().Evaluate(features)) runtime.push_back(logit);
+    }
+  }
+  Team alone;
+  Predictions libtorch;
+  Must(Learner(trained.config(), trained.learner(), 1, alone).Predict(batch, libtorch));
+  ASSERT_EQ(libtorch.logits.size(), runtime.size());
+  for (std::size_t i = 0; i < runtime.size(); ++i) {
+    ASSERT_NEAR(runtime[i], libtorch.logits[i], 1e-4) << i;
+  }
+  EXPECT_GT(std::ranges::max(runtime) - std::ranges::min(runtime), 1);
+}
+
+TEST(Trainer, LearnsToPlayFarBetterThanItStarted) {
+  const proto::Checkpoint start = Must(FirstCheckpoint(SmallConfig("tables: 64")));
+  const Room room = Must(Room::Parse("ningdu"));
+  const PlayStats stats =
+      Must(Evaluate(room, BotOf(Train(start, 60)), BotOf(start), {.deals = 150, .threads = 2}));
+  EXPECT_GT(stats.PointsPerHand() - stats.Ci95(), 1);
+}
+
+TEST(Trainer, ResumesBitForBit) {
+  const proto::Checkpoint start = Must(FirstCheckpoint(SmallConfig(R"(
+      rules: "xian" all_rooms: true
+      opponents { share: 0.5 agents: "greedy" past_versions: 2 updates_between_versions: 1 })")));
+  const proto::Checkpoint halfway = Must(ParseCheckpoint(SerializeCheckpoint(Train(start, 3))));
+  EXPECT_EQ(halfway.past_versions_size(), 2);
+  EXPECT_TRUE(SerializeCheckpoint(Train(halfway, 3)) == SerializeCheckpoint(Train(start, 6)));
+}
+
+TEST(Trainer, EverySettingChangesTheWeights) {
+  const std::string base = "guidance { teacher: 'greedy' teacher_share: 0.1 closed_share: 0.5 }";
+  std::set<std::vector<float>> seen;
+  for (const std::string change : {
+           "", "seed: 1", "all_rooms: true", "all_rooms: true base_room_share: 0.8",
+           "tables: 18", "rollout_steps: 40", "network { critic_sees_hands: false }",
+           "ppo { learning_rate: 0.01 }", "ppo { entropy: 0.5 }", "ppo { lambda: 0.5 }",
+           "ppo { clip: 0.001 }", "ppo { epochs: 2 }", "ppo { minibatch: 64 }",
+           "ppo { max_gradient_norm: 0.001 }", "opponents { share: 0.5 agents: 'greedy' }",
+           "opponents { share: 1 agents: 'greedy' }", "opponents { share: 1 agents: 'random' }",
+           "opponents { share: 1 past_versions: 1 updates_between_versions: 1 }",
+           "guidance { closed_share: 1 }", "guidance { until: 0.2 }",
+           "guidance { teacher: 'random' }", "guidance { teacher_share: 0.5 }",
+           "guidance { teacher_weight: 1 }", "init: 'pretrained'",
+           "init: 'pretrained' ppo { critic_warmup_updates: 0 }"}) {
+    TrainConfig config = SmallConfig(base);
+    Overlay(Must(ParseConfig(change)), config);
+    EXPECT_TRUE(seen.insert(WeightsOf(Train(Must(FirstCheckpoint(config)), 2, 0.1))).second)
+        << change;
+  }
+}
+
+TEST(Trainer, InitKeepsTheBotWhileTheCriticWarmsUp) {
+  Team alone;
+  const proto::Checkpoint start = Must(FirstCheckpoint(SmallConfig("init: 'pretrained'")));
+  const proto::Checkpoint warm = Train(start, 2);
+  EXPECT_NE(WeightsOf(warm), WeightsOf(start));
+  EXPECT_TRUE(Must(Trainer::Create(warm, alone))->CurrentBot().weights ==
+              Must(FindBotFile("pretrained", Must(ParsePreset("ningdu")))).weights);
+}
+
+TEST(Trainer, LossesStayFiniteWithEmptySlots) {
+  Team alone;
+  const auto trainer = Must(Trainer::Create(Must(FirstCheckpoint(SmallConfig())), alone));
+  const Losses losses = Must(trainer->Update(0)).losses;
+  const double entropy = losses.entropy / losses.learnable;
+  EXPECT_GT(entropy, 1);
+  EXPECT_LT(entropy, std::log(kMaxLegalActions));
+  EXPECT_TRUE(std::isfinite(losses.policy + losses.value + losses.kl));
+}
+
+TEST(Config, NamesWhatIsWrong) {
+  const auto resolve = [](const std::string& text) -> StatusOr<TrainConfig> {
+    ZIMO_ASSIGN_OR_RETURN(const TrainConfig changes, ParseConfig(text));
+    TrainConfig config = DefaultConfig();
+    Overlay(changes, config);
+    return ResolveConfig(config);
+  };
+  EXPECT_TRUE(Refused(resolve("ppo { entopy: 1 }"), "entopy"));
+  EXPECT_TRUE(Refused(resolve("ppo { entopy: 1 }"), "entropy"));
+  EXPECT_TRUE(Refused(resolve("ppo { lambda: nan }"), "ppo.lambda must be from 0 to 1"));
+  EXPECT_TRUE(Refused(resolve("opponents { share: 0.5 }"), "a pool"));
+  EXPECT_TRUE(Refused(resolve("format_version: 2 new_field: 1"), "newer Zimo"));
+  EXPECT_TRUE(Refused(resolve("rules: 'riichi'"), "unknown preset"));
+}
+
+}  // namespace
+}  // namespace zimo
