@@ -33,13 +33,18 @@ cc_library(
 
 cc_library(
     name = "experience",
-    srcs = ["experience.cc"],
+    srcs = [
+        "draw_luck.cc",
+        "experience.cc",
+    ],
     hdrs = [
         "advantage.h",
         "batch.h",
+        "draw_luck.h",
         "experience.h",
         "inputs.h",
     ],
+    copts = ["-O3"],
     visibility = TESTS,
     deps = ["//env:vector"],
 )

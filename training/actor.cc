@@ -226,6 +226,9 @@ void Actor::NoteResults() {
       history.clear_actions();
     } else {
       history.mutable_actions()->push_back(static_cast<char>(actions_[index]));
+      if (config_.ppo().remove_draw_luck())
+        transition.luck =
+            LuckOfDraw(env_->table(index), transition.values, unit);
     }
   }
 }

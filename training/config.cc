@@ -43,6 +43,7 @@ constexpr std::string_view kDefaults = R"pb(
     minibatch: 2048
     max_gradient_norm: 1
     critic_warmup_updates: 10
+    remove_draw_luck: true
   }
   opponents { share: 0 past_versions: 0 updates_between_versions: 100 }
   guidance {

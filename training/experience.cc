@@ -39,34 +39,57 @@ void Experience::AddStep(const Batch& batch,
                       transitions.end());
 }
 
+template <typename Visit>
+void Experience::ForEachAdvantage(std::span<const SeatValues> tails,
+                                  float lambda, const LuckWeights& luck_weights,
+                                  Visit visit) const {
+  const int tables = static_cast<int>(tails.size());
+  std::vector<AdvantageTrace> traces;
+  for (const SeatValues& tail : tails) traces.emplace_back(tail, lambda);
+  for (int at = size() - 1; at >= 0; --at) {
+    const Transition& step = transitions_[at];
+    SeatValues rewards = step.rewards;
+    for (int term = 0; term < kLuckTerms; ++term) {
+      for (int seat = 0; seat < kMaxPlayers; ++seat) {
+        rewards[seat] -= luck_weights[term] * step.luck[seat][term];
+      }
+    }
+    visit(at,
+          traces[at % tables].StepBack(step.values, rewards, step.hand_ended));
+  }
+}
+
 void Experience::ComputeTargets(std::span<const SeatValues> tails,
                                 float lambda) {
-  const int tables = static_cast<int>(tails.size());
+  LuckFit fit;
+  ForEachAdvantage(tails, lambda, {},
+                   [&](int at, const SeatValues& advantages) {
+                     for (int seat = 0; seat < kMaxPlayers; ++seat)
+                       fit.Add(transitions_[at].luck[seat], advantages[seat]);
+                   });
+
   targets_.assign(size(), {});
   double squares = 0;
   double learnable = 0;
-  for (int table = 0; table < tables; ++table) {
-    AdvantageTrace trace(tails[table], lambda);
-    for (int at = size() - tables + table; at >= 0; at -= tables) {
-      const Transition& step = transitions_[at];
-      const SeatValues advantages =
-          trace.StepBack(step.values, step.rewards, step.hand_ended);
-      Target& target = targets_[at];
-      for (int steps = 0; steps < step.players; ++steps) {
-        const int seat = (step.seat + steps) % step.players;
-        target.returns[steps] = step.values[seat] + advantages[seat];
-      }
-      if (ChoicesAt(at).empty()) continue;
-      target.advantage = advantages[step.seat];
-      target.old_log_probability = step.log_probability;
-      target.slot = static_cast<float>(step.slot);
-      target.learnable = 1;
-      target.teacher_slot = static_cast<float>(std::max(step.teacher_slot, 0));
-      target.taught = step.teacher_slot >= 0 ? 1 : 0;
-      squares += target.advantage * target.advantage;
-      ++learnable;
-    }
-  }
+  ForEachAdvantage(
+      tails, lambda, fit.Solve(), [&](int at, const SeatValues& advantages) {
+        const Transition& step = transitions_[at];
+        Target& target = targets_[at];
+        for (int steps = 0; steps < step.players; ++steps) {
+          const int seat = (step.seat + steps) % step.players;
+          target.returns[steps] = step.values[seat] + advantages[seat];
+        }
+        if (ChoicesAt(at).empty()) return;
+        target.advantage = advantages[step.seat];
+        target.old_log_probability = step.log_probability;
+        target.slot = static_cast<float>(step.slot);
+        target.learnable = 1;
+        target.teacher_slot =
+            static_cast<float>(std::max(step.teacher_slot, 0));
+        target.taught = step.teacher_slot >= 0 ? 1 : 0;
+        squares += target.advantage * target.advantage;
+        ++learnable;
+      });
   // One factor for the whole rollout, and no clipping: a costly hand keeps its
   // full weight, so the gradient is still that of expected points.
   const auto spread =

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "training/batch.h"
+#include "training/draw_luck.h"
 
 namespace zimo {
 
@@ -21,6 +22,7 @@ struct Transition {
   int slot = 0;
   float log_probability = 0;
   int teacher_slot = -1;
+  DrawLuck luck = {};  // Of the draw that followed the action.
 };
 
 // From the critic's order, which starts at the seat to act.
@@ -40,6 +42,10 @@ class Experience {
               std::vector<Target>& targets) const;
 
  private:
+  // Calls visit(decision, advantages), for each table from its last step back.
+  template <typename Visit>
+  void ForEachAdvantage(std::span<const SeatValues> tails, float lambda,
+                        const LuckWeights& luck_weights, Visit visit) const;
   std::span<const ChoiceFeatures> ChoicesAt(int decision) const;
 
   std::vector<StateInputs> states_;

@@ -8,7 +8,12 @@ import pytest
 
 HANDS = [
     {"rules": "ningdu", "hand": "123m456p789s东东南南"},
-    {"rules": "xian", "hand": "12345678m3s55p77s", "indicator": "3s", "melds": None},
+    {
+        "rules": "xian",
+        "hand": "12345678m3s55p77s",
+        "indicator": "3s",
+        "melds": None,
+    },
 ]
 LINES = [json.dumps(hand, ensure_ascii=False) for hand in HANDS]
 CLEAN = "\n".join(LINES) + "\n"
@@ -16,7 +21,11 @@ CLEAN = "\n".join(LINES) + "\n"
 
 def zimo(*arguments, **options):
     return subprocess.run(
-        ["zimo", *arguments], capture_output=True, text=True, check=False, **options
+        ["zimo", *arguments],
+        capture_output=True,
+        text=True,
+        check=False,
+        **options,
     )
 
 
@@ -26,13 +35,17 @@ def answers(*arguments, **options):
     return [json.loads(line) for line in result.stdout.splitlines()]
 
 
-@pytest.mark.parametrize("rules", ["ningdu:players=3,bonus_tiles=2", "xian", "hefei"])
+@pytest.mark.parametrize(
+    "rules", ["ningdu:players=3,bonus_tiles=2", "xian", "hefei"]
+)
 def test_simulated_hands_replay_and_chain(tmp_path, rules):
     out = tmp_path / "牌谱 1.jsonl"
     answers("simulate", "--rules", rules, "--hands", "16", "--out", out)
     records = [json.loads(line) for line in out.read_text().splitlines()]
     replayed = answers("replay", out)
-    assert [hand["scores"] for hand in replayed] == [r["scores"] for r in records]
+    assert [hand["scores"] for hand in replayed] == [
+        r["scores"] for r in records
+    ]
     assert [(h["next_dealer"], h["next_streak"]) for h in replayed[:-1]] == [
         (record["dealer"], record["streak"]) for record in records[1:]
     ]
@@ -56,7 +69,9 @@ def test_simulated_hands_replay_and_chain(tmp_path, rules):
 )
 def test_files_as_people_save_them(tmp_path, saved):
     (tmp_path / "hands").write_bytes(saved)
-    assert answers("hint", "hands", cwd=tmp_path) == answers("hint", "-", input=CLEAN)
+    assert answers("hint", "hands", cwd=tmp_path) == answers(
+        "hint", "-", input=CLEAN
+    )
 
 
 @pytest.mark.parametrize(
@@ -70,7 +85,10 @@ def test_files_as_people_save_them(tmp_path, saved):
         (b"[" * 100_000 + b"]" * 100_000, "nested deeper"),
         (b'{"hand": "' + b"1m" * 600_000 + b'"}', "longer than"),
         (b'{"rules": "hefei", "hand": "123m456p789s2233p"}', "tile set"),
-        (b'{"rules": "ningdu", "hand": "11111m456p789s22p"}', "five or more of 1m"),
+        (
+            b'{"rules": "ningdu", "hand": "11111m456p789s22p"}',
+            "five or more of 1m",
+        ),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )
@@ -86,7 +104,15 @@ def test_a_bad_line_spoils_only_itself(tmp_path, line, words):
 
 def test_score_and_hint_speak_to_a_person():
     scored = zimo(
-        *["score", "--rules", "xian", "--indicator", "3s", "--how", "self_draw"],
+        *[
+            "score",
+            "--rules",
+            "xian",
+            "--indicator",
+            "3s",
+            "--how",
+            "self_draw",
+        ],
         "12345678m3s55p777s",
     )
     assert "stand for: 9m" in scored.stdout and "支" in scored.stdout
@@ -95,18 +121,31 @@ def test_score_and_hint_speak_to_a_person():
 
 
 def test_an_edited_rules_file_changes_the_score(tmp_path):
-    text = zimo("rules", "ningdu").stdout.replace("seven_pairs: 10", "seven_pairs: 77")
+    text = zimo("rules", "ningdu").stdout.replace(
+        "seven_pairs: 10", "seven_pairs: 77"
+    )
     (tmp_path / "房间.textproto").write_text(text, encoding="utf-16")
     [rules] = answers("rules", "房间.textproto", cwd=tmp_path)
-    win = {"rules": rules, "hand": "1122m3344p5566sE", "tile": "E", "how": ["self_draw"]}
+    win = {
+        "rules": rules,
+        "hand": "1122m3344p5566sE",
+        "tile": "E",
+        "how": ["self_draw"],
+    }
     assert answers("score", "-", input=json.dumps(win))[0]["value"] == 77
 
 
 def test_eval_plays_duplicates_and_round_robins():
-    [even] = answers("eval", "--agent", "greedy", "--against", "greedy", "--deals", "9")
+    [even] = answers(
+        "eval", "--agent", "greedy", "--against", "greedy", "--deals", "9"
+    )
     assert (even["hands"], even["points_per_hand"], even["ci95"]) == (36, 0, 0)
-    [table] = answers("eval", "--agent", "greedy", "--agent", "random", "--deals", "50")
-    assert [(r["agent"], r["points_per_hand"] > 0) for r in table["results"]] == [
+    [table] = answers(
+        "eval", "--agent", "greedy", "--agent", "random", "--deals", "50"
+    )
+    assert [
+        (r["agent"], r["points_per_hand"] > 0) for r in table["results"]
+    ] == [
         ("greedy", True),
         ("random", False),
     ]
@@ -116,7 +155,9 @@ def test_a_bot_refuses_other_rules_unless_the_caller_insists():
     room = json.dumps({"preset": "ningdu", "chow": True})
     asked = ["eval", "--rules", room, "--agent", "pretrained", "--deals", "2"]
     refused = zimo(*asked)
-    assert refused.returncode == 2 and "chow is true, not false" in refused.stderr
+    assert (
+        refused.returncode == 2 and "chow is true, not false" in refused.stderr
+    )
     assert answers(*asked, "--any-rules")[0]["hands"] == 8
 
 
@@ -146,7 +187,9 @@ def test_a_failed_write_leaves_the_old_file(tmp_path):
     out.write_text("precious")
     result = zimo(
         *["simulate", "--hands", "100", "--out", out],
-        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (9000, 9000)),
+        preexec_fn=lambda: resource.setrlimit(
+            resource.RLIMIT_FSIZE, (9000, 9000)
+        ),
     )
     assert result.returncode == 1 and "cannot write" in result.stderr
     assert [path.read_text() for path in tmp_path.iterdir()] == ["precious"]
@@ -166,6 +209,8 @@ def test_a_closed_pipe_ends_the_command_plainly():
 def test_running_out_of_memory_is_a_plain_message():
     result = zimo(
         *["bench", "--tables", "1000000", "--observation", "features"],
-        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_AS, (1 << 29, 1 << 29)),
+        preexec_fn=lambda: resource.setrlimit(
+            resource.RLIMIT_AS, (1 << 29, 1 << 29)
+        ),
     )
     assert result.returncode == 1 and "out of memory" in result.stderr

@@ -30,11 +30,14 @@ class Arena : public testing::TestWithParam<std::string> {
   const Room room = Must(Room::Parse(GetParam()));
   const GreedyAgent greedy;
 };
-INSTANTIATE_TEST_SUITE_P(, Arena, testing::Values("ningdu", "ningdu:players=3", "xian", "hefei"));
+INSTANTIATE_TEST_SUITE_P(, Arena,
+                         testing::Values("ningdu", "ningdu:players=3", "xian",
+                                         "hefei"));
 
 TEST_P(Arena, GreedyAgainstItselfScoresExactlyZero) {
   for (const bool matches : {false, true}) {
-    const PlayStats stats = Must(Evaluate(room, greedy, greedy, {.deals = 10, .matches = matches}));
+    const PlayStats stats =
+        Must(Evaluate(room, greedy, greedy, {.deals = 10, .matches = matches}));
     EXPECT_EQ(stats.hands(), 10 * room.players() * (matches ? 16 : 1));
     EXPECT_EQ(stats.PointsPerHand(), 0);
     EXPECT_EQ(stats.Ci95(), 0);
@@ -42,35 +45,47 @@ TEST_P(Arena, GreedyAgainstItselfScoresExactlyZero) {
 }
 
 TEST_P(Arena, GreedyBeatsRandomAndTheRatesAddUp) {
-  const PlayStats stats = Must(Evaluate(room, greedy, RandomAgent(), {.deals = 100}));
+  const PlayStats stats =
+      Must(Evaluate(room, greedy, RandomAgent(), {.deals = 100}));
   const Json rates = stats.ToJson();
   EXPECT_GT(stats.PointsPerHand(), stats.Ci95());
   EXPECT_GT(rates["win_rate"], 0.2);
   EXPECT_LE(rates["self_draw_rate"], rates["win_rate"]);
-  EXPECT_LE(rates["win_rate"].get<double>() + rates["drawn_rate"].get<double>(), 1);
+  EXPECT_LE(rates["win_rate"].get<double>() + rates["drawn_rate"].get<double>(),
+            1);
   EXPECT_EQ(rates["call_rate"] > 0, room.rules().pung);
 }
 
 TEST_P(Arena, ThreadsAndBatchingChangeNothing) {
   const Wavering wavering;
-  const Json alone = Must(Evaluate(room, greedy, wavering, {.deals = 30})).ToJson();
-  EXPECT_EQ(Must(Evaluate(room, greedy, wavering, {.deals = 30, .threads = 3})).ToJson(), alone);
-  const BatchPolicy batched = [&](std::span<const SeatView> views, std::span<Action> actions) {
+  const Json alone =
+      Must(Evaluate(room, greedy, wavering, {.deals = 30})).ToJson();
+  EXPECT_EQ(Must(Evaluate(room, greedy, wavering, {.deals = 30, .threads = 3}))
+                .ToJson(),
+            alone);
+  const BatchPolicy batched = [&](std::span<const SeatView> views,
+                                  std::span<Action> actions) {
     Random unused;
-    for (std::size_t i = 0; i < views.size(); ++i) actions[i] = greedy.Decide(views[i], unused);
+    for (std::size_t i = 0; i < views.size(); ++i)
+      actions[i] = greedy.Decide(views[i], unused);
     return Ok();
   };
-  EXPECT_EQ(Must(Evaluate(room, batched, wavering, {.deals = 30})).ToJson(), alone);
+  EXPECT_EQ(Must(Evaluate(room, batched, wavering, {.deals = 30})).ToJson(),
+            alone);
   EXPECT_NE(Must(Evaluate(room, greedy, wavering,
-                          {.deals = 30, .purpose = WallsFor::kSelection})).ToJson(), alone);
+                          {.deals = 30, .purpose = WallsFor::kSelection}))
+                .ToJson(),
+            alone);
 }
 
 TEST(ArenaErrors, RefusesAnIllegalActionFromAPolicy) {
-  const BatchPolicy passes = [](std::span<const SeatView>, std::span<Action> actions) {
+  const BatchPolicy passes = [](std::span<const SeatView>,
+                                std::span<Action> actions) {
     std::ranges::fill(actions, Action::Pass());
     return Ok();
   };
-  EXPECT_TRUE(Refused(Evaluate(Must(Room::Parse("ningdu")), passes, GreedyAgent(), {.deals = 1}),
+  EXPECT_TRUE(Refused(Evaluate(Must(Room::Parse("ningdu")), passes,
+                               GreedyAgent(), {.deals = 1}),
                       "is illegal"));
 }
 
@@ -82,8 +97,8 @@ TEST_P(Interval, CoversZeroAboutNineteenTimesInTwentyForEqualAgents) {
   const Wavering wavering;
   int covered = 0;
   for (std::uint64_t seed = 0; seed < kTrials; ++seed) {
-    const PlayStats stats =
-        Must(Evaluate(room, wavering, wavering, {.deals = 40, .seed = seed, .threads = 2}));
+    const PlayStats stats = Must(Evaluate(
+        room, wavering, wavering, {.deals = 40, .seed = seed, .threads = 2}));
     covered += std::abs(stats.PointsPerHand()) <= stats.Ci95();
   }
   // 380 are expected, give or take three standard deviations.

@@ -14,7 +14,8 @@ namespace {
 
 TEST(RulesFile, EveryPresetSurvivesPrinting) {
   for (const Preset& preset : Presets()) {
-    EXPECT_TRUE(Must(RulesFromTextProto(RulesToTextProto(preset.rules))) == preset.rules);
+    EXPECT_TRUE(Must(RulesFromTextProto(RulesToTextProto(preset.rules))) ==
+                preset.rules);
   }
 }
 
@@ -22,7 +23,8 @@ TEST(RulesFile, TheSchemaHasEveryField) {
   Rules rules;
   for (const RuleField& field : FieldsOf(rules)) {
     const auto* message = proto::Rules::descriptor();
-    if (!field.group.empty()) message = message->FindFieldByName(field.group)->message_type();
+    if (!field.group.empty())
+      message = message->FindFieldByName(field.group)->message_type();
     EXPECT_NE(message->FindFieldByName(field.name), nullptr) << field.Path();
   }
 }
@@ -31,7 +33,8 @@ TEST(RulesFile, ChangesOnlyWhatItNames) {
   Rules expected = Must(ParsePreset("hefei"));
   expected.pung = true;
   expected.zui.win = 0;
-  EXPECT_TRUE(Must(RulesFromTextProto("Preset: 'hefei' PUNG: true  # 碰\nzui { win: 0 }")) ==
+  EXPECT_TRUE(Must(RulesFromTextProto(
+                  "Preset: 'hefei' PUNG: true  # 碰\nzui { win: 0 }")) ==
               expected);
 }
 
@@ -46,7 +49,8 @@ TEST(RulesFile, NamesWhatIsWrong) {
   EXPECT_TRUE(Refused(read("dice: twice"), "quotes"));
   EXPECT_TRUE(Refused(read("raised: true"), "needs scoring=ladder"));
   EXPECT_TRUE(Refused(read("format_version: 2 flowers: true"), "newer Zimo"));
-  EXPECT_TRUE(Refused(LoadRules("absent.textproto"), "cannot read absent.textproto"));
+  EXPECT_TRUE(
+      Refused(LoadRules("absent.textproto"), "cannot read absent.textproto"));
 }
 
 }  // namespace

@@ -9,7 +9,8 @@
 namespace zimo {
 namespace {
 
-void ExpectPlainProduct(std::int64_t rows, std::int64_t depth, bool transposed) {
+void ExpectPlainProduct(std::int64_t rows, std::int64_t depth,
+                        bool transposed) {
   constexpr std::int64_t kColumns = std::int64_t{2} * kMatmulColumnStep;
   Random random(rows);
   std::vector<float> left(rows * depth);
@@ -28,7 +29,8 @@ void ExpectPlainProduct(std::int64_t rows, std::int64_t depth, bool transposed) 
     }
   }
   std::vector<float> out(expected.size(), 99);
-  Multiply({rows, depth, kColumns, left.data(), row_stride, depth_stride, right.data(), out.data()});
+  Multiply({rows, depth, kColumns, left.data(), row_stride, depth_stride,
+            right.data(), out.data()});
   EXPECT_EQ(out, expected) << rows << " x " << depth;
 }
 

@@ -8,7 +8,9 @@ import subprocess
 import time
 
 import pytest
-from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
+from tensorboard.backend.event_processing.event_accumulator import (
+    EventAccumulator,
+)
 
 SMALL = "tables: 16 rollout_steps: 16 probe_deals: 0 final_deals: 8"
 
@@ -72,7 +74,10 @@ def test_a_run_leaves_a_bot_logs_and_a_report(finished, tmp_path):
         "speed/steps_per_second",
     } <= set(board.Tags()["scalars"])
     last = board.Scalars("strength/points_per_hand")[-1]
-    assert (last.step, last.value) == (1024, pytest.approx(result["points_per_hand"]))
+    assert (last.step, last.value) == (
+        1024,
+        pytest.approx(result["points_per_hand"]),
+    )
 
     odd = out.rename(tmp_path / "<script>")
     subprocess.run(["zimo", "report", odd, odd], cwd=tmp_path, check=True)
@@ -101,7 +106,9 @@ def test_a_killed_run_ends_with_the_same_weights(tmp_path):
     unbroken = train(tmp_path / "a", *flags, settings=settings)
     assert "No checkpoint yet" in unbroken.stderr
     for update in (random.randrange(1, 30), random.randrange(40, 70)):
-        process = start(tmp_path / "b", *flags, settings=settings, past_update=update)
+        process = start(
+            tmp_path / "b", *flags, settings=settings, past_update=update
+        )
         time.sleep(random.uniform(0, 0.02))
         process.kill()
         process.communicate()
@@ -113,7 +120,9 @@ def test_a_killed_run_ends_with_the_same_weights(tmp_path):
 
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])
 def test_a_signal_checkpoints_and_a_second_trainer_is_refused(tmp_path, stop):
-    process = start(tmp_path, "--minutes", "60", settings="checkpoint_seconds: 9999")
+    process = start(
+        tmp_path, "--minutes", "60", settings="checkpoint_seconds: 9999"
+    )
     second = train(tmp_path, "--resume")
     process.send_signal(stop)
     _, errors = process.communicate()
@@ -159,7 +168,9 @@ def no_room():
         ),
     ],
 )
-def test_trouble_stops_the_run_and_spares_the_checkpoint(finished, trouble, words):
+def test_trouble_stops_the_run_and_spares_the_checkpoint(
+    finished, trouble, words
+):
     out, _ = finished
     bot = (out / "bot.zimo").read_bytes()
     stopped = train(out, "--resume", "--steps", "4096", **trouble)

@@ -25,16 +25,20 @@ namespace {
 
 TrainConfig SmallConfig(const std::string& changes = "") {
   TrainConfig config = DefaultConfig();
-  Overlay(Must(ParseConfig("threads: 2 tables: 16 rollout_steps: 32 ppo { minibatch: 256 }")),
-          config);
+  Overlay(
+      Must(ParseConfig(
+          "threads: 2 tables: 16 rollout_steps: 32 ppo { minibatch: 256 }")),
+      config);
   Overlay(Must(ParseConfig(changes)), config);
   return Must(ResolveConfig(config));
 }
 
-proto::Checkpoint Train(const proto::Checkpoint& start, int updates, double progress = 0) {
+proto::Checkpoint Train(const proto::Checkpoint& start, int updates,
+                        double progress = 0) {
   Team alone;
   const auto trainer = Must(Trainer::Create(start, alone));
-  for (int update = 0; update < updates; ++update) Must(trainer->Update(progress));
+  for (int update = 0; update < updates; ++update)
+    Must(trainer->Update(progress));
   return Must(trainer->Save());
 }
 
@@ -45,22 +49,25 @@ Bot BotOf(const proto::Checkpoint& checkpoint) {
 }
 
 std::vector<float> WeightsOf(const proto::Checkpoint& checkpoint) {
-  return {checkpoint.learner().weights().begin(), checkpoint.learner().weights().end()};
+  return {checkpoint.learner().weights().begin(),
+          checkpoint.learner().weights().end()};
 }
 
 class EveryPreset : public testing::TestWithParam<std::string> {};
-INSTANTIATE_TEST_SUITE_P(, EveryPreset, testing::Values("ningdu", "xian", "hefei"));
+INSTANTIATE_TEST_SUITE_P(, EveryPreset,
+                         testing::Values("ningdu", "xian", "hefei"));
 
 TEST_P(EveryPreset, ExportedBotMatchesLibTorchOnTenThousandPositions) {
-  const proto::Checkpoint trained =
-      Train(Must(FirstCheckpoint(SmallConfig(Cat("rules: '", GetParam(), "'")))), 30);
+  const proto::Checkpoint trained = Train(
+      Must(FirstCheckpoint(SmallConfig(Cat("rules: '", GetParam(), "'")))), 30);
   const Bot bot = BotOf(trained);
   const Room room = Must(Room::Parse(GetParam()));
   Batch batch;
   std::vector<float> runtime;
   Random random;
   for (std::uint64_t hand = 0; batch.states.size() < 10000; ++hand) {
-    for (Table table(room, DealHand(room, Dealing::kSampled, {7, 0, hand})); !table.done();
+    for (Table table(room, DealHand(room, Dealing::kSampled, {7, 0, hand}));
+         !table.done();
          table.Apply(GreedyAgent().Decide(table.view(), random))) {
       Features features;
       CriticInputs hidden;
@@ -69,12 +76,14 @@ TEST_P(EveryPreset, ExportedBotMatchesLibTorchOnTenThousandPositions) {
       // LibTorch gets the hidden hands and the bot does not, so this also shows
       // that the policy ignores them.
       batch.Add(StateOf(features, &hidden), ChoicesOf(features));
-      for (const float logit : bot.network().Evaluate(features)) runtime.push_back(logit);
+      for (const float logit : bot.network().Evaluate(features))
+        runtime.push_back(logit);
     }
   }
   Team alone;
   Predictions libtorch;
-  Must(Learner(trained.config(), trained.learner(), 1, alone).Predict(batch, libtorch));
+  Must(Learner(trained.config(), trained.learner(), 1, alone)
+           .Predict(batch, libtorch));
   ASSERT_EQ(libtorch.logits.size(), runtime.size());
   for (std::size_t i = 0; i < runtime.size(); ++i) {
     ASSERT_NEAR(runtime[i], libtorch.logits[i], 1e-4) << i;
@@ -83,10 +92,12 @@ TEST_P(EveryPreset, ExportedBotMatchesLibTorchOnTenThousandPositions) {
 }
 
 TEST(Trainer, LearnsToPlayFarBetterThanItStarted) {
-  const proto::Checkpoint start = Must(FirstCheckpoint(SmallConfig("tables: 64")));
+  const proto::Checkpoint start =
+      Must(FirstCheckpoint(SmallConfig("tables: 64")));
   const Room room = Must(Room::Parse("ningdu"));
   const PlayStats stats =
-      Must(Evaluate(room, BotOf(Train(start, 60)), BotOf(start), {.deals = 150, .threads = 2}));
+      Must(Evaluate(room, BotOf(Train(start, 60)), BotOf(start),
+                    {.deals = 150, .threads = 2}));
   EXPECT_GT(stats.PointsPerHand() - stats.Ci95(), 1);
 }
 
@@ -94,45 +105,68 @@ TEST(Trainer, ResumesBitForBit) {
   const proto::Checkpoint start = Must(FirstCheckpoint(SmallConfig(R"(
       rules: "xian" all_rooms: true
       opponents { share: 0.5 agents: "greedy" past_versions: 2 updates_between_versions: 1 })")));
-  const proto::Checkpoint halfway = Must(ParseCheckpoint(SerializeCheckpoint(Train(start, 3))));
+  const proto::Checkpoint halfway =
+      Must(ParseCheckpoint(SerializeCheckpoint(Train(start, 3))));
   EXPECT_EQ(halfway.past_versions_size(), 2);
-  EXPECT_TRUE(SerializeCheckpoint(Train(halfway, 3)) == SerializeCheckpoint(Train(start, 6)));
+  EXPECT_TRUE(SerializeCheckpoint(Train(halfway, 3)) ==
+              SerializeCheckpoint(Train(start, 6)));
 }
 
 TEST(Trainer, EverySettingChangesTheWeights) {
-  const std::string base = "guidance { teacher: 'greedy' teacher_share: 0.1 closed_share: 0.5 }";
+  const std::string base =
+      "guidance { teacher: 'greedy' teacher_share: 0.1 closed_share: 0.5 }";
   std::set<std::vector<float>> seen;
-  for (const std::string change : {
-           "", "seed: 1", "all_rooms: true", "all_rooms: true base_room_share: 0.8",
-           "tables: 18", "rollout_steps: 40", "network { critic_sees_hands: false }",
-           "ppo { learning_rate: 0.01 }", "ppo { entropy: 0.5 }", "ppo { lambda: 0.5 }",
-           "ppo { clip: 0.001 }", "ppo { epochs: 2 }", "ppo { minibatch: 64 }",
-           "ppo { max_gradient_norm: 0.001 }", "opponents { share: 0.5 agents: 'greedy' }",
-           "opponents { share: 1 agents: 'greedy' }", "opponents { share: 1 agents: 'random' }",
-           "opponents { share: 1 past_versions: 1 updates_between_versions: 1 }",
-           "guidance { closed_share: 1 }", "guidance { until: 0.2 }",
-           "guidance { teacher: 'random' }", "guidance { teacher_share: 0.5 }",
-           "guidance { teacher_weight: 1 }", "init: 'pretrained'",
-           "init: 'pretrained' ppo { critic_warmup_updates: 0 }"}) {
+  for (const std::string change :
+       {"",
+        "seed: 1",
+        "all_rooms: true",
+        "all_rooms: true base_room_share: 0.8",
+        "tables: 18",
+        "rollout_steps: 40",
+        "network { critic_sees_hands: false }",
+        "ppo { learning_rate: 0.01 }",
+        "ppo { entropy: 0.5 }",
+        "ppo { lambda: 0.5 }",
+        "ppo { remove_draw_luck: false }",
+        "ppo { clip: 0.001 }",
+        "ppo { epochs: 2 }",
+        "ppo { minibatch: 64 }",
+        "ppo { max_gradient_norm: 0.001 }",
+        "opponents { share: 0.5 agents: 'greedy' }",
+        "opponents { share: 1 agents: 'greedy' }",
+        "opponents { share: 1 agents: 'random' }",
+        "opponents { share: 1 past_versions: 1 updates_between_versions: 1 }",
+        "guidance { closed_share: 1 }",
+        "guidance { until: 0.2 }",
+        "guidance { teacher: 'random' }",
+        "guidance { teacher_share: 0.5 }",
+        "guidance { teacher_weight: 1 }",
+        "init: 'pretrained'",
+        "init: 'pretrained' ppo { critic_warmup_updates: 0 }"}) {
     TrainConfig config = SmallConfig(base);
     Overlay(Must(ParseConfig(change)), config);
-    EXPECT_TRUE(seen.insert(WeightsOf(Train(Must(FirstCheckpoint(config)), 2, 0.1))).second)
+    EXPECT_TRUE(
+        seen.insert(WeightsOf(Train(Must(FirstCheckpoint(config)), 2, 0.1)))
+            .second)
         << change;
   }
 }
 
 TEST(Trainer, InitKeepsTheBotWhileTheCriticWarmsUp) {
   Team alone;
-  const proto::Checkpoint start = Must(FirstCheckpoint(SmallConfig("init: 'pretrained'")));
+  const proto::Checkpoint start =
+      Must(FirstCheckpoint(SmallConfig("init: 'pretrained'")));
   const proto::Checkpoint warm = Train(start, 2);
   EXPECT_NE(WeightsOf(warm), WeightsOf(start));
-  EXPECT_TRUE(Must(Trainer::Create(warm, alone))->CurrentBot().weights ==
-              Must(FindBotFile("pretrained", Must(ParsePreset("ningdu")))).weights);
+  EXPECT_TRUE(
+      Must(Trainer::Create(warm, alone))->CurrentBot().weights ==
+      Must(FindBotFile("pretrained", Must(ParsePreset("ningdu")))).weights);
 }
 
 TEST(Trainer, LossesStayFiniteWithEmptySlots) {
   Team alone;
-  const auto trainer = Must(Trainer::Create(Must(FirstCheckpoint(SmallConfig())), alone));
+  const auto trainer =
+      Must(Trainer::Create(Must(FirstCheckpoint(SmallConfig())), alone));
   const Losses losses = Must(trainer->Update(0)).losses;
   const double entropy = losses.entropy / losses.learnable;
   EXPECT_GT(entropy, 1);
@@ -149,7 +183,8 @@ TEST(Config, NamesWhatIsWrong) {
   };
   EXPECT_TRUE(Refused(resolve("ppo { entopy: 1 }"), "entopy"));
   EXPECT_TRUE(Refused(resolve("ppo { entopy: 1 }"), "entropy"));
-  EXPECT_TRUE(Refused(resolve("ppo { lambda: nan }"), "ppo.lambda must be from 0 to 1"));
+  EXPECT_TRUE(Refused(resolve("ppo { lambda: nan }"),
+                      "ppo.lambda must be from 0 to 1"));
   EXPECT_TRUE(Refused(resolve("opponents { share: 0.5 }"), "a pool"));
   EXPECT_TRUE(Refused(resolve("format_version: 2 new_field: 1"), "newer Zimo"));
   EXPECT_TRUE(Refused(resolve("rules: 'riichi'"), "unknown preset"));
