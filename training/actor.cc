@@ -17,23 +17,8 @@ using Clock = std::chrono::steady_clock;
 
 // Keeps these streams apart from the walls'.
 constexpr int kSamplingStream = 2;
-constexpr int kClosedStream = 4;
 // No table plays this many hands in one rollout.
 constexpr std::uint64_t kHandsReservedPerUpdate = 1 << 16;
-
-class Passer : public Agent {
- public:
-  Action Decide(const SeatView& /*view*/, Random& /*random*/) const override {
-    return Action::Pass();
-  }
-};
-
-// Whether the seat is offered a pung or a chow, and nothing better.
-bool OnlyCallsOffered(const Table& table) {
-  const ActionSet& legal = table.legal();
-  return legal.Has(Action::Pass()) && !legal.Has(Action::Win()) &&
-         (*legal.begin()).kind() != ActionKind::kKong;
-}
 
 void SampleSlot(std::span<const float> logits, Random& random,
                 Transition& out) {
@@ -79,7 +64,7 @@ Actor::Actor(const proto::Checkpoint& checkpoint,
                        .random_actions = false}),
       buffers_(storage_.buffers()),
       histories_(options.tables),
-      deciders_(options.tables),
+      lineups_(options.tables),
       actions_(options.tables),
       transitions_(options.tables) {}
 
@@ -107,16 +92,15 @@ void Actor::SaveTables(proto::TableHistories& out) const {
 
 StatusOr<Actor::Timing> Actor::Play(const Learner& learner,
                                     const OpponentPool& opponents,
-                                    const Guidance& guidance,
                                     std::int64_t update) {
   Random random(StreamSeed(wall_seed_, first_table_, update, kSamplingStream));
   const Clock::time_point start = Clock::now();
   Seconds stepping(0);
   experience_.Clear();
   for (int step = 0; step < config_.rollout_steps(); ++step) {
-    PackDecisions(opponents, guidance);
+    PackDecisions(opponents, /*with_choices=*/true);
     ZIMO_RETURN_IF_ERROR(learner.Predict(batch_, predictions_));
-    ChooseActions(guidance, random);
+    ChooseActions(random);
     const Clock::time_point before = Clock::now();
     ZIMO_RETURN_IF_ERROR(env_->Step(actions_, buffers_));
     stepping += Clock::now() - before;
@@ -125,7 +109,7 @@ StatusOr<Actor::Timing> Actor::Play(const Learner& learner,
   }
 
   // The critic's values stand in for the rest of each unfinished hand.
-  PackDecisions(opponents, guidance);
+  PackDecisions(opponents, /*with_choices=*/false);
   ZIMO_RETURN_IF_ERROR(learner.Predict(batch_, predictions_));
   for (int index = 0; index < env_->size(); ++index) {
     const Table& table = env_->table(index);
@@ -142,46 +126,31 @@ const Features& Actor::FeaturesAt(int index) const {
   return reinterpret_cast<const Features*>(buffers_.observations.data())[index];
 }
 
-HandAddress Actor::AddressOf(int index) const {
-  return {wall_seed_, first_table_ + index, histories_[index].hand_number()};
-}
-
-const Agent* Actor::Decider(int index, const Lineup& lineup,
-                            const Guidance& guidance) const {
-  static const Agent* const kPasser = new Passer;
-  const Table& table = env_->table(index);
-  if (!lineup.LearnerPlays(table.seat_to_act())) return lineup.opponent;
-  if (!OnlyCallsOffered(table)) return nullptr;
-  const HandAddress hand = AddressOf(index);
-  Random random(StreamSeed(hand.seed, hand.table, hand.hand,
-                           table.seat_to_act(), kClosedStream));
-  return random.Uniform() < guidance.closed_share ? kPasser : nullptr;
-}
-
-void Actor::PackDecisions(const OpponentPool& opponents,
-                          const Guidance& guidance) {
+void Actor::PackDecisions(const OpponentPool& opponents, bool with_choices) {
   const auto* hidden =
       reinterpret_cast<const CriticInputs*>(buffers_.critic.data());
   batch_.Clear();
   for (int index = 0; index < env_->size(); ++index) {
     const Table& table = env_->table(index);
     const Room& room = table.room();
-    const Lineup lineup = opponents.LineupFor(AddressOf(index), room.players());
-    deciders_[index] = Decider(index, lineup, guidance);
+    const Lineup lineup = lineups_[index] = opponents.LineupFor(
+        {wall_seed_, first_table_ + index, histories_[index].hand_number()},
+        room.players());
     StateInputs state = StateOf(
         FeaturesAt(index), buffers_.critic.empty() ? nullptr : hidden + index);
     for (int steps = 0; steps < room.players(); ++steps) {
       state.played_by_opponent[steps] =
           !lineup.LearnerPlays(room.SeatAfter(table.seat_to_act(), steps));
     }
-    const bool policy_chooses =
-        deciders_[index] == nullptr && table.legal().size() > 1;
-    batch_.Add(state, policy_chooses ? ChoicesOf(FeaturesAt(index))
-                                     : std::span<const ChoiceFeatures>());
+    const bool learner_chooses = with_choices &&
+                                 state.played_by_opponent[0] == 0 &&
+                                 table.legal().size() > 1;
+    batch_.Add(state, learner_chooses ? ChoicesOf(FeaturesAt(index))
+                                      : std::span<const ChoiceFeatures>());
   }
 }
 
-void Actor::ChooseActions(const Guidance& guidance, Random& random) {
+void Actor::ChooseActions(Random& random) {
   std::span<const float> logits = predictions_.logits;
   for (int index = 0; index < env_->size(); ++index) {
     const Table& table = env_->table(index);
@@ -192,21 +161,16 @@ void Actor::ChooseActions(const Guidance& guidance, Random& random) {
         .seat = seat,
         .players = static_cast<std::uint8_t>(players),
         .values = ByAbsoluteSeat(predictions_.values[index], seat, players)};
-    if (deciders_[index] != nullptr) {
-      actions_[index] = deciders_[index]->Decide(table.view(), random).id();
+    if (!lineups_[index].LearnerPlays(seat)) {
+      actions_[index] =
+          lineups_[index].opponent->Decide(table.view(), random).id();
       continue;
     }
-    const auto& slots = FeaturesAt(index).actions;
     if (const int choices = table.legal().size(); choices > 1) {
       SampleSlot(logits.first(choices), random, transition);
       logits = logits.subspan(choices);
-      if (random.Uniform() < guidance.teacher_share) {
-        const Action lesson = guidance.teacher->Decide(table.view(), random);
-        transition.teacher_slot = static_cast<int>(
-            std::ranges::find(slots, lesson.id()) - slots.begin());
-      }
     }
-    actions_[index] = slots[transition.slot];
+    actions_[index] = FeaturesAt(index).actions[transition.slot];
   }
 }
 

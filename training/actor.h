@@ -19,13 +19,6 @@ namespace zimo {
 
 using Seconds = std::chrono::duration<double>;
 
-// GuidanceConfig's shares, at one point of a run.
-struct Guidance {
-  double closed_share = 0;
-  const Agent* teacher = nullptr;
-  double teacher_share = 0;
-};
-
 class Actor {
  public:
   struct Timing {
@@ -42,7 +35,7 @@ class Actor {
   // Plays one rollout into experience(). The update's number picks its random
   // stream.
   StatusOr<Timing> Play(const Learner& learner, const OpponentPool& opponents,
-                        const Guidance& guidance, std::int64_t update);
+                        std::int64_t update);
 
   const Experience& experience() const { return experience_; }
   void SaveTables(proto::TableHistories& out) const;
@@ -53,11 +46,8 @@ class Actor {
 
   Status LoadTables(const proto::Checkpoint& checkpoint);
   const Features& FeaturesAt(int index) const;
-  HandAddress AddressOf(int index) const;
-  const Agent* Decider(int index, const Lineup& lineup,
-                       const Guidance& guidance) const;
-  void PackDecisions(const OpponentPool& opponents, const Guidance& guidance);
-  void ChooseActions(const Guidance& guidance, Random& random);
+  void PackDecisions(const OpponentPool& opponents, bool with_choices);
+  void ChooseActions(Random& random);
   void NoteResults();
 
   const proto::TrainConfig& config_;
@@ -70,7 +60,7 @@ class Actor {
   std::vector<proto::TableHistory> histories_;
 
   // For the step in progress.
-  std::vector<const Agent*> deciders_;  // Null where the policy decides.
+  std::vector<Lineup> lineups_;
   Batch batch_;
   Predictions predictions_;
   std::vector<std::int32_t> actions_;

@@ -56,8 +56,6 @@ struct Target {
   float old_log_probability;
   float slot;       // The one chosen.
   float learnable;  // 1 if the policy had a choice to make, and otherwise 0.
-  float teacher_slot;
-  float taught;  // 1 if the teacher was asked.
 };
 
 struct Predictions {

@@ -25,7 +25,7 @@ constexpr std::string_view kDefaults = R"pb(
   threads: 0
   device: "cpu"
   tables: 512
-  rollout_steps: 64
+  rollout_steps: 48
   network {
     summary: 32
     joined: 64
@@ -35,24 +35,17 @@ constexpr std::string_view kDefaults = R"pb(
     critic_sees_hands: true
   }
   ppo {
-    learning_rate: 0.002
+    learning_rate: 0.003
     entropy: 0.02
-    lambda: 0.92
+    lambda: 0.96
     clip: 0.2
     epochs: 1
-    minibatch: 2048
+    minibatch: 1536
     max_gradient_norm: 1
     critic_warmup_updates: 10
     remove_draw_luck: true
   }
   opponents { share: 0 past_versions: 0 updates_between_versions: 100 }
-  guidance {
-    until: 0.5
-    closed_share: 0.6
-    teacher: "planner"
-    teacher_share: 0
-    teacher_weight: 10
-  }
   checkpoint_seconds: 20
   probe_deals: 1000
   final_deals: 10000
@@ -102,11 +95,6 @@ Status CheckRanges(const TrainConfig& config) {
       Limit("opponents.past_versions", opponents.past_versions(), 0, 64),
       Limit("opponents.updates_between_versions",
             opponents.updates_between_versions(), 1, 1e9),
-      Limit("guidance.until", config.guidance().until(), 0.001, 1),
-      Limit("guidance.closed_share", config.guidance().closed_share(), 0, 1),
-      Limit("guidance.teacher_share", config.guidance().teacher_share(), 0, 1),
-      Limit("guidance.teacher_weight", config.guidance().teacher_weight(), 0,
-            1e3),
       Limit("checkpoint_seconds", config.checkpoint_seconds(), 0, 1e6),
       Limit("probe_deals", config.probe_deals(), 0, 1e6),
       Limit("final_deals", config.final_deals(), 2, 1e7),

@@ -84,9 +84,7 @@ void Experience::ComputeTargets(std::span<const SeatValues> tails,
         target.old_log_probability = step.log_probability;
         target.slot = static_cast<float>(step.slot);
         target.learnable = 1;
-        target.teacher_slot =
-            static_cast<float>(std::max(step.teacher_slot, 0));
-        target.taught = step.teacher_slot >= 0 ? 1 : 0;
+
         squares += target.advantage * target.advantage;
         ++learnable;
       });

@@ -21,7 +21,7 @@ struct Transition {
   bool hand_ended = false;
   int slot = 0;
   float log_probability = 0;
-  int teacher_slot = -1;
+
   DrawLuck luck = {};  // Of the draw that followed the action.
 };
 

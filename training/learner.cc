@@ -58,7 +58,6 @@ struct PpoTerms {
   Tensor value;
   Tensor entropy;
   Tensor kl;
-  Tensor lessons;
 };
 
 // Each term is summed over the batch.
@@ -69,6 +68,7 @@ PpoTerms PpoLoss(const Network::Outputs& outputs, const Tensor& targets,
   };
   const Tensor advantage = column(offsetof(Target, advantage));
   const Tensor learnable = column(offsetof(Target, learnable));
+  const Tensor slot = column(offsetof(Target, slot)).to(torch::kLong);
 
   const Tensor log_probabilities =
       torch::full({targets.size(0) * Features::kSlots}, kEmptySlotLogit,
@@ -76,13 +76,10 @@ PpoTerms PpoLoss(const Network::Outputs& outputs, const Tensor& targets,
           .scatter(0, outputs.places, outputs.logits)
           .view({-1, Features::kSlots})
           .log_softmax(1);
-  const auto log_probability_of = [&](std::size_t slot_offset) {
-    const Tensor slots = column(slot_offset).to(torch::kLong).unsqueeze(1);
-    return log_probabilities.gather(1, slots).squeeze(1);
-  };
-  const Tensor log_ratio = (log_probability_of(offsetof(Target, slot)) -
-                            column(offsetof(Target, old_log_probability))) *
-                           learnable;
+  const Tensor log_ratio =
+      (log_probabilities.gather(1, slot.unsqueeze(1)).squeeze(1) -
+       column(offsetof(Target, old_log_probability))) *
+      learnable;
   const Tensor ratio = log_ratio.exp();
   const Tensor gain = torch::minimum(
       ratio * advantage, ratio.clamp(1 - clip, 1 + clip) * advantage);
@@ -92,9 +89,7 @@ PpoTerms PpoLoss(const Network::Outputs& outputs, const Tensor& targets,
           torch::mse_loss(outputs.values, targets.narrow(1, 0, kMaxPlayers),
                           at::Reduction::Sum) /
               kMaxPlayers,
-          -filled.exp().dot(filled), (ratio - 1 - log_ratio).sum(),
-          -log_probability_of(offsetof(Target, teacher_slot))
-               .dot(column(offsetof(Target, taught)))};
+          -filled.exp().dot(filled), (ratio - 1 - log_ratio).sum()};
 }
 
 }  // namespace
@@ -227,10 +222,8 @@ StatusOr<Losses> Learner::AddGradient(int worker, const Batch& batch,
         PpoLoss(network.Run(batch), Wrap<float>(targets, tensors_->device),
                 config_.ppo().clip());
     Tensor loss = terms.value;
-    if (schedule.train_policy) {
-      loss = loss + terms.policy - schedule.entropy * terms.entropy +
-             config_.guidance().teacher_weight() * terms.lessons;
-    }
+    if (schedule.train_policy)
+      loss = loss + terms.policy - schedule.entropy * terms.entropy;
     const Tensor gradient = torch::autograd::grad({loss}, {weights}).front();
     Tensor& sum = tensors_->gradients[worker];
     sum = sum.defined() ? sum.add_(gradient) : gradient;

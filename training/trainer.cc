@@ -63,12 +63,6 @@ StatusOr<std::unique_ptr<Trainer>> Trainer::Create(proto::Checkpoint checkpoint,
   const proto::Checkpoint& state = trainer->state_;
   ZIMO_ASSIGN_OR_RETURN(trainer->opponents_,
                         OpponentPool::Load(family.base(), state));
-  if (config.guidance().teacher_share() > 0) {
-    ZIMO_ASSIGN_OR_RETURN(
-        trainer->teacher_,
-        MakeAgent(config.guidance().teacher(), family.base(), Coverage::kInsist)
-            .In("teacher"));
-  }
   const std::vector<Rules> rooms = RoomRota(family, config.base_room_share());
   for (int index = 0; index < trainer->threads(); ++index) {
     const auto [begin, end] = trainer->pool_.Share(index, config.tables());
@@ -104,15 +98,11 @@ Status Trainer::OnEveryWorker(const Job& job) {
 
 StatusOr<UpdateReport> Trainer::Update(double progress) {
   const TrainConfig& config = state_.config();
-  const proto::GuidanceConfig& help = config.guidance();
-  const double help_left = std::max(1 - progress / help.until(), 0.0);
-  const Guidance guidance = {help.closed_share() * help_left, teacher_.get(),
-                             help.teacher_share() * help_left};
   ZIMO_RETURN_IF_ERROR(OnEveryWorker([&](int index) {
     Worker& worker = workers_[index];
     ZIMO_ASSIGN_OR_RETURN(
         const Actor::Timing timing,
-        worker.actor->Play(learner_, opponents_, guidance, state_.updates()));
+        worker.actor->Play(learner_, opponents_, state_.updates()));
     worker.report = {{}, timing.stepping, timing.inference};
     return Ok();
   }));

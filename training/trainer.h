@@ -72,7 +72,6 @@ class Trainer {
   ThreadPool pool_;
   Learner learner_;
   OpponentPool opponents_;
-  std::unique_ptr<Agent> teacher_;
   std::vector<Worker> workers_;
 };
 

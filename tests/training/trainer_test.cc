@@ -113,8 +113,6 @@ TEST(Trainer, ResumesBitForBit) {
 }
 
 TEST(Trainer, EverySettingChangesTheWeights) {
-  const std::string base =
-      "guidance { teacher: 'greedy' teacher_share: 0.1 closed_share: 0.5 }";
   std::set<std::vector<float>> seen;
   for (const std::string change :
        {"",
@@ -136,15 +134,9 @@ TEST(Trainer, EverySettingChangesTheWeights) {
         "opponents { share: 1 agents: 'greedy' }",
         "opponents { share: 1 agents: 'random' }",
         "opponents { share: 1 past_versions: 1 updates_between_versions: 1 }",
-        "guidance { closed_share: 1 }",
-        "guidance { until: 0.2 }",
-        "guidance { teacher: 'random' }",
-        "guidance { teacher_share: 0.5 }",
-        "guidance { teacher_weight: 1 }",
         "init: 'pretrained'",
         "init: 'pretrained' ppo { critic_warmup_updates: 0 }"}) {
-    TrainConfig config = SmallConfig(base);
-    Overlay(Must(ParseConfig(change)), config);
+    const TrainConfig config = SmallConfig(change);
     EXPECT_TRUE(
         seen.insert(WeightsOf(Train(Must(FirstCheckpoint(config)), 2, 0.1)))
             .second)
