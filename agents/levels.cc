@@ -10,8 +10,8 @@
 namespace zimo {
 namespace {
 
-// The share of decisions that are slips, at levels 1 to 4. The steps between
-// them cost about the same number of points: see tools/levels.sh.
+// The share of decisions that are slips, at levels 1 to 4. Each step costs
+// enough to measure, as tools/levels.sh shows.
 constexpr std::array kSlipRates = {0.9F, 0.6F, 0.36F, 0.16F};
 
 constexpr int kReady = 1;

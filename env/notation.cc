@@ -180,7 +180,7 @@ StatusOr<KindSet> ParseKinds(std::string_view text) {
 
 StatusOr<Meld> ParseMeld(std::string_view text) {
   const auto [word, rest] = SplitWord(text);
-  const auto* found = std::ranges::find(kMeldWords, word);
+  const auto found = std::ranges::find(kMeldWords, word);
   if (word.empty() || found == kMeldWords.end()) {
     return BadInput(Quoted(text), " is not a meld; write chow, pung, kong or ",
                     "concealed_kong, then a tile");

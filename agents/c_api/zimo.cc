@@ -144,7 +144,7 @@ class AnswerBuffer {
       : text_(text), capacity_(capacity), length_(length) {}
 
   Result Write(const StatusOr<Json>& answer) const {
-    ZIMO_RETURN_IF_ERROR(answer.status());
+    if (!answer.ok()) return answer.status();
     if (capacity_ > 0) ZIMO_RETURN_IF_ERROR(CheckGiven("answer", text_));
     const std::string text = PrintJson(*answer);
     if (length_ != nullptr) *length_ = text.size();
@@ -171,7 +171,7 @@ zimo_status AnswerJson(const char* request, const AnswerBuffer& buffer,
   return Guarded(error, [&]() -> Result {
     const StatusOr<Json> json = ParseRequest(request);
     buffer.Clear();
-    ZIMO_RETURN_IF_ERROR(json.status());
+    if (!json.ok()) return json.status();
     return body(*json);
   });
 }

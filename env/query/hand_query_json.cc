@@ -30,7 +30,7 @@ constexpr auto kWayWords = std::to_array<WayWord>({
 WinWay ReadWay(JsonFields& fields) {
   WinWay way;
   for (const std::string& word : fields.Strings("how")) {
-    const auto* found =
+    const auto found =
         std::ranges::find(kWayWords, Lowercase(word), &WayWord::word);
     if (found == kWayWords.end()) {
       fields.Fail("how", Cat("unknown word ", Quoted(word), "; choose from ",
