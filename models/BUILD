@@ -8,7 +8,11 @@ filegroup(
         ["*.zimo"],
         allow_empty = True,
     ),
-    visibility = ["//python:__pkg__"],
+    visibility = [
+        "//eval:__subpackages__",
+        "//python:__pkg__",
+        "//tests:__subpackages__",
+    ],
 )
 
 cc_embed(

@@ -1,6 +1,9 @@
 exports_files([
     "embed.sh",
+    "environments.sh",
     "pytest.sh",
+    "run_python.sh",
+    "wasm.sh",
 ])
 
 config_setting(

@@ -1,0 +1,125 @@
+"""Loads a `zimo serve` of its own, on loopback, for a bounded time.
+
+Each connection waits for one answer before it asks again. A request fails
+unless its answer is the one that the same snapshot gets on standard input.
+"""
+
+import argparse
+import json
+import select
+import socket
+import subprocess
+import sys
+import time
+from dataclasses import dataclass
+
+ZIMO = "cli/zimo"
+PRINT_SNAPSHOTS = "eval/sdk/print_snapshots"
+PRESETS = ("ningdu", "xian", "hefei")
+PATIENCE_SECONDS = 5
+
+
+@dataclass
+class Exchange:
+    request: bytes
+    answer: bytes
+
+
+@dataclass
+class Client:
+    connection: socket.socket
+    expected: bytes = b""
+    received: bytes = b""
+    asked_at: float = 0
+
+
+def make_exchanges() -> list[Exchange]:
+    lines = b"".join(
+        subprocess.check_output([PRINT_SNAPSHOTS, preset, "1000"])
+        for preset in PRESETS
+    )
+    answers = subprocess.check_output([ZIMO, "serve"], input=lines)
+    head = (
+        b"POST /v1/decide HTTP/1.1\r\nHost: zimo\r\nContent-Length: %d\r\n\r\n"
+    )
+    return [
+        Exchange(head % len(line) + line, answer + b"\n")
+        for line, answer in zip(
+            lines.splitlines(), answers.splitlines(), strict=True
+        )
+    ]
+
+
+def run_load(
+    port: int, exchanges: list[Exchange], connections: int, seconds: float
+) -> dict[str, float]:
+    clients = {}
+    poller = select.epoll()
+    for _ in range(connections):
+        connection = socket.create_connection(("127.0.0.1", port))
+        clients[connection.fileno()] = Client(connection)
+        poller.register(connection, select.EPOLLIN)
+    asked = 0
+    waits = []
+
+    def ask(client: Client) -> None:
+        nonlocal asked
+        exchange = exchanges[asked % len(exchanges)]
+        asked += 1
+        client.expected, client.received = exchange.answer, b""
+        client.asked_at = time.monotonic()
+        client.connection.sendall(exchange.request)
+
+    start = time.monotonic()
+    for client in clients.values():
+        ask(client)
+    while clients and (events := poller.poll(PATIENCE_SECONDS)):
+        for descriptor, _ in events:
+            client = clients[descriptor]
+            more = client.connection.recv(1 << 16)
+            client.received += more
+            if more and not client.received.endswith(b"}\n"):
+                continue
+            now = time.monotonic()
+            head, _, body = client.received.partition(b"\r\n\r\n")
+            right = head.startswith(b"HTTP/1.1 200") and body == client.expected
+            if right:
+                waits.append(now - client.asked_at)
+            if right and now - start < seconds:
+                ask(client)
+            else:
+                clients.pop(descriptor).connection.close()
+    elapsed = time.monotonic() - start
+    waits.sort()
+    return {
+        "connections": connections,
+        "seconds": round(elapsed, 2),
+        "requests": asked,
+        "failed": asked - len(waits),
+        "decisions_per_second": round(len(waits) / elapsed),
+        "p99_ms": round(1e3 * waits[len(waits) * 99 // 100], 1) if waits else 0,
+    }
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--connections", type=int, default=64)
+    parser.add_argument("--seconds", type=float, default=10)
+    options = parser.parse_args()
+    exchanges = make_exchanges()
+    command = [ZIMO, "serve", "--http", "127.0.0.1:0", "--json"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE) as server:
+        try:
+            assert server.stdout is not None
+            port = json.loads(server.stdout.readline())["port"]
+            result = run_load(
+                port, exchanges, options.connections, options.seconds
+            )
+        finally:
+            server.terminate()
+    print(json.dumps(result))
+    return 1 if result["failed"] or server.returncode else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())
