@@ -13,5 +13,5 @@ exports_files(
 filegroup(
     name = "pages",
     srcs = PAGES,
-    visibility = ["//tests/docs:__pkg__"],
+    visibility = ["//tests:__subpackages__"],
 )

@@ -1,3 +1,25 @@
+cc_test(
+    name = "agents_test",
+    size = "medium",
+    srcs = [
+        "bot_file_test.cc",
+        "bots.h",
+        "c_api_test.cc",
+        "decide_test.cc",
+        "levels_test.cc",
+    ],
+    deps = [
+        "//agents:decide_service",
+        "//agents/c_api",
+        "//base:allocation_count",
+        "//eval:arena",
+        "//eval/sdk:positions",
+        "//tests/support",
+        "//tests/support:results",
+        "@conda//:gtest_main",
+    ],
+)
+
 cc_library(
     name = "planner_tests",
     testonly = True,

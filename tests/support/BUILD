@@ -33,3 +33,8 @@ cc_library(
     ],
     deps = ["//env:table"],
 )
+
+exports_files(
+    ["program.py"],
+    visibility = ["//tests:__subpackages__"],
+)

@@ -1,0 +1,87 @@
+# What `zimo export` writes, used as a game team would use it.
+
+load("//tests/support:program_test.bzl", "program_test")
+
+# An instrumented library needs its sanitizer's runtime, which no host has.
+UNSANITIZED = select({
+    "//tools:sanitized": ["@platforms//:incompatible"],
+    "//conditions:default": [],
+})
+
+# A test that installs an environment needs what the package manager needs.
+INSTALLER_VARIABLES = [
+    "CONDARC",
+    "CURL_CA_BUNDLE",
+    "HOME",
+    "HTTPS_PROXY",
+    "MAMBA_ROOT_PREFIX",
+    "PATH",
+    "REQUESTS_CA_BUNDLE",
+    "SSL_CERT_FILE",
+    "XDG_CACHE_HOME",
+    "ZIMO_CACHE",
+    "https_proxy",
+]
+
+program_test(
+    name = "library_test",
+    size = "medium",
+    srcs = [
+        "guide_test.py",
+        "library_test.py",
+    ],
+    data = [
+        "sdk.py",
+        "//:pages",
+    ],
+    target_compatible_with = UNSANITIZED,
+)
+
+program_test(
+    name = "onnx_test",
+    srcs = ["onnx_test.py"],
+    data = ["sdk.py"],
+    tags = ["full"],
+    target_compatible_with = UNSANITIZED,
+)
+
+program_test(
+    name = "arm64_test",
+    size = "enormous",
+    srcs = ["arm64_test.py"],
+    data = [
+        "answer_lines.c",
+        "sdk.py",
+        "//environments:arm64.yml",
+        "//models:bots",
+        "//tools:environments.sh",
+    ],
+    env_inherit = INSTALLER_VARIABLES,
+    tags = [
+        "full",
+        "local",
+    ],
+    target_compatible_with = UNSANITIZED,
+)
+
+program_test(
+    name = "wasm_test",
+    size = "enormous",
+    srcs = ["wasm_test.py"],
+    data = [
+        "sdk.py",
+        "wasm_user.mts",
+        "//:pages",
+        "//agents/sdk:npm",
+        "//environments:wasm.yml",
+        "//models:bots",
+        "//tools:environments.sh",
+        "//tools:wasm.sh",
+    ],
+    env_inherit = INSTALLER_VARIABLES,
+    tags = [
+        "full",
+        "local",
+    ],
+    target_compatible_with = UNSANITIZED,
+)

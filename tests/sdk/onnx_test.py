@@ -1,0 +1,50 @@
+import numpy as np
+import onnx
+import onnxruntime
+import pytest
+from tests.sdk.sdk import encode, export_sdk
+from tests.support.program import (
+    PRESETS,
+    largest_difference,
+    native_answers,
+    snapshots,
+    zimo,
+)
+
+TILES = [f"{rank}{suit}" for suit in "mps" for rank in range(1, 10)]
+TILES += "ESWNCFP"
+ACTIONS = [
+    *(
+        f"{kind} {tile}"
+        for kind in ("discard", "kong", "pung")
+        for tile in TILES
+    ),
+    *(f"chow {rank}{suit}" for suit in "mps" for rank in range(1, 8)),
+    *("win", "pass"),
+]
+
+
+@pytest.mark.parametrize("preset", PRESETS)
+def test_onnx_runtime_matches_the_native_bot(tmp_path, preset, record_property):
+    model = tmp_path / "bot.onnx"
+    zimo("export", "--rules", preset, "--out", model)
+    onnx.checker.check_model(model, full_check=True)
+    session = onnxruntime.InferenceSession(model)
+    requests = snapshots(preset, 2000)
+    rows = b"".join(encode(export_sdk(tmp_path), requests))
+    observations = np.frombuffer(rows, np.uint8).reshape(len(requests), -1)
+
+    outputs = np.concatenate(
+        [
+            session.run(["probabilities"], {"observation": batch})[0]
+            for batch in np.split(observations, [1, 8])
+        ]
+    )
+    native = native_answers(requests)
+    answers = []
+    for row, expected in zip(outputs, native, strict=True):
+        legal = [ACTIONS.index(entry["action"]) for entry in expected["ranked"]]
+        assert not np.delete(row, legal).any()
+        ranked = [{"action": ACTIONS[i], "probability": row[i]} for i in legal]
+        answers.append({"action": ACTIONS[row.argmax()], "ranked": ranked})
+    record_property("largest_difference", largest_difference(answers, native))

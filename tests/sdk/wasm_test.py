@@ -1,0 +1,103 @@
+"""The npm package, installed into an empty project and run under Node."""
+
+import json
+import os
+import re
+import shutil
+from pathlib import Path
+
+import pytest
+from tests.sdk.sdk import (
+    GUIDES,
+    block,
+    compare_with_native,
+    encode,
+    environment,
+    export_sdk,
+)
+from tests.support.program import PRESETS, ZIMO, run, snapshots
+
+
+@pytest.fixture(scope="module")
+def tarball(tmp_path_factory):
+    out = tmp_path_factory.mktemp("dist")
+    variables = os.environ | {"ZIMO_PROGRAM": str(ZIMO)}
+    built = run("tools/wasm.sh", "--out", out, env=variables)
+    return Path(built.stdout.strip())
+
+
+@pytest.fixture(scope="module")
+def in_project(tmp_path_factory, tarball):
+    project = tmp_path_factory.mktemp("game")
+    variables = {
+        "PATH": f"{environment('wasm')}:/usr/bin:/bin",
+        "HOME": project,
+    }
+
+    def in_project(*command, **options):
+        return run(*command, cwd=project, env=variables, **options).stdout
+
+    (project / "package.json").write_text("{}")
+    shutil.copy("tests/sdk/wasm_user.mts", project)
+    in_project("npm", "install", "--offline", "--no-audit", tarball)
+    in_project("tsc", "--strict", "--module", "nodenext", "wasm_user.mts")
+    return in_project
+
+
+def run_module(in_project, script, **options):
+    return in_project("node", "--input-type=module", "-e", script, **options)
+
+
+def call(in_project, function, requests):
+    script = f"""
+        import {{ json }} from "node:stream/consumers";
+        import {{ {function} }} from "./wasm_user.mjs";
+        const requests = await json(process.stdin);
+        console.log(JSON.stringify(await {function}(requests)));
+    """
+    return json.loads(
+        run_module(in_project, script, input=json.dumps(requests))
+    )
+
+
+def test_the_package_is_small(tarball, record_property):
+    record_property("compressed_bytes", tarball.stat().st_size)
+    assert tarball.stat().st_size <= 3_000_000
+
+
+def test_the_readme_example_runs(in_project):
+    example = block("agents/sdk/npm/README.md", "js")
+    assert run_module(in_project, example).startswith("discard ")
+
+
+@pytest.mark.parametrize("guide", GUIDES)
+def test_the_guide_example_runs(in_project, guide):
+    snapshot = json.dumps(snapshots("ningdu", 1)[0])
+    script = f"const snapshot = {snapshot};\n{block(guide, 'js')}"
+    assert "discard" in run_module(in_project, script + "console.log(action)")
+
+
+@pytest.mark.parametrize("preset", PRESETS)
+def test_wasm_matches_the_native_build(
+    in_project, tmp_path, preset, record_property
+):
+    requests = snapshots(preset, 1000)
+    *answers, rows = zip(*call(in_project, "answerAll", requests), strict=True)
+    assert [*map(bytes, rows)] == [*encode(export_sdk(tmp_path), requests)]
+    difference = compare_with_native(requests, *answers)
+    record_property("largest_difference", difference)
+
+
+def test_errors_are_thrown_with_their_cause(in_project):
+    outcomes = call(in_project, "provokeErrors", snapshots("ningdu", 1))
+    patterns = [
+        "bad_input hand: ",
+        "not_covered rules: ",
+        "bad_input level: ",
+        "bad_input .*truncated",
+        "bad_input .*riichi",
+        "9000$",
+        "bad_input .*freed",
+    ]
+    for outcome, pattern in zip(outcomes, patterns, strict=True):
+        assert re.match(pattern, str(outcome))
