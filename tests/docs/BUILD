@@ -16,7 +16,11 @@ load("//tools:pytest.bzl", "pytest")
     )
     for name, pages, tags in [
         ("examples_test", "not distributed.md", []),
-        ("torchrun_examples_test", "distributed.md", ["full"]),
+        (
+            "torchrun_examples_test",
+            "distributed.md",
+            ["full"],
+        ),
     ]
 ]
 

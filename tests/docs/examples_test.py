@@ -20,8 +20,12 @@ HERE = Path(__file__).parent
 CHECKOUT = Path(__file__).resolve().parents[2]
 PAGES = sorted([*Path().glob("*.md"), *Path().glob("docs/**/*.md")])
 BLOCK = re.compile(
-    r"^(?: *<!-- run by (\S+) -->\n)?( *)```(\w*)\n(.*?)^\2```$",
+    r"^(?: *<!-- first: ([^\n]+) -->\n)?(?: *<!-- run by (\S+) -->\n)?"
+    r"( *)```(\w*)\n(.*?)^\3```$",
     re.DOTALL | re.MULTILINE,
+)
+CHECKOUT_COMMANDS = re.findall(
+    r"(?m)^#   \./zimo ([a-z-]+)", (CHECKOUT / "zimo").read_text()
 )
 NOT_PROGRAMS = {"", "text", "json", "jsonl", "textproto"}
 # Their output depends on neither the clock nor the shipped bots.
@@ -38,9 +42,11 @@ class Example(NamedTuple):
 def examples_in(page):
     text = page.read_text()
     for block in BLOCK.finditer(text):
-        run_by, indent, language, body = block.groups()
-        line = text.count("\n", 0, block.start(4)) + 1
+        first, run_by, indent, language, body = block.groups()
+        line = text.count("\n", 0, block.start(5)) + 1
         body = re.sub(f"(?m)^{indent}", "", body)
+        if first:
+            yield Example(f"{page}:{line}", None, "sh", first)
         yield Example(f"{page}:{line}", run_by, language, body)
 
 
@@ -62,18 +68,27 @@ class Reader:
         self.folder.mkdir()
         programs.mkdir()
         self.log.touch()
+        (scratch / "server_url").touch()
         runner = shlex.join([sys.executable, str(HERE / "stand_in.py")])
         for path in (
             programs / "zimo",
             programs / "torchrun",
+            programs / "curl",
             self.folder / "zimo",
         ):
             path.write_text(f'#!/bin/sh\nexec {runner} {path.name} "$@"\n')
             path.chmod(0o755)
+        (programs / "cc").write_text(
+            '#!/bin/sh\nexec x86_64-conda-linux-gnu-gcc "$@"\n'
+        )
+        (programs / "cc").chmod(0o755)
         (self.folder / "python").symlink_to(Path("python").absolute())
         self.variables = os.environ | {
             "PATH": f"{programs}:{os.environ['PATH']}",
             "REAL_ZIMO": shutil.which("zimo"),
+            "REAL_CURL": shutil.which("curl") or "curl is not installed",
+            "SERVER_URL_FILE": str(scratch / "server_url"),
+            "CHECKOUT_COMMANDS": " ".join(CHECKOUT_COMMANDS),
             "CHECKOUT_COMMANDS_LOG": str(self.log),
         }
         self.names = {}
@@ -91,6 +106,7 @@ class Reader:
                 stdin=subprocess.DEVNULL,
                 stdout=output,
                 process_group=0,
+                preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
             )
             self.shells.append(process)
             status = process.wait(timeout=240)
@@ -112,11 +128,19 @@ class Reader:
         with contextlib.chdir(self.folder):
             exec(compile(text, place, "exec"), self.names)
 
+    def c(self, text, place):
+        (self.folder / "block.c").write_text(text)
+        package = Path(zimo.__file__).parent
+        command = ["cc", "-Wall", "-Werror", "block.c", f"-I{package}/include"]
+        command += [f"{package}/lib/libzimo.a", "-lm", "-pthread", "-oblock"]
+        self.shell(f"{shlex.join(command)} && ./block", place)
+
     def try_example(self, example):
         if example.run_by:
             assert (CHECKOUT / example.run_by).is_file(), example.place
         elif example.language not in NOT_PROGRAMS:
             ways = {
+                "c": self.c,
                 "sh": self.shell,
                 "console": self.console,
                 "python": self.python,
@@ -164,6 +188,11 @@ def test_the_examples_run(page, reader):
 def test_a_broken_example_is_caught(reader, language, text):
     with pytest.raises((AssertionError, AttributeError)):
         reader.try_example(Example("nowhere", None, language, text))
+
+
+def test_a_server_example_answers_the_next_one(reader):
+    reader.shell("zimo serve --agent greedy --http 8080", "nowhere")
+    assert '"ok":true' in reader.shell("curl localhost:8080/healthz", "nowhere")
 
 
 def test_the_pages_are_found():

@@ -1,11 +1,16 @@
-"""Takes the place of `zimo` and `torchrun` in the docs' shell examples.
+"""Takes the place of `zimo`, `torchrun` and `curl` in the docs' shell examples.
 
 It runs the real command, shortened as README.md in this folder describes.
 """
 
+import json
 import os
+import re
+import signal
 import subprocess
 import sys
+import time
+from pathlib import Path
 
 CAPS = {
     "--minutes": 0.001,
@@ -24,7 +29,6 @@ DEFAULT_LENGTHS = {
     "simulate": ("--hands",),
 }
 SMALL_RUN = "tables: 8 rollout_steps: 16 probe_deals: 0 final_deals: 4"
-CHECKOUT_COMMANDS = {"bazel", "format", "lint", "package", "test"}
 ON_LOOPBACK = [
     "--standalone",
     "--local-addr=127.0.0.1",
@@ -56,12 +60,42 @@ def run(command):
     assert refused.returncode != 0 and b"CUDA GPU" in refused.stderr, refused
 
 
+def start_server(words, flag, free_port):
+    """Leaves it running on a free port, until the page's last example."""
+    if flag in words:
+        at = words.index(flag)
+        words = words[:at] + words[at + 2 :]
+    command = [os.environ["REAL_ZIMO"], *words, flag, free_port]
+    command += [] if "--json" in words else ["--json"]
+    server = subprocess.Popen(command, stdout=subprocess.PIPE)
+    url = json.loads(server.stdout.readline())["url"]
+    Path(os.environ["SERVER_URL_FILE"]).write_text(url.rstrip("/"))
+    # That is how a shell marks what it started with `&`, and may want to kill.
+    if signal.getsignal(signal.SIGINT) == signal.SIG_IGN:
+        server.wait()
+
+
+def run_curl(*words):
+    """Sends the request to the page's own server, whatever host it names."""
+    url_file = Path(os.environ["SERVER_URL_FILE"])
+    while not (url := url_file.read_text()):
+        time.sleep(0.05)
+    host = r"^(https?://[^/]+|[\w.]+:\d+(?=/|$))"
+    words = [re.sub(host, url, word) for word in words]
+    assert any(word.startswith(url) for word in words), words
+    run([os.environ["REAL_CURL"], "--noproxy", "*", "--fail", *words])
+
+
 def run_zimo(command="--help", *words):
-    if command in CHECKOUT_COMMANDS:
+    if command == "python":
+        run([sys.executable, *words])
+    elif command in os.environ["CHECKOUT_COMMANDS"].split():
         with open(os.environ["CHECKOUT_COMMANDS_LOG"], "a") as log:
             print(command, *words, file=log)
-    elif command == "python":
-        run([sys.executable, *words])
+    elif command == "play":
+        start_server([command, *words], "--port", "0")
+    elif command == "serve" and "--http" in words:
+        start_server([command, *words], "--http", "127.0.0.1:0")
     else:
         run([os.environ["REAL_ZIMO"], command, *shortened(command, words)])
 
@@ -79,4 +113,5 @@ def run_torchrun(*words):
 
 
 if __name__ == "__main__":
-    {"zimo": run_zimo, "torchrun": run_torchrun}[sys.argv[1]](*sys.argv[2:])
+    programs = {"zimo": run_zimo, "torchrun": run_torchrun, "curl": run_curl}
+    programs[sys.argv[1]](*sys.argv[2:])
