@@ -14,6 +14,7 @@ cc_binary(
     ],
     linkopts = [
         "-l:libstdc++.a",
+        "-Wl,--strip-debug",
         "-Wl,--version-script=$(location native/core.lds)",
     ],
     linkshared = True,

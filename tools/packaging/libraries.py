@@ -16,8 +16,6 @@ def is_linked(path: Path) -> bool:
 
 def set_search_path(path: Path, folder: str) -> None:
     """Makes it look for libraries in `folder`, relative to its own."""
-    # Removing first wipes the build environment's path from the file.
-    subprocess.run(["patchelf", "--remove-rpath", path], check=True)
     subprocess.run(
         ["patchelf", "--set-rpath", f"$ORIGIN/{folder}", path], check=True
     )
@@ -34,7 +32,11 @@ def bundle(programs: list[Path], prefix: Path, folder: Path) -> list[str]:
             if name in _LIBTORCH or name in names or not source.exists():
                 continue
             folder.mkdir(exist_ok=True)
-            shutil.copyfile(source, folder / name)
+            strip = prefix / "bin" / "x86_64-conda-linux-gnu-strip"
+            subprocess.run(
+                [strip, "--strip-debug", source, "-o", folder / name],
+                check=True,
+            )
             set_search_path(folder / name, ".")
             names.append(name)
             waiting.append(source)

@@ -110,7 +110,11 @@ def make_conda_package(site: Path, stage: Path, out: Path) -> Path:
     subprocess.run(command, env=os.environ | settings, check=True)
     for platform in ("linux-64", "noarch"):
         shutil.copytree(
-            stage / "channel" / platform, out / platform, dirs_exist_ok=True
+            stage / "channel" / platform,
+            out / platform,
+            # Without rattler-build's modes, which let only the owner read.
+            copy_function=shutil.copyfile,
+            dirs_exist_ok=True,
         )
     (made,) = (stage / "channel" / "linux-64").glob("*.conda")
     return out / "linux-64" / made.name
