@@ -15,3 +15,12 @@ filegroup(
     srcs = PAGES,
     visibility = ["//tests:__subpackages__"],
 )
+
+filegroup(
+    name = "pins",
+    srcs = glob(["environments/*.yml"]) + [
+        "pyproject.toml",
+        "//tools:packaging/recipe.yaml",
+    ],
+    visibility = ["//tests/python:__pkg__"],
+)

@@ -8,10 +8,14 @@ pytest(
         "agents_test.py",
         "gym_test.py",
         "imports_test.py",
+        "pins_test.py",
         "queries_test.py",
         "vector_test.py",
     ],
-    data = ["conftest.py"],
+    data = [
+        "conftest.py",
+        "//:pins",
+    ],
 )
 
 pytest(
@@ -40,7 +44,7 @@ pytest(
 
 pytest(
     name = "distributed_recovery_test",
-    size = "large",
+    size = "enormous",
     srcs = ["distributed_recovery_test.py"],
     data = ["ranks.py"],
     tags = ["full"],

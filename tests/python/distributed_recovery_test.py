@@ -14,8 +14,11 @@ def ranks_of(job):
 def test_a_killed_rank_ends_the_job_which_resumes_and_beats_greedy(
     tmp_path, capfd
 ):
-    flags = ["--steps=3000000", f"--out={tmp_path}", "--resume"]
-    flags.append("--set=checkpoint_seconds: 2 probe_deals: 0 final_deals: 4000")
+    flags = ["--steps=4000000", f"--out={tmp_path}", "--resume"]
+    flags.append("--set=checkpoint_seconds: 2 probe_deals: 0 final_deals: 8000")
+    # So short a run needs many small updates.
+    flags.append("--set=tables: 128 rollout_steps: 48")
+    flags.append("--set=ppo { minibatch: 768 learning_rate: 0.003 }")
     with two_ranks(*flags) as job:
         while len(list(tmp_path.glob("checkpoints/*"))) < 3:
             assert job.poll() is None
