@@ -23,6 +23,7 @@ cc_library(
         "status.h",
         "text.h",
         "version.h",
+        "wide_code.h",
     ],
     deps = ["@conda//:json"],
 )

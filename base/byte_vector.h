@@ -6,15 +6,41 @@
 
 #include <array>
 #include <bit>
+#include <cstddef>
 #include <cstdint>
+#include <cstring>
 
 #if defined(__SSSE3__)
 #include <tmmintrin.h>
+#elif defined(__aarch64__)
+#include <arm_neon.h>
+#elif defined(__wasm_simd128__)
+#include <wasm_simd128.h>
 #endif
 
 namespace zimo {
 
 using ByteVector = std::int8_t __attribute__((vector_size(16)));
+
+// The same register, divided in other ways.
+using UnsignedByteVector = std::uint8_t __attribute__((vector_size(16)));
+using ShortVector = std::uint16_t __attribute__((vector_size(16)));
+using WordVector = std::uint64_t __attribute__((vector_size(16)));
+
+inline constexpr int kVectorLanes = 16;
+inline constexpr ByteVector kLaneNumbers = {0, 1, 2,  3,  4,  5,  6,  7,
+                                            8, 9, 10, 11, 12, 13, 14, 15};
+
+inline ByteVector LoadBytes(const void* from) {
+  ByteVector bytes;
+  std::memcpy(&bytes, from, sizeof(bytes));
+  return bytes;
+}
+
+// The word in the first eight lanes, and zeros.
+inline ByteVector BytesOf(std::uint64_t word) {
+  return std::bit_cast<ByteVector>(WordVector{word, 0});
+}
 
 inline ByteVector Splat(int value) {
   return ByteVector{} + static_cast<std::int8_t>(value);
@@ -23,14 +49,23 @@ inline ByteVector Splat(int value) {
 inline ByteVector Min(ByteVector a, ByteVector b) { return a < b ? a : b; }
 inline ByteVector Max(ByteVector a, ByteVector b) { return a > b ? a : b; }
 
-// Lane i of the result is table[places[i]]. Places are from 0 to 15.
+// Lane i of the result is table[places[i]]. Places are below 16, and a negative
+// one gives 0.
 inline ByteVector Pick(ByteVector table, ByteVector places) {
 #if defined(__SSSE3__)
   return std::bit_cast<ByteVector>(_mm_shuffle_epi8(
       std::bit_cast<__m128i>(table), std::bit_cast<__m128i>(places)));
+#elif defined(__aarch64__)
+  return std::bit_cast<ByteVector>(vqtbl1q_s8(
+      std::bit_cast<int8x16_t>(table), std::bit_cast<uint8x16_t>(places)));
+#elif defined(__wasm_simd128__)
+  return std::bit_cast<ByteVector>(wasm_i8x16_swizzle(
+      std::bit_cast<v128_t>(table), std::bit_cast<v128_t>(places)));
 #else
   ByteVector picked = {};
-  for (int lane = 0; lane < 16; ++lane) picked[lane] = table[places[lane] & 15];
+  for (int lane = 0; lane < kVectorLanes; ++lane) {
+    picked[lane] = places[lane] < 0 ? 0 : table[places[lane]];
+  }
   return picked;
 #endif
 }
@@ -58,6 +93,34 @@ inline int SmallestLane(ByteVector v) {
   v = Min(v, __builtin_shufflevector(v, v, 1, 0, 3, 2, 5, 4, 7, 6, 9, 8, 11, 10,
                                      13, 12, 15, 14));
   return v[0];
+}
+
+// The first halves of two vectors, or the second, taking lanes in turn.
+inline ByteVector ZipLow(ByteVector a, ByteVector b) {
+  return __builtin_shufflevector(a, b, 0, 16, 1, 17, 2, 18, 3, 19, 4, 20, 5, 21,
+                                 6, 22, 7, 23);
+}
+inline ByteVector ZipHigh(ByteVector a, ByteVector b) {
+  return __builtin_shufflevector(a, b, 8, 24, 9, 25, 10, 26, 11, 27, 12, 28, 13,
+                                 29, 14, 30, 15, 31);
+}
+
+// Reads sixteen records of kBytes bytes, and gives one vector for each byte of
+// a record. A round of zips rotates every byte's address by one bit.
+template <std::size_t kBytes>
+[[gnu::always_inline]] inline std::array<ByteVector, kBytes> Transposed(
+    std::array<ByteVector, kBytes> records) {
+  static_assert(std::has_single_bit(kBytes));
+#pragma GCC unroll 4
+  for (int round = 0; round < 4; ++round) {
+    const std::array<ByteVector, kBytes> last = records;
+#pragma GCC unroll 8
+    for (std::size_t i = 0; i < kBytes / 2; ++i) {
+      records[2 * i] = ZipLow(last[i], last[i + kBytes / 2]);
+      records[2 * i + 1] = ZipHigh(last[i], last[i + kBytes / 2]);
+    }
+  }
+  return records;
 }
 
 }  // namespace zimo

@@ -7,6 +7,7 @@
 #ifndef ZIMO_ENV_HAND_OUTLOOK_H_
 #define ZIMO_ENV_HAND_OUTLOOK_H_
 
+#include "env/hand/discard_lanes.h"
 #include "env/hand/hand.h"
 #include "env/hand/sets_distance.h"
 #include "env/hand/shapes.h"
@@ -32,13 +33,19 @@ class HandAnalysis {
 
   const Hand& hand() const { return hand_; }
 
+  // The pure suit comes first, as an exact search for the sets can refine it.
   Outlook Now() {
-    return Gather(hand_, sets_.Now(),
-                  PureMatters() ? sets_.PureNow() : Distance{});
+    const Distance pure_suit = PureMatters() ? sets_.PureNow() : Distance{};
+    return Gather(hand_, sets_.Now(), pure_suit);
   }
   Outlook AfterDiscard(Tile tile) {
-    return Gather(hand_.Without(tile), sets_.AfterDiscard(tile),
-                  PureMatters() ? sets_.PureAfterDiscard(tile) : Distance{});
+    const Distance pure_suit =
+        PureMatters() ? sets_.PureAfterDiscard(tile) : Distance{};
+    return Gather(hand_.Without(tile), sets_.AfterDiscard(tile), pure_suit);
+  }
+  // The same for many discards from hand(), and much quicker than one by one.
+  OutlookLanes AfterDiscards(const DiscardLanes& discards) {
+    return discards.Outlooks(rules_, sets_);
   }
 
   // Only Outlook::win, which is quicker.

@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cstdint>
 
 #include "base/byte_vector.h"
 #include "env/hand/suit_profile.h"
@@ -32,38 +33,48 @@ class RankSweep {
   // The result, once no run is left open.
   const Cell& closed() const { return cells_[0][0]; }
 
-  RankSweep Next(int rank, int count, int limit, bool run_may_start) const {
+  // Parts of more than `most_sets` sets are not worked out.
+  RankSweep Next(int rank, int count, int limit, bool run_may_start,
+                 int most_sets = kSetsInHand) const {
     RankSweep next;
     next.most_older_ = most_newer_;
     next.most_newer_ = run_may_start ? std::min(kMostEqualRuns, limit) : 0;
-    for (int older = 0; older <= most_older_; ++older) {
-      for (int newer = 0; newer <= most_newer_; ++newer) {
-        for (int runs = 0; runs <= next.most_newer_; ++runs) {
+    const int most_runs = std::min(limit, most_sets);
+    for (int newer = 0; newer <= most_newer_; ++newer) {
+      for (int runs = 0; runs <= next.most_newer_; ++runs) {
+        Cell best;
+        for (int older = 0; older <= most_older_; ++older) {
           const int in_runs = older + newer + runs;
+          if (in_runs > most_runs) break;
           // Alike tiles make 0-2 triplets and 0-1 pairs, listed by size.
+#pragma GCC unroll 6
           for (int alike = 0; alike < PartLane(3, 0); ++alike) {
             const int used = in_runs + PartTiles(alike);
-            if (used > limit || in_runs + alike / 2 > kSetsInHand) break;
-            next.cells_[newer][runs].Offer(
-                cells_[older][newer], SourceLanes(PartLane(runs, 0) + alike),
-                std::max(used - count, 0), rank);
+            if (used > limit || in_runs + alike / 2 > most_sets) break;
+            best.Offer(cells_[older][newer],
+                       LoadBytes(&kSourceLanes[PartLane(runs, 0) + alike]),
+                       std::max(used - count, 0), rank);
           }
         }
+        next.cells_[newer][runs] = best;
       }
     }
     return next;
   }
 
  private:
-  // For each part, the part it grows from by gaining the part `gain`, or a
-  // spare lane where there is none.
-  static ByteVector SourceLanes(int gain) {
-    constexpr ByteVector kLanes = {0, 1, 2,  3,  4,  5,  6,  7,
-                                   8, 9, 10, 11, 12, 13, 14, 15};
-    const ByteVector source = kLanes - Splat(gain);
-    const ByteVector lacks_pair = (~kLanes & Splat(gain % 2)) != 0;
-    return (source | (source < 0) | lacks_pair | (kLanes >= kParts)) & 15;
-  }
+  // For each gain and part, the part it grows from, or a spare lane where there
+  // is none.
+  static constexpr auto kSourceLanes = [] {
+    std::array<std::array<std::int8_t, kVectorLanes>, kParts> sources = {};
+    for (int gain = 0; gain < kParts; ++gain) {
+      sources[gain].fill(kVectorLanes - 1);
+      for (int part = gain; part < kParts; ++part) {
+        if (part % 2 >= gain % 2) sources[gain][part] = part - gain;
+      }
+    }
+    return sources;
+  }();
 
   std::array<std::array<Cell, kMostEqualRuns + 1>, kMostEqualRuns + 1> cells_;
   int most_older_ = 0;

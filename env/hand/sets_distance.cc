@@ -1,27 +1,36 @@
 #include "env/hand/sets_distance.h"
 
 #include <bit>
+#include <cstddef>
 
 #include "base/bits.h"
+#include "base/wide_code.h"
 #include "env/hand/splits.h"
 #include "env/hand/suit_table.h"
 
 namespace zimo {
 namespace {
 
-constexpr int kFirstDoubt = 40;
+constexpr int kGroupBits = 16;
+constexpr std::uint64_t kDoubts = SuitProfile::kDoubtful * 0x0001000100010001;
 
-constexpr std::uint64_t Doubt(int group) {
-  return std::uint64_t{1} << (kFirstDoubt + group);
+constexpr std::uint64_t GroupBits(int group) {
+  return std::uint64_t{0xFFFF} << (kGroupBits * group);
 }
 
-std::uint64_t WantsOf(const SuitProfile& profile, int lane, int group) {
-  const std::uint64_t bits = profile.Wanted(lane);
-  return (bits & ~SuitProfile::kDoubtful) << (kRanks * group) |
-         (bits >> kRanks) << (kFirstDoubt + group);
+KindSet KindsWanted(std::uint64_t wants) {
+  KindSet kinds = 0;
+#pragma GCC unroll 4
+  for (int group = 0; group < kGroups; ++group) {
+    kinds |= (wants >> ((kGroupBits - kRanks) * group)) & GroupKinds(group);
+  }
+  return kinds;
 }
 
-bool Doubtful(std::uint64_t wants) { return (wants >> kFirstDoubt) != 0; }
+std::uint64_t EitherHalf(ByteVector bytes) {
+  const auto words = std::bit_cast<WordVector>(bytes);
+  return words[0] | words[1];
+}
 
 }  // namespace
 
@@ -39,146 +48,216 @@ SetsDistance::SetsDistance(const Room& room, const Hand& hand)
     : room_(room),
       hand_(hand),
       limited_(room.rules().jing ? 0 : hand.melded.kinds()) {
+#pragma GCC unroll 4
   for (int group = 0; group < kGroups; ++group) {
-    profiles_[group] = LookUp(hand.naturals, group);
+    keys_[group] = SuitTable::Key(hand.naturals, group);
+    profiles_[group] = LookUp(group, 0);
   }
   RankSplits();
 }
 
 Distance SetsDistance::Now() {
-  const Result result = NaturalsNow();
-  return hand_.WithWilds(result.missing, result.wants);
+  const Distance naturals = Naturals(profiles_[0], 0, 0);
+  return hand_.WithWilds(naturals.missing, naturals.wanted);
 }
 
 Distance SetsDistance::AfterDiscard(Tile tile) {
-  const Hand after = hand_.Without(tile);
-  if (after.wilds != hand_.wilds) {
-    const Result result = NaturalsNow();
-    return after.WithWilds(result.missing, result.wants);
-  }
   const int group = GroupOf(tile);
-  Result result = Best(LookUp(after.naturals, group), group);
-  if (Doubtful(result.wants)) [[unlikely]] {
-    RemoveDoubts();
-    result = Best(LookUp(after.naturals, group), group);
-    if (Doubtful(result.wants)) {
-      result = Best(Search(after.naturals, group), group);
-    }
-  }
-  return after.WithWilds(result.missing, result.wants);
+  const KindSet gone = Kind(tile) & hand_.naturals.kinds();
+  const Distance naturals = Naturals(LookUp(group, gone), group, gone);
+  return hand_.Without(tile).WithWilds(naturals.missing, naturals.wanted);
 }
 
-Distance SetsDistance::PureNow() const { return Pure(hand_, -1); }
+Distance SetsDistance::PureNow() const {
+  const Distance naturals = Pure(profiles_[0], 0);
+  return hand_.WithWilds(naturals.missing, naturals.wanted);
+}
 
 Distance SetsDistance::PureAfterDiscard(Tile tile) const {
-  return Pure(hand_.Without(tile), GroupOf(tile));
+  const int group = GroupOf(tile);
+  const Distance naturals =
+      Pure(LookUp(group, Kind(tile) & hand_.naturals.kinds()), group);
+  return hand_.Without(tile).WithWilds(naturals.missing, naturals.wanted);
 }
 
-Distance SetsDistance::Pure(const Hand& hand, int changed_group) const {
-  const int lane = PartLane(hand.sets_needed, 1);
-  Distance nearest = {kOutOfReach, 0};
-  for (int suit = 0; suit < kSuits; ++suit) {
-    if ((hand.melded.kinds() & ~GroupKinds(suit)) != 0) continue;
-    // A discard cannot bring a suit nearer, so far ones need no second look.
-    if (profiles_[suit].missing[lane] > nearest.missing) continue;
-    const SuitProfile profile =
-        suit == changed_group ? LookUp(hand.naturals, suit) : profiles_[suit];
-    nearest = Nearer(nearest, {profile.missing[lane],
-                               WantsOf(profile, lane, suit) & kAllKinds});
+void SetsDistance::AfterEachDiscard(KindSet kinds, Distances& sets,
+                                    Distances* pure) {
+  RunWidest([&] {
+    // Reading every profile first lets their cache misses overlap.
+    std::array<SuitProfile, kVectorLanes> profiles;
+    int entry = 0;
+    for (const Tile tile : SetBits(kinds)) {
+      profiles[entry++] =
+          LookUp(GroupOf(tile), Kind(tile) & hand_.naturals.kinds());
+    }
+    entry = 0;
+    for (const Tile tile : SetBits(kinds)) {
+      const auto record = [entry](Distance distance, Distances& out) {
+        out.missing[entry] = static_cast<std::int8_t>(distance.missing);
+        out.wanted[entry] = distance.wanted;
+      };
+      const int group = GroupOf(tile);
+      const KindSet gone = Kind(tile) & hand_.naturals.kinds();
+      const SuitProfile& profile = profiles[entry];
+      if (pure != nullptr) record(Pure(profile, group), *pure);
+      record(Naturals(profile, group, gone), sets);
+      ++entry;
+    }
+  });
+}
+
+[[gnu::always_inline]] inline Distance SetsDistance::Naturals(
+    const SuitProfile& profile, int group, KindSet gone) {
+  Result result = Best(profile, group);
+  if ((result.wants & kDoubts) != 0) [[unlikely]] {
+    result = WithoutDoubts(group, gone, result.wants & kDoubts);
   }
-  return hand.WithWilds(nearest.missing, nearest.wanted);
+  return {result.missing, KindsWanted(result.wants)};
 }
 
-// The tables allow four copies of every kind, but the seat's melds hold some.
-// A part is doubtful if a nearest way to it takes one copy too many, which
-// shows as its distance falling with each copy added up to that one.
-SuitProfile SetsDistance::LookUp(const TileBag& naturals, int group) const {
-  const SuitTable& table = room_.suit_table(group);
-  const std::uint32_t key = SuitTable::Key(naturals, group);
-  SuitProfile profile =
-      table.Profile(key, RanksIn(naturals.AtLeast(kCopies), group));
-  for (const Tile tile : SetBits(limited_ & GroupKinds(group))) {
-    const int too_many =
-        kCopies + 1 - hand_.melded.Count(tile) - naturals.Count(tile);
-    const ByteVector with_them =
-        table.Missing(key + too_many * SuitTable::KeyStep(RankOf(tile)));
-    profile.wanted_high |= (with_them + Splat(too_many) == profile.missing) &
+inline Distance SetsDistance::Pure(const SuitProfile& profile,
+                                   int group) const {
+  const int lane = PartLane(hand_.sets_needed, 1);
+  Distance nearest = {kOutOfReach, 0};
+#pragma GCC unroll 3
+  for (int suit = 0; suit < kSuits; ++suit) {
+    if ((hand_.melded.kinds() & ~GroupKinds(suit)) != 0) continue;
+    const SuitProfile& own = suit == group ? profile : profiles_[suit];
+    const KindSet ranks = own.Wanted(lane) & ~SuitProfile::kDoubtful;
+    nearest = Nearer(nearest, {own.missing[lane], ranks << (kRanks * suit)});
+  }
+  return nearest;
+}
+
+[[gnu::always_inline]] inline SuitProfile SetsDistance::LookUp(
+    int group, KindSet gone) const {
+  SuitProfile profile = room_.suit_table(group).Profile(
+      keys_[group] - SuitTable::Key(gone, group),
+      RanksIn(hand_.naturals.AtLeast(kCopies) & ~gone, group));
+  if (RanksIn(limited_, group) != 0) {
+    profile.wanted_high |= DoubtfulParts(group, gone, profile.missing) &
                            (SuitProfile::kDoubtful >> 8);
   }
   return profile;
 }
 
-SuitProfile SetsDistance::Search(const TileBag& naturals, int group) const {
+// The tables allow four copies of every kind, but the seat's melds hold some.
+// A part is doubtful if a nearest way to it takes one copy too many, which
+// shows as its distance falling with each copy added up to that one.
+ByteVector SetsDistance::DoubtfulParts(int group, KindSet gone,
+                                       ByteVector missing) const {
+  const std::uint32_t key = keys_[group] - SuitTable::Key(gone, group);
+  ByteVector doubtful = {};
+  for (const Tile tile : SetBits(limited_ & GroupKinds(group))) {
+    const int too_many = kCopies + 1 - hand_.melded.Count(tile) -
+                         hand_.naturals.Count(tile) + Contains(gone, tile);
+    const ByteVector with_them = room_.suit_table(group).Missing(
+        key + too_many * SuitTable::Key(Kind(tile), group));
+    doubtful |= with_them + Splat(too_many) == missing;
+  }
+  return doubtful;
+}
+
+SuitProfile SetsDistance::Search(int group, KindSet gone, int most_sets) const {
   RankCounts counts = {};
   RankCounts limits = {};
   for (const Tile tile : SetBits(room_.rules().tiles & GroupKinds(group))) {
-    counts[RankOf(tile)] = naturals.Count(tile);
+    counts[RankOf(tile)] = hand_.naturals.Count(tile) - Contains(gone, tile);
     limits[RankOf(tile)] = kCopies - hand_.melded.Count(tile);
   }
-  return SearchSuit(counts, limits, /*runs=*/group < kSuits);
+  return SearchSuit(counts, limits, /*runs=*/group < kSuits, most_sets);
 }
 
-void SetsDistance::RemoveDoubts() {
-  if (searched_) return;
-  searched_ = true;
-  for (int group = 0; group < kGroups; ++group) {
-    if ((limited_ & GroupKinds(group)) != 0) {
-      profiles_[group] = Search(hand_.naturals, group);
+// Searches only what the answer rests on. A group is searched as it stands
+// before it is searched with a tile gone, so that no cost rises by two.
+[[gnu::noinline]] SetsDistance::Result SetsDistance::WithoutDoubts(
+    int group, KindSet gone, Wants doubts) {
+  while (true) {
+    const Wants elsewhere = doubts & ~GroupBits(group);
+    const int doubted =
+        elsewhere != 0 ? std::countr_zero(elsewhere) / kGroupBits : group;
+    SuitProfile profile;
+    if (searched_[doubted]) {
+      // Only this group's parts in the nearest splits matter.
+      const unsigned parts = LaneBits(LoadBytes(&extras_[group]) < kOutOfReach);
+      profile = Search(group, gone, (std::bit_width(parts) - 1) / 2);
+    } else {
+      searched_[doubted] = true;
+      profiles_[doubted] = Search(doubted, 0, hand_.sets_needed);
+      RankSplits();
+      profile = gone != 0 ? LookUp(group, gone) : profiles_[group];
     }
+    const Result result = Best(profile, group);
+    doubts = result.wants & kDoubts;
+    if (doubts == 0) return result;
   }
-  RankSplits();
 }
 
 void SetsDistance::RankSplits() {
-  const SplitCosts costs(hand_, room_.rules().min_suit_tiles,
-                         {profiles_[0].missing, profiles_[1].missing,
-                          profiles_[2].missing, profiles_[3].missing});
-  best_cost_ = costs.least();
-  std::array<std::array<Wants, kParts>, kGroups> own;
-  for (int group = 0; group < kGroups; ++group) {
-    for (int lane = 0; lane < kParts; ++lane) {
-      own[group][lane] = WantsOf(profiles_[group], lane, group);
-    }
-  }
-  wants_ = {};
-  for (auto& extras : extras_) extras.fill(kOutOfReach);
-  if (best_cost_ == kOutOfReach) return;
-  // The best splits come last, to overwrite the next best in `extras_`.
-  for (const int extra : {1, 0}) {
-    costs.ForEach(best_cost_ + extra, [&](const Splits::Block& block, int i) {
-      const std::array<int, kGroups> lanes = {
-          block.lanes[0][i], block.lanes[1][i], block.lanes[2][i],
-          block.lanes[3][i]};
-      const Wants all = own[0][lanes[0]] | own[1][lanes[1]] | own[2][lanes[2]] |
-                        own[3][lanes[3]];
+  RunWidest([&] {
+    const SplitCosts costs(hand_, room_.rules().min_suit_tiles,
+                           {profiles_[0].missing, profiles_[1].missing,
+                            profiles_[2].missing, profiles_[3].missing});
+    best_cost_ = costs.least();
+    std::array<std::array<std::uint16_t, kVectorLanes>, kGroups> own;
+    std::array<std::array<Wants, kParts>, kGroups> best_wants;
 #pragma GCC unroll 4
-      for (int group = 0; group < kGroups; ++group) {
-        wants_[extra][group][lanes[group]] |= all;
-        extras_[group][lanes[group]] = static_cast<std::int8_t>(extra);
-      }
-    });
-  }
+    for (int group = 0; group < kGroups; ++group) {
+      const SuitProfile& profile = profiles_[group];
+      own[group] = std::bit_cast<std::array<std::uint16_t, kVectorLanes>>(
+          std::array{ZipLow(profile.wanted_low, profile.wanted_high),
+                     ZipHigh(profile.wanted_low, profile.wanted_high)});
+      extras_[group].fill(kOutOfReach);
+      wants_[group] = {};
+      best_wants[group] = {};
+    }
+    if (best_cost_ == kOutOfReach) return;
+    // The best splits come last, to overwrite the next best.
+#pragma GCC unroll 2
+    for (int extra = 1; extra >= 0; --extra) {
+      auto& pooled = extra == 0 ? best_wants : wants_;
+      costs.ForEach(best_cost_ + extra, [&](const Splits::Parts& parts) {
+        const std::array<std::size_t, kGroups> lanes = {parts[0], parts[1],
+                                                        parts[2], parts[3]};
+        Wants all = 0;
+#pragma GCC unroll 4
+        for (int group = 0; group < kGroups; ++group) {
+          all |= Wants{own[group][lanes[group]]} << (kGroupBits * group);
+        }
+#pragma GCC unroll 4
+        for (int group = 0; group < kGroups; ++group) {
+          pooled[group][lanes[group]] |= all;
+          if (extra == 0)
+            wants_[group][lanes[group]] = pooled[group][lanes[group]];
+          extras_[group][lanes[group]] = static_cast<std::int8_t>(extra);
+        }
+      });
+    }
+  });
 }
 
-SetsDistance::Result SetsDistance::Best(const SuitProfile& profile,
-                                        int group) const {
-  const ByteVector rise = profile.missing - profiles_[group].missing +
-                          std::bit_cast<ByteVector>(extras_[group]);
-  const int least = SmallestLane(rise);
+// Which parts tie for best cannot be predicted, so all are masked and pooled.
+[[gnu::always_inline]] inline SetsDistance::Result SetsDistance::Best(
+    const SuitProfile& profile, int group) const {
   if (best_cost_ == kOutOfReach) return {kOutOfReach, 0};
-  Wants others = 0;
-  Wants own = 0;
-  for (const int lane : SetBits(LaneBits(rise == Splat(least)))) {
-    others |= wants_[extras_[group][lane]][group][lane];
-    own |= WantsOf(profile, lane, group);
-  }
-  return {best_cost_ + least,
-          (others & ~(GroupKinds(group) | Doubt(group))) | own};
-}
+  const ByteVector rise =
+      profile.missing - profiles_[group].missing + LoadBytes(&extras_[group]);
+  const int least = SmallestLane(rise);
+  const ByteVector best = rise == Splat(least);
 
-SetsDistance::Result SetsDistance::NaturalsNow() {
-  if (Doubtful(Best(profiles_[0], 0).wants)) RemoveDoubts();
-  return Best(profiles_[0], 0);
+  ByteVector others = {};
+#pragma GCC unroll 5
+  for (int part = 0; part < kParts; part += 2) {
+    others |= LoadBytes(&wants_[group][part]) &
+              Pick(best, Splat(part) - (kLaneNumbers >= 8));
+  }
+  const ByteVector low = profile.wanted_low & best;
+  const ByteVector high = profile.wanted_high & best;
+  Wants own = EitherHalf(ZipLow(low, high) | ZipHigh(low, high));
+  own |= std::rotl(own, 2 * kGroupBits);
+  own |= std::rotl(own, kGroupBits);
+  return {best_cost_ + least,
+          (EitherHalf(others) & ~GroupBits(group)) | (own & GroupBits(group))};
 }
 
 }  // namespace zimo

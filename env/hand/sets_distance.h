@@ -29,41 +29,51 @@ class SetsDistance {
   Distance Now();
   Distance AfterDiscard(Tile tile);
 
-  // The same with every tile in one suit. These ignore the limit that the
-  // seat's melds put on copies.
+  // The same with every tile in one suit. These are estimates: they may ignore
+  // the limit that the seat's melds put on copies.
   Distance PureNow() const;
   Distance PureAfterDiscard(Tile tile) const;
 
+  // Of the natural tiles alone, before Hand::WithWilds.
+  struct Distances {
+    std::array<std::int8_t, kVectorLanes> missing = {};
+    std::array<KindSet, kVectorLanes> wanted = {};
+  };
+  // One entry for each of `kinds`, lowest first. `pure` may be null.
+  void AfterEachDiscard(KindSet kinds, Distances& sets, Distances* pure);
+
  private:
-  // Profile bits of all groups in one word: kinds, and above them doubts.
+  // Sixteen bits for each group: a profile's wanted ranks and its doubt.
   using Wants = std::uint64_t;
   struct Result {
     int missing;
     Wants wants;
   };
 
-  SuitProfile LookUp(const TileBag& naturals, int group) const;
-  SuitProfile Search(const TileBag& naturals, int group) const;
+  // `gone` is the kind of a natural tile that has left the group, if any has.
+  SuitProfile LookUp(int group, KindSet gone) const;
+  ByteVector DoubtfulParts(int group, KindSet gone, ByteVector missing) const;
+  SuitProfile Search(int group, KindSet gone, int most_sets) const;
+  Result WithoutDoubts(int group, KindSet gone, Wants doubts);
+  Distance Naturals(const SuitProfile& profile, int group, KindSet gone);
+  Distance Pure(const SuitProfile& profile, int group) const;
   void RankSplits();
-  void RemoveDoubts();
   Result Best(const SuitProfile& profile, int group) const;
-  Result NaturalsNow();
-  Distance Pure(const Hand& hand, int changed_group) const;
 
   const Room& room_;
   const Hand& hand_;
   // Melded kinds limit copies only where no wild tile can be a fifth.
   KindSet limited_;
+  std::array<std::uint32_t, kGroups> keys_;
   std::array<SuitProfile, kGroups> profiles_;
-
-  bool searched_ = false;
+  std::array<bool, kGroups> searched_ = {};
 
   int best_cost_;
   // For each group and part: how much dearer than the best is the cheapest
   // split in which the group plays that part. It is 0, 1 or out of reach.
-  std::array<std::array<std::int8_t, 16>, kGroups> extras_;
-  // What the splits of each extra cost want, by group and part.
-  std::array<std::array<std::array<Wants, kParts>, kGroups>, 2> wants_;
+  std::array<std::array<std::int8_t, kVectorLanes>, kGroups> extras_;
+  // What those cheapest splits want.
+  std::array<std::array<Wants, kParts>, kGroups> wants_;
 };
 
 }  // namespace zimo

@@ -6,6 +6,7 @@
 
 #include <array>
 #include <bit>
+#include <cstddef>
 #include <cstdint>
 
 #include "base/bits.h"
@@ -19,6 +20,9 @@ namespace zimo {
 struct Splits {
   static constexpr int kMostBlocks = 9;  // Four sets have 140 splits.
   static constexpr int kSpareLane = 15;  // Always out of reach.
+
+  // The part that each group plays in one split.
+  using Parts = std::array<std::uint8_t, kGroups>;
 
   // lanes[group][i] is the part that the group plays in the block's split i.
   struct Block {
@@ -41,9 +45,10 @@ struct Splits {
       if (share[3] < 0) continue;
       for (int pair_group = 0; pair_group < kGroups; ++pair_group, ++count) {
         for (int group = 0; group < kGroups; ++group) {
+          const int part = PartLane(share[group], group == pair_group);
           splits.blocks[count / 16].lanes[group][count % 16] =
-              static_cast<std::int8_t>(
-                  PartLane(share[group], group == pair_group));
+              static_cast<std::int8_t>(part);
+          splits.parts[count][group] = part;
         }
       }
     }
@@ -52,6 +57,7 @@ struct Splits {
   }
 
   std::array<Block, kMostBlocks> blocks = {};
+  std::array<Parts, 16 * std::size_t{kMostBlocks}> parts = {};
   int size = 0;
 };
 
@@ -72,6 +78,7 @@ class SplitCosts {
                                          hand.melded.CountIn(GroupKinds(suit)));
       }
     }
+    costs_.fill(Splat(-1));
     ByteVector least = Splat(kOutOfReach);
     for (int i = 0; i < splits_.size; ++i) {
       const Splits::Block& block = splits_.blocks[i];
@@ -92,24 +99,25 @@ class SplitCosts {
 
   int least() const { return least_; }
 
-  // Calls visit(block, i) for each split of the given cost.
+  // Calls visit(parts) for each split of the given cost.
   template <typename Visit>
   void ForEach(int cost, Visit visit) const {
-    std::array<std::uint64_t, 3> found = {};
-    for (int i = 0; i < splits_.size; ++i) {
-      found[i / 4] |= std::uint64_t{LaneBits(costs_[i] == Splat(cost))}
-                      << (16 * (i % 4));
-    }
-    for (int word = 0; 4 * word < splits_.size; ++word) {
-      for (const int bit : SetBits(found[word])) {
-        visit(splits_.blocks[4 * word + bit / 16], bit % 16);
+    for (int first = 0; first < splits_.size; first += 4) {
+      std::uint64_t found = 0;
+#pragma GCC unroll 4
+      for (int i = 0; i < 4; ++i) {
+        found |= std::uint64_t{LaneBits(costs_[first + i] == Splat(cost))}
+                 << (16 * i);
       }
+      const Splits::Parts* parts = &splits_.parts[16 * first];
+      for (const int bit : SetBits(found)) visit(parts[bit]);
     }
   }
 
  private:
   const Splits& splits_;
-  std::array<ByteVector, Splits::kMostBlocks> costs_;
+  // Read four blocks at a time. Those past the last match no cost.
+  std::array<ByteVector, (Splits::kMostBlocks + 3) / 4 * std::size_t{4}> costs_;
   int least_;
 };
 

@@ -1,5 +1,6 @@
 #include "env/hand/suit_profile.h"
 
+#include "base/wide_code.h"
 #include "env/hand/rank_sweep.h"
 
 namespace zimo {
@@ -14,13 +15,14 @@ struct ProfileCell {
 
   void Offer(const ProfileCell& from, ByteVector source_lanes, int lacking,
              int rank) {
-    const int bit = lacking > 0 ? 1 << rank : 0;
-    const ByteVector missing =
-        Pick(from.best.missing, source_lanes) + Splat(lacking);
+    const ByteVector added = Splat(lacking);
+    const ByteVector wants = added > 0;
+    const int bit = 1 << rank;
+    const ByteVector missing = Pick(from.best.missing, source_lanes) + added;
     const ByteVector low =
-        Pick(from.best.wanted_low, source_lanes) | Splat(bit & 0xFF);
+        Pick(from.best.wanted_low, source_lanes) | (wants & Splat(bit & 0xFF));
     const ByteVector high =
-        Pick(from.best.wanted_high, source_lanes) | Splat(bit >> 8);
+        Pick(from.best.wanted_high, source_lanes) | (wants & Splat(bit >> 8));
     // Equally near ways to a part pool the ranks they want.
     const ByteVector least = Min(best.missing, missing);
     const ByteVector keep = best.missing == least;
@@ -35,13 +37,15 @@ struct ProfileCell {
 }  // namespace
 
 SuitProfile SearchSuit(const RankCounts& counts, const RankCounts& limits,
-                       bool runs) {
-  auto sweep = RankSweep<ProfileCell>::Start();
-  for (int rank = 0; rank < kRanks; ++rank) {
-    sweep =
-        sweep.Next(rank, counts[rank], limits[rank], runs && rank + 2 < kRanks);
-  }
-  return sweep.closed().best;
+                       bool runs, int most_sets) {
+  return RunWidest([&] {
+    auto sweep = RankSweep<ProfileCell>::Start();
+    for (int rank = 0; rank < kRanks; ++rank) {
+      sweep = sweep.Next(rank, counts[rank], limits[rank],
+                         runs && rank + 2 < kRanks, most_sets);
+    }
+    return sweep.closed().best;
+  });
 }
 
 }  // namespace zimo

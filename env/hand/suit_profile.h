@@ -42,8 +42,9 @@ using RankCounts = std::array<int, kRanks>;
 inline constexpr int kUnlimitedCopies = 14;
 
 // Works a profile out from nothing, using at most limits[r] tiles of rank r.
+// Only the parts of up to `most_sets` sets are right.
 SuitProfile SearchSuit(const RankCounts& counts, const RankCounts& limits,
-                       bool runs);
+                       bool runs, int most_sets);
 
 }  // namespace zimo
 

@@ -100,6 +100,26 @@ SuitTable::SuitTable(Form form) : form_(form) {
   for (const Sweep& sweep : sweeps) {
     distances_.push_back(sweep.closed().missing);
   }
+  short_suits_ =
+      ShortSuits(form.ranks, [this](std::uint32_t key, unsigned full_ranks) {
+        return Derive(key, full_ranks);
+      });
+}
+
+// A rank is wanted where adding it changes the distance.
+SuitProfile SuitTable::Derive(std::uint32_t key, unsigned full_ranks) const {
+  SuitProfile profile = {Missing(key), {}, {}};
+  const unsigned addable = form_.ranks & ~full_ranks;
+  const auto closer = [&](int rank) {
+    const std::uint32_t step = kKeyOfRanks[addable & (1U << rank)];
+    return profile.missing > Missing(key + step);
+  };
+#pragma GCC unroll 8
+  for (int rank = 0; rank < 8; ++rank) {
+    profile.wanted_low |= closer(rank) & Splat(1 << rank);
+  }
+  profile.wanted_high = closer(8) & 1;
+  return profile;
 }
 
 const SuitTable& SuitTable::For(Form form) {

@@ -11,6 +11,7 @@
 
 #include "base/bits.h"
 #include "base/byte_vector.h"
+#include "env/hand/short_suits.h"
 #include "env/hand/suit_profile.h"
 #include "env/tile.h"
 #include "env/tile_bag.h"
@@ -34,39 +35,33 @@ class SuitTable {
 
   const Form& form() const { return form_; }
   std::size_t bytes() const {
-    return classes_.size() + distances_.size() * sizeof(ByteVector);
+    return classes_.size() + distances_.size() * sizeof(ByteVector) +
+           short_suits_.bytes();
   }
 
-  static std::uint32_t KeyStep(int rank) { return kKeyOfRanks[1U << rank]; }
+  static std::uint32_t Key(KindSet kinds, int group) {
+    return kKeyOfRanks[RanksIn(kinds, group)];
+  }
   static std::uint32_t Key(const TileBag& tiles, int group) {
-    return kKeyOfRanks[RanksIn(tiles.AtLeast(1), group)] +
-           kKeyOfRanks[RanksIn(tiles.AtLeast(2), group)] +
-           kKeyOfRanks[RanksIn(tiles.AtLeast(3), group)] +
-           kKeyOfRanks[RanksIn(tiles.AtLeast(4), group)];
+    return Key(tiles.AtLeast(1), group) + Key(tiles.AtLeast(2), group) +
+           Key(tiles.AtLeast(3), group) + Key(tiles.AtLeast(4), group);
   }
 
   ByteVector Missing(std::uint32_t key) const {
     return distances_[classes_[key]];
   }
 
-  // A rank is wanted where adding it changes the distance. `full_ranks` are
-  // those already held four times.
+  // `full_ranks` are those held four times.
   SuitProfile Profile(std::uint32_t key, unsigned full_ranks) const {
-    SuitProfile profile = {Missing(key), {}, {}};
-    const unsigned addable = form_.ranks & ~full_ranks;
-    const auto closer = [&](int rank) {
-      const std::uint32_t step = kKeyOfRanks[addable & (1U << rank)];
-      return profile.missing > Missing(key + step);
-    };
-#pragma GCC unroll 8
-    for (int rank = 0; rank < 8; ++rank) {
-      profile.wanted_low |= closer(rank) & Splat(1 << rank);
-    }
-    profile.wanted_high = closer(8) & 1;
-    return profile;
+    const ShortSuits::Entry* entry = short_suits_.Find(key);
+    return (entry != nullptr ? *entry
+                             : ShortSuits::Entry(Derive(key, full_ranks)))
+        .profile();
   }
 
  private:
+  SuitProfile Derive(std::uint32_t key, unsigned full_ranks) const;
+
   // The key of one tile of each rank in a set.
   static constexpr auto kKeyOfRanks = [] {
     std::array<std::uint32_t, 1 << kRanks> keys = {};
@@ -79,6 +74,7 @@ class SuitTable {
   Form form_;
   std::vector<std::uint8_t> classes_;
   std::vector<ByteVector> distances_;
+  ShortSuits short_suits_;
 };
 
 }  // namespace zimo

@@ -20,44 +20,48 @@ inline constexpr int kOpponents = kMaxPlayers - 1;
 // One for each other seat, in order of play from the observer.
 using OpponentBytes = std::array<std::uint8_t, kOpponents>;
 
-// One legal action.
-struct ChoiceFeatures {
+// One legal action; with vectors for bytes, one in each lane.
+template <typename Byte>
+struct ChoiceFeaturesOf {
   // The hand it leaves. After a chow or pung, each shape has its own best
   // discard made. Zero for a win, and for a pass in the sea zone.
-  HandFeatures hand;
+  HandFeaturesOf<Byte> hand;
 
   // Compared with the best choice for the same shape.
-  ShapeBytes missing_behind;
-  ShapeBytes accepts_behind;  // Zero unless the choice is level on `missing`.
-  std::uint8_t worth_behind;
+  std::array<Byte, kShapes> missing_behind;
+  std::array<Byte, kShapes>
+      accepts_behind;  // Zero unless the choice is level on `missing`.
+  Byte worth_behind;
 
-  std::array<std::uint8_t, kActionKinds> kind;  // One-hot.
-  std::uint8_t concealed_kong;
-  std::uint8_t win_value;
+  std::array<Byte, kActionKinds> kind;  // One-hot.
+  Byte concealed_kong;
+  Byte win_value;
 
   // The tile that is discarded, called or passed.
-  std::uint8_t honour;
-  std::uint8_t centre;  // 0 for 1 and 9, up to 4 for 5.
-  std::uint8_t wild;
-  std::uint8_t held;
-  std::uint8_t unseen;
-  std::uint8_t held_adjacent;
-  std::uint8_t held_two_away;
-  std::uint8_t unseen_adjacent;
-  std::uint8_t unseen_two_away;
-  std::uint8_t held_in_suit;
-  std::uint8_t held_in_rank;
-  std::uint8_t follows_dealer;  // It matches every discard of the first round.
+  Byte honour;
+  Byte centre;  // 0 for 1 and 9, up to 4 for 5.
+  Byte wild;
+  Byte held;
+  Byte unseen;
+  Byte held_adjacent;
+  Byte held_two_away;
+  Byte unseen_adjacent;
+  Byte unseen_two_away;
+  Byte held_in_suit;
+  Byte held_in_rank;
+  Byte follows_dealer;  // It matches every discard of the first round.
 
   // Signs that an opponent waits on it. Zero where discards cannot be won on.
-  std::uint8_t unseen_run_waits;  // Pairs of unseen tiles it makes a run with.
-  std::uint8_t unseen_in_suit;
-  OpponentBytes discarded;
-  OpponentBytes discarded_nearby;
-  OpponentBytes discarded_in_suit;
-  OpponentBytes lately_in_suit;  // Among the last three discards.
-  OpponentBytes melded_in_suit;
+  Byte unseen_run_waits;  // Pairs of unseen tiles it makes a run with.
+  Byte unseen_in_suit;
+  std::array<Byte, kOpponents> discarded;
+  std::array<Byte, kOpponents> discarded_nearby;
+  std::array<Byte, kOpponents> discarded_in_suit;
+  std::array<Byte, kOpponents>
+      lately_in_suit;  // Among the last three discards.
+  std::array<Byte, kOpponents> melded_in_suit;
 };
+using ChoiceFeatures = ChoiceFeaturesOf<std::uint8_t>;
 static_assert(sizeof(ChoiceFeatures) == 96);
 
 // What all the choices share.

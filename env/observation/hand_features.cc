@@ -36,37 +36,6 @@ void DescribeDistances(const HandSetting& setting, const Hand& hand,
       CountKinds(unseen.kinds() & (held.AtLeast(3) | hand.melded.AtLeast(3)));
 }
 
-void DescribeWaits(const HandSetting& setting, const TileBag& tiles,
-                   const Melds& melds, KindSet waits, HandFeatures& out) {
-  const Win win = {
-      tiles, melds, setting.table.wild_kinds, kNoTile, {.self_draw = true}};
-  const WaitValues values =
-      EstimateWaits(setting.room, win, waits, setting.unseen);
-  out.wait_worth = ValueByte((values.total + 7) / 8);
-  out.wait_mean = ValueByte(values.total / std::max(values.outs, 1));
-  out.wait_least = ValueByte(values.least);
-  out.wait_most = ValueByte(values.most);
-}
-
-void DescribeGroups(const HandSetting& setting, const Hand& hand,
-                    HandFeatures& out) {
-  const TileBag& held = hand.naturals;
-  const KindSet kinds = held.kinds();
-  const KindSet near =
-      Above(kinds) | Below(kinds) | Above(kinds, 2) | Below(kinds, 2);
-  out.kinds = CountKinds(kinds);
-  out.pairs = CountKinds(held.AtLeast(2));
-  out.triplets = CountKinds(held.AtLeast(3));
-  out.fours = CountKinds(held.AtLeast(4));
-  out.runs = CountKinds(RunsIn(kinds));
-  out.neighbours = CountKinds(kinds & Above(kinds));
-  out.loose = CountKinds(kinds & ~near & ~held.AtLeast(2));
-  out.run_outs = setting.unseen.CountIn(RunPartners(kinds) & ~kinds);
-  out.honours = held.CountIn(kHonourKinds);
-  out.wilds = hand.wilds;
-  out.melds = kSetsInHand - hand.sets_needed;
-}
-
 // One lane for each rank of a suit: 1 where `kinds` has it.
 ByteVector RankLanes(KindSet kinds, int suit) {
   const unsigned ranks = RanksIn(kinds, suit);
@@ -166,6 +135,37 @@ std::uint8_t ValueByte(int value) {
   // A square root is correctly rounded, and so the same on every processor.
   return static_cast<std::uint8_t>(
       std::min(std::sqrt(64.0F * static_cast<float>(value)), 255.0F));
+}
+
+void DescribeWaits(const HandSetting& setting, const TileBag& tiles,
+                   const Melds& melds, KindSet waits, HandFeatures& out) {
+  const Win win = {
+      tiles, melds, setting.table.wild_kinds, kNoTile, {.self_draw = true}};
+  const WaitValues values =
+      EstimateWaits(setting.room, win, waits, setting.unseen);
+  out.wait_worth = ValueByte((values.total + 7) / 8);
+  out.wait_mean = ValueByte(values.total / std::max(values.outs, 1));
+  out.wait_least = ValueByte(values.least);
+  out.wait_most = ValueByte(values.most);
+}
+
+void DescribeGroups(const HandSetting& setting, const Hand& hand,
+                    HandFeatures& out) {
+  const TileBag& held = hand.naturals;
+  const KindSet kinds = held.kinds();
+  const KindSet near =
+      Above(kinds) | Below(kinds) | Above(kinds, 2) | Below(kinds, 2);
+  out.kinds = CountKinds(kinds);
+  out.pairs = CountKinds(held.AtLeast(2));
+  out.triplets = CountKinds(held.AtLeast(3));
+  out.fours = CountKinds(held.AtLeast(4));
+  out.runs = CountKinds(RunsIn(kinds));
+  out.neighbours = CountKinds(kinds & Above(kinds));
+  out.loose = CountKinds(kinds & ~near & ~held.AtLeast(2));
+  out.run_outs = setting.unseen.CountIn(RunPartners(kinds) & ~kinds);
+  out.honours = held.CountIn(kHonourKinds);
+  out.wilds = hand.wilds;
+  out.melds = kSetsInHand - hand.sets_needed;
 }
 
 void DescribeHand(const HandSetting& setting, const TileBag& tiles,

@@ -20,54 +20,57 @@ namespace zimo {
 inline constexpr int kShapes = 5;
 using ShapeBytes = std::array<std::uint8_t, kShapes>;
 
-// "Outs" are unseen copies. Values are stored by ValueByte.
-struct HandFeatures {
-  ShapeBytes missing;
-  ShapeBytes accepts;
-  std::uint8_t ready;
-  std::uint8_t accepted_kinds;
-  std::uint8_t pung_accepts;  // Accepting tiles that could be punged.
-  std::uint8_t chow_accepts;
-  std::uint8_t pair_outs;
-  std::uint8_t kong_outs;
+// "Outs" are unseen copies. Values are stored by ValueByte. With vectors for
+// bytes it describes a hand in each lane.
+template <typename Byte>
+struct HandFeaturesOf {
+  std::array<Byte, kShapes> missing;
+  std::array<Byte, kShapes> accepts;
+  Byte ready;
+  Byte accepted_kinds;
+  Byte pung_accepts;  // Accepting tiles that could be punged.
+  Byte chow_accepts;
+  Byte pair_outs;
+  Byte kong_outs;
 
   // Of a ready hand, self-drawn.
-  std::uint8_t wait_worth;  // The sum over outs, divided by 8.
-  std::uint8_t wait_mean;
-  std::uint8_t wait_least;
-  std::uint8_t wait_most;
+  Byte wait_worth;  // The sum over outs, divided by 8.
+  Byte wait_mean;
+  Byte wait_least;
+  Byte wait_most;
 
-  std::uint8_t kinds;
-  std::uint8_t pairs;
-  std::uint8_t triplets;
-  std::uint8_t fours;
-  std::uint8_t runs;
-  std::uint8_t neighbours;  // Pairs of adjacent kinds.
-  std::uint8_t loose;       // Single tiles with none within two ranks.
-  std::uint8_t run_outs;
-  std::uint8_t honours;
-  std::uint8_t wilds;
-  std::uint8_t melds;
-  std::uint8_t concealed_kongs;
+  Byte kinds;
+  Byte pairs;
+  Byte triplets;
+  Byte fours;
+  Byte runs;
+  Byte neighbours;  // Pairs of adjacent kinds.
+  Byte loose;       // Single tiles with none within two ranks.
+  Byte run_outs;
+  Byte honours;
+  Byte wilds;
+  Byte melds;
+  Byte concealed_kongs;
 
   // Zero unless the room scores zui.
-  std::array<std::uint8_t, kSuits> suit_sizes;  // Longest first, with melds.
-  std::uint8_t long_suit_outs;
-  std::uint8_t longest_rank;
-  std::uint8_t rank_excess;
-  std::uint8_t twin_held;  // Tiles of the nearest twin runs still possible.
-  std::uint8_t twin_outs;
-  std::uint8_t twins;
-  std::uint8_t near_twins;   // Those one tile short.
-  std::uint8_t linked_held;  // The same for three linked triplets.
-  std::uint8_t linked_outs;
-  std::uint8_t live_triplets;  // Pairs and triplets that can still be triplets.
-  std::uint8_t live_fours;     // The same for four alike.
+  std::array<Byte, kSuits> suit_sizes;  // Longest first, with melds.
+  Byte long_suit_outs;
+  Byte longest_rank;
+  Byte rank_excess;
+  Byte twin_held;  // Tiles of the nearest twin runs still possible.
+  Byte twin_outs;
+  Byte twins;
+  Byte near_twins;   // Those one tile short.
+  Byte linked_held;  // The same for three linked triplets.
+  Byte linked_outs;
+  Byte live_triplets;  // Pairs and triplets that can still be triplets.
+  Byte live_fours;     // The same for four alike.
 
   // Zero without jing.
-  std::uint8_t main_jing;
-  std::uint8_t second_jing;
+  Byte main_jing;
+  Byte second_jing;
 };
+using HandFeatures = HandFeaturesOf<std::uint8_t>;
 static_assert(sizeof(HandFeatures) == 48);
 
 // The square root of 64 x value, at most 255: fine steps for cheap hands, and
@@ -85,6 +88,13 @@ struct HandSetting {
 void DescribeHand(const HandSetting& setting, const TileBag& tiles,
                   const Melds& melds, const Hand& hand, const Outlook& outlook,
                   HandFeatures& features);
+
+// Two parts of that: the fields from `kinds` to `melds`, and those of a ready
+// hand.
+void DescribeGroups(const HandSetting& setting, const Hand& hand,
+                    HandFeatures& out);
+void DescribeWaits(const HandSetting& setting, const TileBag& tiles,
+                   const Melds& melds, KindSet waits, HandFeatures& out);
 
 }  // namespace zimo
 

@@ -6,6 +6,7 @@
 #include <cstring>
 #include <span>
 
+#include "base/wide_code.h"
 #include "env/scoring/bonus_tiles.h"
 
 namespace zimo {
@@ -14,16 +15,29 @@ namespace {
 constexpr std::size_t kLately = 3;
 constexpr KindSet kCentralKinds = InEverySuit(0x07C);
 
-// The count of the kind `steps` ranks away, or 0 past the suit's end.
-int CountAt(const KindBytes& counts, Tile tile, int steps) {
-  const KindSet has_one =
-      steps > 0 ? Below(kSuitKinds, steps) : Above(kSuitKinds, -steps);
-  const int there = Contains(has_one, tile);
-  return there * counts[tile + there * steps];
+ByteVector CountAround(const KindBytes& counts, const TileLanes& tiles,
+                       int steps) {
+  return tiles.From(counts, steps) + tiles.From(counts, -steps);
 }
 
-int CountAround(const KindBytes& counts, Tile tile, int steps) {
-  return CountAt(counts, tile, steps) + CountAt(counts, tile, -steps);
+ByteVector ByGroup(std::array<std::uint8_t, kGroups> counts, ByteVector group) {
+  return Pick(BytesOf(std::bit_cast<std::uint32_t>(counts)), group);
+}
+
+// Several small counts share a word, a byte each, so that one sum adds to all:
+// one for each group, and then one for central ranks.
+constexpr auto kTallyOf = [] {
+  std::array<std::uint64_t, kKinds> tallies = {};
+  for (Tile tile = 0; tile < kKinds; ++tile) {
+    tallies[tile] = std::uint64_t{1} << (8 * GroupOf(tile)) |
+                    std::uint64_t{Contains(kCentralKinds, tile)} << 32;
+  }
+  return tallies;
+}();
+
+std::array<std::uint8_t, kGroups> GroupCounts(std::uint64_t tally) {
+  return std::bit_cast<std::array<std::uint8_t, kGroups>>(
+      static_cast<std::uint32_t>(tally));
 }
 
 }  // namespace
@@ -45,26 +59,36 @@ TableFeatures::TableFeatures(const SeatView& view, const TileBag& unseen)
     shown.seat = view.room().SeatAfter(view.seat(), steps);
     const std::span<const Discard> river = table.rivers[shown.seat];
     const KindBytes& counts = table.rivers.Counts(shown.seat);
+    std::uint64_t discarded = 0;
+    std::uint64_t honours = river.size();
     for (int suit = 0; suit < kSuits; ++suit) {
       std::uint64_t eight = 0;
       std::memcpy(&eight, &counts[suit * kRanks], sizeof(eight));
-      shown.discarded[suit] =
+      const std::uint64_t in_suit =
           ((eight * 0x0101010101010101) >> 56) + counts[suit * kRanks + 8];
+      discarded |= in_suit << (8 * suit);
+      honours -= in_suit;
     }
-    shown.discarded[kSuits] = river.size() - shown.discarded[0] -
-                              shown.discarded[1] - shown.discarded[2];
+    shown.discarded = GroupCounts(discarded | honours << (8 * kSuits));
+    std::uint64_t lately = 0;
     for (const Discard discard : river.last(std::min(kLately, river.size()))) {
-      ++shown.lately[GroupOf(discard.tile())];
-      shown.lately_central += Contains(kCentralKinds, discard.tile());
+      lately += kTallyOf[discard.tile()];
     }
+    shown.lately = GroupCounts(lately);
+    shown.lately_central = lately >> 32;
+    std::uint64_t melded = 0;
+    int kongs = 0;
     for (const Meld& meld : table.melds[shown.seat].slots()) {
-      shown.melded[GroupOf(meld.tile)] +=
-          3 * (meld.kind != MeldKind::kNone) + meld.IsKong();
+      melded += (3 * (meld.kind != MeldKind::kNone) + meld.IsKong()) *
+                kTallyOf[meld.tile];
+      kongs += meld.IsKong();
     }
+    shown.melded = GroupCounts(melded);
+    shown.kongs = kongs;
   }
 }
 
-int TableFeatures::JingShown(Seat seat) const {
+inline int TableFeatures::JingShown(Seat seat) const {
   const PublicState& table = view_.table();
   if (table.indicator == kNoTile) return 0;
   const TileBag melded = table.melds[seat].Tiles();
@@ -116,11 +140,9 @@ void TableFeatures::DescribeOpponents(ContextFeatures& out) const {
   const PublicState& table = view_.table();
   for (int i = 0; i + 1 < view_.room().players(); ++i) {
     const Shown& shown = shown_[i];
-    const Melds& melds = table.melds[shown.seat];
     out.present[i] = 1;
-    out.melds[i] = melds.size();
-    out.kongs[i] =
-        melds.Count(MeldKind::kKong) + melds.Count(MeldKind::kConcealedKong);
+    out.melds[i] = table.melds[shown.seat].size();
+    out.kongs[i] = shown.kongs;
     out.discards[i] = table.rivers[shown.seat].size();
     out.honour_discards[i] = shown.discarded[kSuits];
     out.lately_central[i] = shown.lately_central;
@@ -132,43 +154,64 @@ void TableFeatures::DescribeOpponents(ContextFeatures& out) const {
   }
 }
 
-void TableFeatures::DescribeTile(Tile tile, ChoiceFeatures& out) const {
-  const int suited = !IsHonour(tile);
-  const int rank = RankOf(tile);
-  out.honour = 1 - suited;
-  out.centre = suited * std::min(rank, kRanks - 1 - rank);
-  out.wild = Contains(view_.table().wild_kinds, tile);
-  out.held = held_counts_[tile];
-  out.unseen = unseen_counts_[tile];
-  out.held_adjacent = CountAround(held_counts_, tile, 1);
-  out.held_two_away = CountAround(held_counts_, tile, 2);
-  out.unseen_adjacent = CountAround(unseen_counts_, tile, 1);
-  out.unseen_two_away = CountAround(unseen_counts_, tile, 2);
-  out.held_in_suit = held_in_group_[GroupOf(tile)];
-  out.held_in_rank =
-      suited * (held_counts_[rank] + held_counts_[kRanks + rank] +
-                held_counts_[2 * kRanks + rank]);
-  out.follows_dealer = tile == following_;
-  if (view_.rules().discard_wins) DescribeDanger(tile, out);
+void TableFeatures::DescribeTiles(const TileLanes& tiles, Choices& out) const {
+  RunWidest([&] {
+    const ByteVector tile = tiles.tiles();
+    const ByteVector group =
+        -(tile >= kRanks) - (tile >= 2 * kRanks) - (tile >= kEast);
+    const ByteVector suited = tile < kEast;
+    const ByteVector rank =
+        tile - Pick(ByteVector{0, kRanks, 2 * kRanks, kEast}, group);
+    const ByteVector held_by_rank = LoadBytes(&held_counts_[0]) +
+                                    LoadBytes(&held_counts_[kRanks]) +
+                                    LoadBytes(&held_counts_[2 * kRanks]);
+    ChoiceLanes lanes;
+    lanes.kind.back() = lanes.concealed_kong = lanes.win_value = ByteVector{};
+    lanes.honour = suited + 1;
+    lanes.centre = suited & Min(rank, kRanks - 1 - rank);
+    lanes.wild = -tiles.In(view_.table().wild_kinds);
+    lanes.held = tiles.From(held_counts_);
+    lanes.unseen = tiles.From(unseen_counts_);
+    lanes.held_adjacent = CountAround(held_counts_, tiles, 1);
+    lanes.held_two_away = CountAround(held_counts_, tiles, 2);
+    lanes.unseen_adjacent = CountAround(unseen_counts_, tiles, 1);
+    lanes.unseen_two_away = CountAround(unseen_counts_, tiles, 2);
+    lanes.held_in_suit = ByGroup(held_in_group_, group);
+    lanes.held_in_rank = suited & Pick(held_by_rank, rank);
+    lanes.follows_dealer = -(tile == Splat(following_));
+    lanes.unseen_run_waits = ByteVector{};
+
+    constexpr std::size_t kLast = sizeof(ChoiceFeatures) - kVectorLanes;
+    static_assert(kLast == offsetof(ChoiceFeatures, unseen_in_suit));
+    if (view_.rules().discard_wins) {
+      DescribeDanger(tiles, group, lanes);
+      WriteSlots(lanes, kLast, tile >= 0, out);
+    }
+    WriteSlots(lanes, kLast - kVectorLanes, tile >= 0, out);
+  });
 }
 
-void TableFeatures::DescribeDanger(Tile tile, ChoiceFeatures& out) const {
-  const int group = GroupOf(tile);
+inline void TableFeatures::DescribeDanger(const TileLanes& tiles,
+                                          ByteVector group,
+                                          ChoiceLanes& out) const {
   const auto unseen_at = [&](int steps) {
-    return CountAt(unseen_counts_, tile, steps);
+    return tiles.From(unseen_counts_, steps);
   };
-  out.unseen_run_waits = unseen_at(-2) * unseen_at(-1) +
-                         unseen_at(-1) * unseen_at(1) +
+  out.unseen_run_waits = unseen_at(-1) * (unseen_at(-2) + unseen_at(1)) +
                          unseen_at(1) * unseen_at(2);
-  out.unseen_in_suit = unseen_.CountIn(GroupKinds(group));
-  for (int i = 0; i + 1 < view_.room().players(); ++i) {
+  std::array<std::uint8_t, kGroups> unseen_in_group;
+  for (int i = 0; i < kGroups; ++i)
+    unseen_in_group[i] = unseen_.CountIn(GroupKinds(i));
+  out.unseen_in_suit = ByGroup(unseen_in_group, group);
+  for (int i = 0; i < kOpponents; ++i) {
     const Shown& shown = shown_[i];
+    const ByteVector present = Splat(-(i + 1 < view_.room().players()));
     const KindBytes& counts = view_.table().rivers.Counts(shown.seat);
-    out.discarded[i] = counts[tile];
-    out.discarded_nearby[i] = CountAround(counts, tile, 1);
-    out.discarded_in_suit[i] = shown.discarded[group];
-    out.lately_in_suit[i] = shown.lately[group];
-    out.melded_in_suit[i] = shown.melded[group];
+    out.discarded[i] = present & tiles.From(counts);
+    out.discarded_nearby[i] = present & CountAround(counts, tiles, 1);
+    out.discarded_in_suit[i] = ByGroup(shown.discarded, group);
+    out.lately_in_suit[i] = ByGroup(shown.lately, group);
+    out.melded_in_suit[i] = ByGroup(shown.melded, group);
   }
 }
 

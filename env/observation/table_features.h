@@ -6,7 +6,9 @@
 #include <array>
 #include <cstdint>
 
+#include "env/hand/kind_lanes.h"
 #include "env/observation/features.h"
+#include "env/observation/slot_lanes.h"
 #include "env/tile_bag.h"
 #include "env/view/seat_view.h"
 
@@ -16,9 +18,13 @@ class TableFeatures {
  public:
   TableFeatures(const SeatView& view, const TileBag& unseen);
 
-  // Each sets only its own part of a zeroed struct.
+  const KindBytes& unseen_counts() const { return unseen_counts_; }
+
+  // Sets only its own part of a zeroed struct.
   void DescribeTable(ContextFeatures& out) const;
-  void DescribeTile(Tile tile, ChoiceFeatures& out) const;
+  // Describes each slot's tile, if it has one, and zeroes the few fields before
+  // those in a slot.
+  void DescribeTiles(const TileLanes& tiles, Choices& out) const;
 
  private:
   // What one opponent has shown, by group.
@@ -27,11 +33,13 @@ class TableFeatures {
     std::array<std::uint8_t, kGroups> lately = {};
     std::array<std::uint8_t, kGroups> melded = {};
     std::uint8_t lately_central = 0;
+    std::uint8_t kongs = 0;
     Seat seat = 0;
   };
 
   void DescribeOpponents(ContextFeatures& out) const;
-  void DescribeDanger(Tile tile, ChoiceFeatures& out) const;
+  void DescribeDanger(const TileLanes& tiles, ByteVector group,
+                      ChoiceLanes& out) const;
   int JingShown(Seat seat) const;
 
   const SeatView& view_;

@@ -15,7 +15,7 @@ namespace {
 
 // Far enough ahead to hide memory's delay, when tables outgrow the cache.
 constexpr int kPrefetchTables = 2;
-constexpr int kTablesInCache = 1024;
+constexpr std::size_t kBytesInCache = std::size_t{512} << 10;
 constexpr std::size_t kCacheLine = 64;
 
 bool IsLegal(const ActionSet& legal, std::int32_t action) {
@@ -89,9 +89,10 @@ Status VectorEnv::Step(std::span<const std::int32_t> actions,
   ZIMO_RETURN_IF_ERROR(CheckActions(actions));
   pool_.Run([&](int worker) {
     const auto [begin, end] = pool_.Share(worker, size());
-    const int prefetch_end = end - begin > kTablesInCache ? end : 0;
     const std::size_t width =
         out.observations.empty() ? 0 : ObservationBytes(observation_);
+    const std::size_t bytes = (end - begin) * (sizeof(TableState) + width);
+    const int prefetch_end = bytes > kBytesInCache ? end : 0;
     for (int index = begin; index < end; ++index) {
       if (const int ahead = index + kPrefetchTables; ahead < prefetch_end) {
         Prefetch(&states_[ahead], sizeof(TableState));

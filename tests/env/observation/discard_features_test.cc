@@ -1,0 +1,68 @@
+// Describing all discards at once against describing each on its own.
+
+#include "env/observation/discard_features.h"
+
+#include <array>
+#include <bit>
+#include <cstdint>
+
+#include "base/bits.h"
+#include "env/hand/outlook.h"
+#include "env/notation.h"
+#include "env/table/table.h"
+#include "gtest/gtest.h"
+#include "tests/support/play.h"
+#include "tests/support/rooms.h"
+
+namespace zimo {
+namespace {
+
+auto Bytes(const HandFeatures& hand) {
+  return std::bit_cast<std::array<std::uint8_t, sizeof(HandFeatures)>>(hand);
+}
+
+// Returns how many of the discards leave a ready hand.
+int CheckDiscards(const SeatView& view) {
+  const HandSetting setting = {view.room(), view.table(), view.Unseen()};
+  KindBytes unseen;
+  EncodeCounts(setting.unseen, unseen);
+  Choices together = {};
+  DescribeDiscards(setting, unseen, view, together);
+
+  HandAnalysis analysis(view.room(), view.hand());
+  int slot = 0;
+  int ready = 0;
+  for (const Tile tile : SetBits(view.legal().discards())) {
+    HandFeatures alone;
+    DescribeHand(setting, view.tiles().Without(tile), view.melds(),
+                 analysis.hand().Without(tile), analysis.AfterDiscard(tile),
+                 alone);
+    EXPECT_EQ(Bytes(together[slot].hand), Bytes(alone))
+        << "discarding " << TileText(tile) << " in " << view.rules().preset;
+    ready += alone.ready;
+    ++slot;
+  }
+  for (; slot < Features::kSlots; ++slot) {
+    EXPECT_EQ(Bytes(together[slot].hand), Bytes({})) << "slot " << slot;
+  }
+  return ready;
+}
+
+TEST(DiscardFeaturesTest, MatchOneDiscardAtATimeInEveryRoom) {
+  Random random;
+  int ready = 0;
+  for (const Room* room : EveryRoom()) {
+    for (int style = 0; style < kStyles; ++style) {
+      Table table(*room, ShuffleDeal(*room, random));
+      while (!table.done() && !HasFailure()) {
+        if (table.legal().discards() != 0) ready += CheckDiscards(table.view());
+        table.Apply(
+            ChooseAction(table.view(), static_cast<Style>(style), random));
+      }
+    }
+  }
+  EXPECT_GT(ready, 1000);
+}
+
+}  // namespace
+}  // namespace zimo
