@@ -1,0 +1,11 @@
+cc_test(
+    name = "throughput_test",
+    size = "small",
+    srcs = ["throughput_test.cc"],
+    deps = [
+        "//agents:scripted",
+        "//eval:throughput",
+        "//tests/support:results",
+        "@conda//:gtest_main",
+    ],
+)

@@ -1,0 +1,79 @@
+// Pins the checksums of `zimo bench --tables 32 --steps 16384 --seed 1`, so
+// that a speed-up cannot change play or an observation unnoticed. Trained bots
+// read those bytes: a change to them needs a new observation version.
+
+#include "eval/throughput.h"
+
+#include <string>
+#include <string_view>
+
+#include "agents/greedy.h"
+#include "env/rules/presets.h"
+#include "gtest/gtest.h"
+#include "tests/support/must.h"
+
+namespace zimo {
+namespace {
+
+// Its play reaches the ready hands and the wins that random play seldom does.
+const GreedyAgent kGreedy;
+
+ThroughputOptions Options(std::string_view preset, Observation observation) {
+  return {.env = {.rooms = {Must(ParsePreset(preset))},
+                  .tables = 32,
+                  .seed = 1,
+                  .observation = observation},
+          .steps = 16384};
+}
+
+std::string ChecksumOf(std::string_view preset, Observation observation,
+                       const Agent* agent = nullptr) {
+  ThroughputOptions options = Options(preset, observation);
+  options.agent = agent;
+  return Must(MeasureThroughput(options)).checksum;
+}
+
+TEST(ThroughputTest, NingduPlaysAndLooksAsItAlwaysHas) {
+  EXPECT_EQ(ChecksumOf("ningdu", Observation::kNone), "3b955731f8dc6295");
+  EXPECT_EQ(ChecksumOf("ningdu", Observation::kPlanes), "e8db098bfe804513");
+  EXPECT_EQ(ChecksumOf("ningdu", Observation::kFeatures), "5f5d470e70a3816d");
+  EXPECT_EQ(ChecksumOf("ningdu", Observation::kFeatures, &kGreedy),
+            "a738c2b02c117354");
+}
+
+TEST(ThroughputTest, XianPlaysAndLooksAsItAlwaysHas) {
+  EXPECT_EQ(ChecksumOf("xian", Observation::kNone), "ccee0feee6b81211");
+  EXPECT_EQ(ChecksumOf("xian", Observation::kPlanes), "3599adf1277a9172");
+  EXPECT_EQ(ChecksumOf("xian", Observation::kFeatures), "c4837545c4077bba");
+  EXPECT_EQ(ChecksumOf("xian", Observation::kFeatures, &kGreedy),
+            "11d4204f94372ddb");
+}
+
+TEST(ThroughputTest, HefeiPlaysAndLooksAsItAlwaysHas) {
+  EXPECT_EQ(ChecksumOf("hefei", Observation::kNone), "ffeff4ff412c036c");
+  EXPECT_EQ(ChecksumOf("hefei", Observation::kPlanes), "23cc557d134afdd8");
+  EXPECT_EQ(ChecksumOf("hefei", Observation::kFeatures), "da52f6c1b019c202");
+  EXPECT_EQ(ChecksumOf("hefei", Observation::kFeatures, &kGreedy),
+            "f69d5d20bb045ffb");
+}
+
+TEST(ThroughputTest, TheChecksumDependsOnTheSeedAndNotOnThreads) {
+  const std::string usual = ChecksumOf("xian", Observation::kPlanes);
+  ThroughputOptions options = Options("xian", Observation::kPlanes);
+  options.env.threads = 5;
+  EXPECT_EQ(Must(MeasureThroughput(options)).checksum, usual);
+  ++options.env.seed;
+  EXPECT_NE(Must(MeasureThroughput(options)).checksum, usual);
+}
+
+TEST(ThroughputTest, StepsAreRoundedUpToBatchesAndAllocateNothing) {
+  ThroughputOptions options = Options("ningdu", Observation::kFeatures);
+  options.steps = 10'000;
+  const Throughput result = Must(MeasureThroughput(options));
+  EXPECT_EQ(result.steps, 313 * 32);
+  EXPECT_GT(result.hands, 0);
+  EXPECT_EQ(result.allocations, 0);
+}
+
+}  // namespace
+}  // namespace zimo
