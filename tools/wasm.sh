@@ -26,10 +26,11 @@ sed -i "s/\"0.0.0\"/\"${version}\"/" "${package}/package.json"
 
 prefix="$(environment wasm)"
 export PATH="${prefix}/bin:${PATH}"
-# -O2 makes a smaller module than CMake's -O3, and compiles sooner.
+# Linking at -O1 leaves out wasm-opt: conda-forge's is too old for its own
+# Emscripten. The compiler's -O2 makes a smaller module than CMake's -O3.
 {
   emcmake cmake -G Ninja -S "${work}/sdk" -B "${work}/build" \
-    -DCMAKE_CXX_FLAGS_RELEASE="-O2 -DNDEBUG"
+    -DCMAKE_CXX_FLAGS_RELEASE="-O2 -DNDEBUG" -DCMAKE_EXE_LINKER_FLAGS_RELEASE=-O1
   cmake --build "${work}/build" --parallel "${ZIMO_JOBS:-$(nproc)}"
 } >&2
 cp "${work}"/build/zimo_wasm.{js,wasm} "${package}"
