@@ -65,7 +65,7 @@ class ExportCommand : public Command {
  private:
   StatusOr<std::string> Format() const {
     if (out_.empty()) return BadInput("--out: is empty");
-    const std::string format = Lowercase(format_);
+    std::string format = Lowercase(format_);
     if (format == "bot" || format == "onnx" || format == "sdk") return format;
     if (!format.empty()) {
       return BadInput("unknown format ", Quoted(format_),

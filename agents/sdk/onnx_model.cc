@@ -75,7 +75,7 @@ class GraphBuilder {
   }
 
   Value Layer(const std::string& name, const Value& in) {
-    const Value product =
+    Value product =
         Op("MatMul", {in, Floats(Transposed(weights_.at(name + ".weight")))});
     const auto bias = weights_.find(name + ".bias");
     if (bias == weights_.end()) return product;

@@ -298,7 +298,7 @@ TEST_F(CApiTest, ASmallBufferIsToldTheSizeAndNotOverrun) {
   ASSERT_EQ(zimo_hint_json(request.c_str(), answer.data(), length + 1, nullptr,
                            nullptr),
             ZIMO_OK);
-  EXPECT_EQ(Must(ParseJson(answer.c_str()))["shanten"], 0);
+  EXPECT_EQ(Must(ParseJson(answer.substr(0, length)))["shanten"], 0);
   EXPECT_EQ(zimo_score_json("{", answer.data(), length, &length, nullptr),
             ZIMO_BAD_INPUT);
   EXPECT_EQ(length, 0);
