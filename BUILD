@@ -18,8 +18,9 @@ filegroup(
 
 filegroup(
     name = "pins",
-    srcs = glob(["environments/*.yml"]) + [
+    srcs = [
         "pyproject.toml",
+        "//environments:pins",
         "//tools:packaging/recipe.yaml",
     ],
     visibility = ["//tests/python:__pkg__"],

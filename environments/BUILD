@@ -7,3 +7,12 @@ exports_files(
     ],
     visibility = ["//tests/sdk:__pkg__"],
 )
+
+filegroup(
+    name = "pins",
+    srcs = [
+        "build.yml",
+        "cuda.yml",
+    ],
+    visibility = ["//:__pkg__"],
+)
