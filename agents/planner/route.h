@@ -21,7 +21,8 @@ struct Route {
   // `tiles` is how many unseen tiles make the step. One that can also be
   // called counts for more than one.
   void AddStep(float tiles) {
-    steps = steps << 8 | std::clamp(static_cast<int>(2 * tiles + 0.5F), 1, 255);
+    const int halves = (static_cast<int>(4 * tiles) + 1) / 2;
+    steps = steps << 8 | std::clamp(halves, 1, 255);
   }
 
   std::uint64_t steps = 0;  // A byte each, in half tiles; the win is lowest.
