@@ -15,13 +15,6 @@ Roll RollDice(Random& random) {
   return roll;
 }
 
-// Spare stacks go to the dealer's side and the one opposite.
-int StacksOnSide(const Room& room, int steps_from_dealer) {
-  const int stacks = room.wall_size() / 2;
-  return stacks / kMaxPlayers +
-         (stacks % kMaxPlayers != 0 && steps_from_dealer % 2 == 0);
-}
-
 }  // namespace
 
 Deal ShuffleDeal(const Room& room, Random& random) {
@@ -83,6 +76,12 @@ StatusOr<Deal> MakeDeal(const Room& room, std::span<const Tile> wall,
   deal.dealership = dealership;
   deal.jing_roll = rules.jing ? jing_roll : 0;
   return deal;
+}
+
+int StacksOnSide(const Room& room, int steps_from_dealer) {
+  const int stacks = room.wall_size() / 2;
+  return stacks / kMaxPlayers +
+         (stacks % kMaxPlayers != 0 && steps_from_dealer % 2 == 0);
 }
 
 WallBreak BreakOf(const Room& room, const Deal& deal) {

@@ -60,6 +60,9 @@ void ChooseFirstDealer(const Room& room, Random& random, Deal& deal);
 StatusOr<Deal> MakeDeal(const Room& room, std::span<const Tile> wall,
                         Dealership dealership, int jing_roll);
 
+// Spare stacks go to the dealer's side and the one opposite.
+int StacksOnSide(const Room& room, int steps_from_dealer);
+
 // Where drawing starts on the real table.
 struct WallBreak {
   Seat side;

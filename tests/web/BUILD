@@ -1,0 +1,14 @@
+# browser/ is run by `./zimo test-browser`.
+
+cc_test(
+    name = "web_test",
+    size = "small",
+    srcs = glob(["*_test.cc"]),
+    deps = [
+        "//agents:scripted",
+        "//tests/support",
+        "//tests/support:results",
+        "//web:game_service",
+        "//web:site",
+    ],
+)

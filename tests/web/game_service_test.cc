@@ -1,0 +1,183 @@
+#include "web/game_service.h"
+
+#include <string>
+#include <vector>
+
+#include "env/table/record.h"
+#include "gtest/gtest.h"
+#include "tests/support/must.h"
+#include "tests/support/results.h"
+#include "tests/support/rooms.h"
+#include "web/site.h"
+
+namespace zimo {
+namespace {
+
+class GameServiceTest : public testing::Test {
+ protected:
+  Json Open(const Json& request = Json::object()) {
+    return Must(service_.Answer("open", request));
+  }
+  StatusOr<Json> Send(std::string_view call, const Json& state,
+                      const Json& action = nullptr) {
+    return service_.Answer(call, {{"table", state["table"]},
+                                  {"move", state["move"]},
+                                  {"action", action}});
+  }
+  Json FollowAdvice(Json state) {
+    while (state.contains("choices")) {
+      state = Must(Send("play", state, state["choices"][0]["action"]));
+    }
+    return state;
+  }
+  HttpResponse Request(const std::string& path, const std::string& host,
+                       const std::string& origin = "",
+                       const std::string& type = "application/json",
+                       std::string_view body = "{}") {
+    return AnswerSiteRequest(
+        service_, {path,
+                   {},
+                   {{"host", host}, {"origin", origin}, {"content-type", type}},
+                   body});
+  }
+
+  GameService service_{
+      {.rules = RoomOf(R"({"preset":"hefei","hands_per_match":3})").rules(),
+       .agent = "greedy",
+       .seed = 7,
+       .max_tables = 3}};
+};
+
+TEST_F(GameServiceTest, AHandOfEachPresetEndsInARecordThatReplays) {
+  for (const char* rules : {"ningdu:players=3", "xian", "hefei"}) {
+    const Json end = FollowAdvice(Open({{"rules", rules}, {"level", 2}}));
+    const Json& record = end["record"];
+    EXPECT_EQ(record["rules"], rules);
+    EXPECT_EQ(Must(AnswerReplay(record))["scores"], record["scores"]);
+    EXPECT_EQ(end["frames"].back()["seats"][0]["score"], record["scores"][0]);
+  }
+}
+
+TEST_F(GameServiceTest, HandsFollowTheDealerRuleAndAMatchKeepsTotals) {
+  Json state = Open();
+  std::vector<int> totals(4);
+  for (int hand = 2; hand <= 3; ++hand) {
+    const Json end = FollowAdvice(state);
+    const Json& record = end["record"];
+    for (int seat = 0; seat < 4; ++seat) {
+      totals[seat] += record["scores"][seat].get<int>();
+    }
+    state = Must(Send("next", end));
+    EXPECT_EQ(state["hand"], hand);
+    EXPECT_EQ(state["totals"], Json(totals));
+    EXPECT_EQ(state["frames"][0]["dealer"], record["next_dealer"]);
+    EXPECT_EQ(state["frames"][0]["streak"], record["next_streak"]);
+  }
+  EXPECT_NE(totals, std::vector<int>(4));
+  state = Must(Send("next", FollowAdvice(state)));
+  EXPECT_EQ(state["hand"], 1);
+  EXPECT_EQ(state["totals"], Json({0, 0, 0, 0}));
+}
+
+TEST_F(GameServiceTest, BadOrRepeatedRequestsChangeNothing) {
+  const Json first = Open();
+  EXPECT_TRUE(Refused(Send("play", first, "pung E"), "is illegal"));
+  EXPECT_TRUE(Refused(Send("play", first, "dance"), "action"));
+  EXPECT_TRUE(Refused(Send("play", first), "action"));
+  EXPECT_TRUE(Refused(Send("next", first), "not over"));
+  EXPECT_TRUE(Refused(Send("undo", first), "unknown call"));
+  EXPECT_TRUE(Refused(service_.Answer("open", {{"level", 6}}), "level"));
+  EXPECT_TRUE(Refused(
+      service_.Answer("open", {{"rules", "mars"}, {"replace", first["table"]}}),
+      "unknown preset"));
+  for (const std::string_view call : GameService::kCalls) {
+    EXPECT_TRUE(Refused(service_.Answer(call, Json::array()), "object"));
+  }
+  EXPECT_EQ(Must(Send("table", first)), first);
+
+  const Json& action = first["choices"][0]["action"];
+  const Json second = Must(Send("play", first, action));
+  EXPECT_NE(second, first);
+  EXPECT_EQ(Must(Send("play", first, action)), second);
+  EXPECT_TRUE(Refused(Send("play", FollowAdvice(second), "pass"), "is over"));
+}
+
+TEST_F(GameServiceTest, ClosesTheTableUnusedTheLongest) {
+  const std::vector<Json> tables = {Open(), Open(), Open()};
+  Must(Send("table", tables[0]));
+  const Json fourth = Open();
+  EXPECT_TRUE(Refused(Send("table", tables[1]), "closed"));
+  EXPECT_EQ(Must(Send("setup", tables[1]))["table_is_open"], false);
+
+  Open({{"replace", fourth["table"]}});
+  EXPECT_TRUE(Refused(Send("table", fourth), "closed"));
+  EXPECT_EQ(Must(Send("setup", tables[0]))["table_is_open"], true);
+  EXPECT_TRUE(IsOk(Send("table", tables[2])));
+}
+
+TEST_F(GameServiceTest, AReviewMarksJustWhereThePlayerLeftTheAdvice) {
+  Json state = Open({{"rules", "xian"}});
+  std::vector<Json> advice;
+  std::vector<bool> strayed;
+  while (state.contains("choices")) {
+    const Json choices = advice.emplace_back(state["choices"]);
+    strayed.push_back(strayed.size() % 3 == 0);
+    state =
+        Must(Send("play", state,
+                  (strayed.back() ? choices.back() : choices[0])["action"]));
+  }
+  const Json review = Must(service_.Answer("review", state["record"]));
+  ASSERT_EQ(review["steps"].size(), state["record"]["actions"].size());
+  std::vector<Json> opinions;
+  std::vector<bool> marked;
+  for (const Json& step : review["steps"]) {
+    for (const Json& seat : step["frame"]["seats"]) {
+      EXPECT_TRUE(seat.contains("hand"));
+    }
+    if (step["seat"] != 0) continue;
+    opinions.push_back(step["choices"]);
+    marked.push_back(step["disagrees"]);
+  }
+  EXPECT_EQ(opinions, advice);
+  EXPECT_EQ(marked, strayed);
+  EXPECT_EQ(review["end"], state["frames"].back());
+
+  state["record"]["actions"][0] = "pass";
+  EXPECT_TRUE(Refused(service_.Answer("review", state["record"]), "action 1"));
+}
+
+TEST_F(GameServiceTest, TheSiteAnswersOnlyThisMachinesPage) {
+  for (const std::string path : {"/", "/api/setup"}) {
+    for (const std::string host :
+         {"127.0.0.1:8136", "LocalHost:9", "localhost", "[::1]:80"}) {
+      EXPECT_EQ(Request(path, host).status, 200) << host;
+      EXPECT_EQ(Request(path, host, "http://" + host).status, 200) << host;
+    }
+    for (const std::string host :
+         {"", "other.test:8136", "localhost.other.test", "127.0.0.1:1.test"}) {
+      EXPECT_EQ(Request(path, host).status, 403) << host;
+      EXPECT_EQ(Request(path, host, "http://" + host).status, 403) << host;
+    }
+    for (const std::string origin :
+         {"null", "http://other.test", "http://localhost:9"}) {
+      EXPECT_EQ(Request(path, "localhost:8136", origin).status, 403) << origin;
+    }
+  }
+  EXPECT_EQ(Request("/api/open", "localhost", "", "text/plain").status, 415);
+  EXPECT_EQ(
+      Request("/api/open", "localhost", "", "application/json", "{").status,
+      400);
+}
+
+TEST_F(GameServiceTest, TheSiteHoldsThePageAndLetsItLoadNothingElse) {
+  const HttpResponse page = Request("/", "localhost");
+  EXPECT_TRUE(page.body.starts_with("<!doctype html>"));
+  EXPECT_TRUE(page.headers.at("Content-Security-Policy")
+                  .starts_with("default-src 'self';"));
+  EXPECT_TRUE(Request("/main.js", "localhost")
+                  .content_type.starts_with("text/javascript"));
+  EXPECT_EQ(Request("/missing.js", "localhost").status, 404);
+}
+
+}  // namespace
+}  // namespace zimo

@@ -1,0 +1,151 @@
+#include "web/game_service.h"
+
+#include <algorithm>
+#include <filesystem>
+#include <random>
+#include <utility>
+
+#include "agents/levels.h"
+#include "agents/roster.h"
+#include "env/notation.h"
+#include "env/query/hand_query_json.h"
+#include "env/query/json_fields.h"
+#include "env/rules/preset_catalogue.h"
+#include "env/rules/presets.h"
+#include "env/rules/rule_fields.h"
+#include "web/review.h"
+
+namespace zimo {
+namespace {
+
+struct SeatedAgent {
+  std::unique_ptr<Agent> agent;
+  bool trained_for_rules = true;
+};
+
+// The page offers every room, so a bot plays even one that it was not trained
+// for, and the page says so.
+StatusOr<SeatedAgent> SeatAgent(const std::string& name, const Rules& rules) {
+  if (auto agent = MakeAgent(name, rules); agent.ok()) {
+    return SeatedAgent{*std::move(agent), true};
+  }
+  ZIMO_ASSIGN_OR_RETURN(auto agent, MakeAgent(name, rules, Coverage::kInsist));
+  return SeatedAgent{std::move(agent), false};
+}
+
+// Not from the seed, which would give away the walls.
+std::string NewTableId() {
+  std::random_device device;
+  return Cat(device(), "-", device(), "-", device());
+}
+
+Json OptionsOf(Rules rules) {
+  Json options = Json::object();
+  if (const auto preset = FindPreset(rules.preset); preset.ok()) {
+    for (const std::string_view name : (*preset)->options) {
+      options[name] = FieldOf(rules, name).Text();
+    }
+  }
+  return options;
+}
+
+}  // namespace
+
+GameService::GameService(Options options) : options_(std::move(options)) {}
+
+StatusOr<Json> GameService::Answer(std::string_view call, const Json& request) {
+  if (call == "review") return Review(request);
+  const std::scoped_lock lock(mutex_);
+  if (call == "setup") return Setup(request);
+  if (call == "open") return Open(request);
+  if (call == "table" || call == "play" || call == "next") {
+    return AtTable(call, request);
+  }
+  return BadInput("unknown call ", Quoted(call));
+}
+
+StatusOr<Json> GameService::Setup(const Json& request) const {
+  JsonFields fields(request);
+  const std::string id = fields.String("table", "");
+  ZIMO_RETURN_IF_ERROR(fields.status());
+  Json json = PresetCatalogue();
+  json["agent"] = std::filesystem::path(options_.agent).filename().string();
+  json["top_level"] = kHighestLevel;
+  json["start"] = {{"preset", options_.rules.preset},
+                   {"options", OptionsOf(options_.rules)},
+                   {"custom", !PresetText(options_.rules).has_value()}};
+  json["table_is_open"] =
+      std::ranges::find(tables_, id, &OpenTable::id) != tables_.end();
+  return json;
+}
+
+StatusOr<Json> GameService::Open(const Json& request) {
+  JsonFields fields(request);
+  const int level =
+      fields.Int("level", kLowestLevel, kHighestLevel, kHighestLevel);
+  const std::string replaced = fields.String("replace", "");
+  ZIMO_RETURN_IF_ERROR(fields.status());
+  ZIMO_ASSIGN_OR_RETURN(Room room, fields.Has("rules")
+                                       ? ReadRoom(request)
+                                       : Room::Create(options_.rules));
+  ZIMO_ASSIGN_OR_RETURN(SeatedAgent seated,
+                        SeatAgent(options_.agent, room.rules()));
+
+  tables_.remove_if(
+      [&replaced](const OpenTable& table) { return table.id == replaced; });
+  if (std::ssize(tables_) >= options_.max_tables) tables_.pop_back();
+  const HandAddress first = {options_.seed, tables_opened_++, 0};
+  tables_.push_front(
+      {NewTableId(), seated.trained_for_rules,
+       std::make_unique<Game>(std::move(room), std::move(seated.agent), level,
+                              first)});
+  return StateOf(tables_.front());
+}
+
+StatusOr<Json> GameService::AtTable(std::string_view call,
+                                    const Json& request) {
+  JsonFields fields(request);
+  const std::string id = fields.String("table");
+  ZIMO_RETURN_IF_ERROR(fields.status());
+  const auto table = std::ranges::find(tables_, id, &OpenTable::id);
+  if (table == tables_.end()) {
+    return BadInput("this table is closed; open a new one");
+  }
+  tables_.splice(tables_.begin(), tables_, table);
+  if (call == "table") return StateOf(*table);
+
+  Game& game = *table->game;
+  const int move = fields.Int("move", 0, 1 << 30);
+  const Action action =
+      call == "play"
+          ? fields.Take("action", ParseAction(fields.String("action")))
+          : Action();
+  ZIMO_RETURN_IF_ERROR(fields.status());
+  // A second click, or a second window, changes nothing and catches up.
+  if (move == game.move()) {
+    ZIMO_RETURN_IF_ERROR(call == "play" ? game.Play(action)
+                                        : game.DealNextHand());
+  }
+  return StateOf(*table);
+}
+
+StatusOr<Json> GameService::Review(const Json& request) const {
+  ZIMO_ASSIGN_OR_RETURN(const Room room, ReadRoom(request));
+  ZIMO_ASSIGN_OR_RETURN(const Record record, RecordFromJson(room, request));
+  ZIMO_ASSIGN_OR_RETURN(const SeatedAgent seated,
+                        SeatAgent(options_.agent, room.rules()));
+  Json json = {{"preset", room.rules().preset},
+               {"rules", RulesName(room.rules())},
+               {"trained_for_rules", seated.trained_for_rules}};
+  json.update(ReviewHand(room, record, *seated.agent));
+  return WithIdOf(request, json);
+}
+
+Json GameService::StateOf(const OpenTable& table) {
+  Json json = {{"table", table.id},
+               {"trained_for_rules", table.trained_for_rules}};
+  json.update(table.game->ToJson());
+  return json;
+}
+
+}  // namespace zimo

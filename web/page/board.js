@@ -1,0 +1,201 @@
+// Draws one frame: the wall, the discards, the other hands and the scores.
+
+/** @import { Frame, Side } from "./api.js" */
+
+import { classes, fill, html, part } from "./dom.js";
+import { say, signed } from "./language.js";
+import { die, meldRow, tile, tileBack } from "./tiles.js";
+
+/**
+ * @typedef {object} Seating
+ * @property {number} viewpoint The seat at the bottom.
+ * @property {(seat: number) => string} nameOf
+ * @property {number[]} [totals] From earlier hands.
+ */
+
+const PLACES = ["bottom", "right", "top", "left"];
+
+// For each number of players: the places taken, and the tiles in a river's row.
+/** @type {Record<number, {places: number[], columns: number}>} */
+const LAYOUTS = {
+  2: { places: [0, 2], columns: 19 },
+  3: { places: [0, 1, 3], columns: 10 },
+  4: { places: [0, 1, 2, 3], columns: 7 },
+};
+const RIVER_ROWS = 3;
+
+/**
+ * @param {Frame} frame
+ * @param {number} seat
+ */
+function river(frame, seat) {
+  const { discards } = frame.seats[seat];
+  const { columns } = LAYOUTS[frame.seats.length];
+  const offered = frame.offer?.seat === seat && !frame.offer.robbing;
+  const tiles = discards.map((name, at) => {
+    const node = tile(name, frame, {
+      latest: offered && at === discards.length - 1,
+    });
+    // The last row runs on, as there is no room for another.
+    const row = Math.min(Math.floor(at / columns), RIVER_ROWS - 1);
+    node.style.gridArea = `${row + 1} / ${at - row * columns + 1}`;
+    return node;
+  });
+  return html("div", { class: "river" }, ...tiles);
+}
+
+/**
+ * @param {Frame} frame
+ * @param {Side} side
+ */
+function otherHand(frame, side) {
+  const tiles = Array.from({ length: side.concealed }, (_, at) => {
+    const marks = { drawn: side.drew && at === side.concealed - 1 };
+    return side.hand ? tile(side.hand[at], frame, marks) : tileBack(marks);
+  });
+  return html(
+    "div",
+    { class: "hand" },
+    html(
+      "span",
+      { class: classes({ tiles: true, waiting: !side.drew }) },
+      ...tiles,
+    ),
+    ...side.melds.map((meld) => meldRow(meld, frame)),
+  );
+}
+
+/**
+ * @param {Frame} frame
+ * @param {number} side
+ */
+function wall(frame, side) {
+  const { jing } = frame;
+  const stacks = frame.wall[side].map((height, stack) =>
+    jing?.at?.side === side && jing.at.stack === stack
+      ? tile(jing.indicator, frame)
+      : tileBack({ gone: height === 0, stacked: height === 2 }),
+  );
+  return html("div", { class: "wall", "aria-hidden": "true" }, ...stacks);
+}
+
+/**
+ * @param {Frame} frame
+ * @param {number} seat
+ */
+export function windOf(frame, seat) {
+  const players = frame.seats.length;
+  const dealer = seat === frame.dealer;
+  return html(
+    "span",
+    { class: classes({ wind: true, dealer }), title: dealer && say("dealer") },
+    say(`wind.${(seat - frame.dealer + players) % players}`),
+  );
+}
+
+/** @param {Frame} frame */
+function drawHud({ jing, dice, streak, dealer_followed: followed }) {
+  /** @type {(label: string, ...nodes: Node[]) => HTMLElement} */
+  const figure = (label, ...nodes) =>
+    html(
+      "figure",
+      {},
+      html("div", {}, ...nodes),
+      html("figcaption", {}, label),
+    );
+  const wild = { wild: true };
+  fill(
+    part("hud"),
+    jing &&
+      html(
+        "div",
+        { class: "jing" },
+        figure(say("mainJing"), tile(jing.indicator, undefined, wild)),
+        figure(say("secondJing"), tile(jing.second, undefined, wild)),
+        jing.lower && figure(say("lowerJing"), tile(jing.lower)),
+      ),
+    dice.length > 0 &&
+      html(
+        "div",
+        { class: "dice" },
+        ...dice.map((roll) =>
+          figure(say(`dice.${roll.for}`), ...roll.pips.map(die)),
+        ),
+      ),
+    streak > 1 && html("p", {}, say("streak", streak)),
+    followed && html("p", {}, say("followed")),
+  );
+}
+
+/**
+ * @param {Frame} frame
+ * @param {Seating} seating
+ * @param {{seat: number, kind: string}} [call] Just made, to announce.
+ */
+export function drawBoard(frame, { viewpoint, nameOf, totals }, call) {
+  const players = frame.seats.length;
+  const walls = PLACES.map((place, at) =>
+    html(
+      "div",
+      { class: `side ${place}` },
+      wall(frame, (viewpoint + at) % PLACES.length),
+    ),
+  );
+  const centre = html(
+    "div",
+    { class: "centre" },
+    html(
+      "div",
+      { class: "left-count" },
+      html("b", {}, `${frame.tiles_left}`),
+      say("tilesLeft"),
+    ),
+  );
+  const seats = LAYOUTS[players].places.flatMap((at, steps) => {
+    const seat = (viewpoint + steps) % players;
+    const side = frame.seats[seat];
+    const place = classes({ [PLACES[at]]: true, turn: frame.turn === seat });
+    const score = signed((totals?.[seat] ?? 0) + side.score);
+    centre.append(
+      html(
+        "div",
+        { class: `score ${place}`, title: nameOf(seat) },
+        windOf(frame, seat),
+        html("b", {}, score),
+      ),
+    );
+    return [
+      html(
+        "div",
+        { class: `side ${PLACES[at]}` },
+        river(frame, seat),
+        steps > 0 && otherHand(frame, side),
+      ),
+      html(
+        "div",
+        { class: `plate ${place}` },
+        windOf(frame, seat),
+        html("span", {}, nameOf(seat)),
+        seat === frame.dealer && html("small", {}, say("dealer")),
+      ),
+      call?.seat === seat &&
+        html("div", { class: `call ${place}` }, say(`action.${call.kind}`)),
+    ];
+  });
+  fill(
+    part("board"),
+    html(
+      "div",
+      { class: "arena", "data-players": players },
+      ...walls,
+      centre,
+      ...seats,
+    ),
+  );
+  drawHud(frame);
+}
+
+export function clearTable() {
+  for (const id of ["board", "hud", "claims", "rack", "result", "caption"])
+    fill(part(id));
+}

@@ -1,0 +1,53 @@
+// Says things in the chosen language.
+
+import { recall, remember } from "./memory.js";
+import { WORDS } from "./words.js";
+
+let chinese = (recall("language") ?? navigator.language).startsWith("zh");
+
+export function inChinese() {
+  return chinese;
+}
+
+export function switchLanguage() {
+  chinese = !chinese;
+  remember("language", chinese ? "zh" : "en");
+}
+
+/**
+ * @param {string} key
+ * @param {(string | number)[]} values
+ */
+export function say(key, ...values) {
+  const text = WORDS[key][Number(chinese)];
+  return text.replace(/\{(\d)\}/g, (_, index) => String(values[index]));
+}
+
+/**
+ * A name from the engine, which may be newer than this page's words.
+ * @param {string} group
+ * @param {string} name
+ */
+export function sayName(group, name, fallback = name) {
+  const key = `${group}.${name}`;
+  return Object.hasOwn(WORDS, key) ? say(key) : fallback;
+}
+
+/** Fills in the words of index.html. */
+export function translatePage() {
+  document.documentElement.lang = chinese ? "zh-Hans" : "en";
+  for (const node of document.querySelectorAll("[data-say]")) {
+    node.textContent = say(node.getAttribute("data-say") ?? "");
+  }
+  for (const node of document.querySelectorAll("[data-name]")) {
+    const name = say(node.getAttribute("data-name") ?? "");
+    node.setAttribute("aria-label", name);
+    node.setAttribute("title", name);
+  }
+}
+
+/** @param {number} points */
+export function signed(points) {
+  if (points === 0) return "0";
+  return `${points > 0 ? "+" : "−"}${Math.abs(points)}`;
+}

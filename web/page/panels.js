@@ -1,0 +1,105 @@
+// The bot's ranking, the waits and the caption.
+
+/** @import { Choice, Frame, Room, Wait, Waits } from "./api.js" */
+
+import { classes, fill, html, part } from "./dom.js";
+import { say, sayName } from "./language.js";
+import { tile, tileRow } from "./tiles.js";
+
+/** @param {number} probability */
+export function percent(probability) {
+  const tiny = probability > 0 && probability < 0.005;
+  return tiny ? "<1%" : `${Math.round(100 * probability)}%`;
+}
+
+/**
+ * @param {Choice[]} choices
+ * @param {Frame} frame
+ * @param {{action: string, disagrees: boolean}} [played]
+ */
+export function ranking(choices, frame, played) {
+  const rows = choices.map(({ action, kind, tiles, probability }) => {
+    const chosen = action === played?.action;
+    return html(
+      "li",
+      {
+        class: classes({
+          played: chosen,
+          disagrees: chosen && played?.disagrees,
+        }),
+      },
+      html(
+        "span",
+        { class: "what" },
+        say(`action.${kind}`),
+        tileRow(kind === "chow" ? tiles : tiles.slice(0, 1), frame),
+      ),
+      html(
+        "span",
+        { class: "bar", "--share": probability },
+        chosen && html("em", {}, say("played")),
+      ),
+      html("b", {}, percent(probability)),
+    );
+  });
+  return html("ol", { class: "ranking" }, ...rows);
+}
+
+/**
+ * @param {Wait[]} waits
+ * @param {Frame} frame
+ */
+function waitRow(waits, frame) {
+  const figures = waits.map((wait) =>
+    html(
+      "figure",
+      { class: classes({ dead: wait.unseen === 0 }) },
+      tile(wait.tile, frame),
+      html(
+        "figcaption",
+        {},
+        say("unseen", wait.unseen),
+        html("br", {}),
+        say("worth", wait.value),
+      ),
+    ),
+  );
+  return html("div", { class: "wait-row" }, ...figures);
+}
+
+/**
+ * @param {Waits} waits
+ * @param {Frame} frame
+ * @returns {Node[]}
+ */
+export function waitList({ shanten, now, after }, frame) {
+  if (shanten > 0) return [html("p", {}, say("notReady", shanten))];
+  if (now.length > 0) return [waitRow(now, frame)];
+  return Object.entries(after).map(([discard, waits]) =>
+    html(
+      "div",
+      { class: "wait-option" },
+      html(
+        "figure",
+        {},
+        tile(discard, frame),
+        html("figcaption", {}, say("action.discard")),
+      ),
+      waitRow(waits, frame),
+    ),
+  );
+}
+
+/**
+ * @param {Room} room
+ * @param {(string | false)[]} details
+ */
+export function drawCaption(room, ...details) {
+  fill(
+    part("caption"),
+    html("b", { title: room.rules }, sayName("preset", room.preset)),
+    ...details.map((detail) => detail !== false && html("span", {}, detail)),
+    !room.trained_for_rules &&
+      html("span", { class: "warning" }, say("untrained")),
+  );
+}

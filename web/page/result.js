@@ -1,0 +1,150 @@
+// The card at a hand's end: the winning tiles, the items, and who paid whom.
+
+/** @import { Frame, HandRecord, Win } from "./api.js" */
+/** @import { Seating } from "./board.js" */
+
+import { windOf } from "./board.js";
+import { classes, html } from "./dom.js";
+import { inChinese, say, signed } from "./language.js";
+import { meldRow, tile, tileRow } from "./tiles.js";
+
+/**
+ * @param {string} label
+ * @param {string} tiles Spaced.
+ */
+function labelledTiles(label, tiles) {
+  return (
+    tiles !== "" &&
+    html("p", { class: "labelled" }, label, tileRow(tiles.split(" ")))
+  );
+}
+
+/**
+ * @param {Win} win
+ * @param {Frame} frame
+ */
+function winDetails(win, frame) {
+  const items = win.items.map(({ name, label, value }) =>
+    html(
+      "li",
+      {},
+      !inChinese() &&
+        html("span", { class: "english" }, name.replaceAll("_", " ")),
+      html("span", { lang: "zh" }, label),
+      html("b", {}, `${value}`),
+    ),
+  );
+  return html(
+    "div",
+    { class: "win" },
+    html(
+      "div",
+      { class: "winning-tiles" },
+      ...frame.seats[win.seat].melds.map((meld) => meldRow(meld, frame)),
+      tileRow(win.hand.split(" "), frame),
+      tile(win.tile, frame, { winning: true }),
+    ),
+    labelledTiles(say("wildsAs"), win.wilds_as),
+    html(
+      "ul",
+      { class: "items" },
+      ...items,
+      html("li", { class: "sum" }, say("value"), html("b", {}, `${win.value}`)),
+    ),
+  );
+}
+
+/**
+ * @param {HandRecord} record
+ * @param {Seating} seating
+ */
+function payments(record, { nameOf }) {
+  const reasons = [...new Set(record.payments.map((payment) => payment.for))];
+  const rows = reasons.flatMap((reason) => [
+    html("dt", {}, say(`paid.${reason}`)),
+    html(
+      "dd",
+      {},
+      ...record.payments
+        .filter((payment) => payment.for === reason)
+        .map(({ from, to, points }) =>
+          html(
+            "span",
+            {},
+            `${nameOf(from)} → ${nameOf(to)}: `,
+            html("b", {}, `${points}`),
+          ),
+        ),
+    ),
+  ]);
+  return rows.length > 0 && html("dl", { class: "payments" }, ...rows);
+}
+
+/**
+ * @param {HandRecord} record
+ * @param {Frame} frame
+ * @param {Seating} seating
+ */
+function scoreTable({ scores }, frame, { nameOf, totals }) {
+  /** @type {(label: string, values: number[]) => HTMLElement} */
+  const row = (label, values) =>
+    html(
+      "tr",
+      {},
+      html("th", { scope: "row" }, label),
+      ...values.map((value) =>
+        html(
+          "td",
+          { class: classes({ gain: value > 0, loss: value < 0 }) },
+          signed(value),
+        ),
+      ),
+    );
+  return html(
+    "table",
+    { class: "scores" },
+    html(
+      "tr",
+      {},
+      html("td", {}),
+      ...scores.map((_, seat) =>
+        html("th", { scope: "col" }, windOf(frame, seat), nameOf(seat)),
+      ),
+    ),
+    row(say("thisHand"), scores),
+    totals &&
+      row(
+        say("total"),
+        scores.map((score, seat) => totals[seat] + score),
+      ),
+  );
+}
+
+/**
+ * It folds up, to show the table under it.
+ * @param {HandRecord} record
+ * @param {Frame} frame The last one.
+ * @param {Seating} seating
+ * @param {Node} [footer]
+ */
+export function resultCard(record, frame, seating, footer) {
+  const { nameOf } = seating;
+  const headlines = record.wins.map(({ seat, from }) =>
+    say(seat === from ? "selfDraw" : "fedWin", nameOf(seat), nameOf(from)),
+  );
+  return html(
+    "div",
+    { class: "card" },
+    html(
+      "details",
+      { open: true },
+      html("summary", {}, headlines.join(" · ") || say("drawn")),
+      ...record.wins.map((win) => winDetails(win, frame)),
+      record.wins.length > 0 &&
+        labelledTiles(say("bonusTiles"), record.bonus_tiles),
+      payments(record, seating),
+      scoreTable(record, frame, seating),
+    ),
+    footer,
+  );
+}

@@ -1,0 +1,156 @@
+// The dialog that chooses a preset, its options and the bots' level.
+
+/** @import { Option, Setup } from "./api.js" */
+
+import { control, fill, html, part } from "./dom.js";
+import { messageOf } from "./errors.js";
+import { say, sayName } from "./language.js";
+
+// Stands for rules that no preset string can say.
+const CUSTOM = "";
+
+export class SetupDialog {
+  #dialog = control("setup", HTMLDialogElement);
+  #level = control("level", HTMLSelectElement);
+  #setup;
+  #preset;
+  /** @type {Record<string, Record<string, string>>} By preset, then by name. */
+  #chosen = {};
+
+  /**
+   * @param {Setup} setup
+   * @param {(request: {rules?: string, level: number}) => Promise<void>} onSit
+   */
+  constructor(setup, onSit) {
+    const { start } = setup;
+    this.#setup = setup;
+    this.#preset = start.custom ? CUSTOM : start.preset;
+    for (const { name } of setup.presets) this.#chosen[name] = {};
+    this.#chosen[this.#preset] = { ...start.options };
+
+    part("setup-cancel").addEventListener("click", () => this.#dialog.close());
+    part("setup-form").addEventListener("submit", async (event) => {
+      event.preventDefault();
+      try {
+        await onSit({ rules: this.#rules(), level: Number(this.#level.value) });
+        this.#dialog.close();
+      } catch (error) {
+        part("setup-error").textContent = messageOf(error);
+      }
+    });
+  }
+
+  open() {
+    fill(part("setup-error"));
+    this.draw();
+    this.#dialog.showModal();
+  }
+
+  draw() {
+    const { presets, start, agent, top_level: top } = this.#setup;
+    fill(
+      part("presets"),
+      start.custom &&
+        this.#card(CUSTOM, say("customRules"), say("customSummary")),
+      ...presets.map(({ name, summary }) =>
+        this.#card(
+          name,
+          sayName("preset", name),
+          sayName("summary", name, summary),
+        ),
+      ),
+    );
+    this.#drawOptions();
+
+    const level = this.#level.value || `${top}`;
+    const levels = Array.from({ length: top }, (_, at) => at + 1).map(
+      (value) => {
+        const end = { 1: "weakest", [top]: "strongest" }[value];
+        return html("option", { value }, end ? say(end, value) : `${value}`);
+      },
+    );
+    fill(this.#level, ...levels);
+    this.#level.value = level;
+    part("level-name").textContent = say("botLevel", agent);
+  }
+
+  #rules() {
+    if (this.#preset === CUSTOM) return undefined;
+    const options = Object.entries(this.#chosen[this.#preset]);
+    return `${this.#preset}:${options.map((pair) => pair.join("=")).join(",")}`;
+  }
+
+  /**
+   * @param {string} value
+   * @param {string} title
+   * @param {string} summary
+   */
+  #card(value, title, summary) {
+    const radio = html("input", {
+      type: "radio",
+      name: "preset",
+      value,
+      checked: value === this.#preset,
+    });
+    radio.addEventListener("change", () => {
+      this.#preset = value;
+      this.#drawOptions();
+    });
+    return html(
+      "label",
+      {},
+      radio,
+      html("b", {}, title),
+      html("small", {}, summary),
+    );
+  }
+
+  #drawOptions() {
+    const preset = this.#setup.presets.find(
+      ({ name }) => name === this.#preset,
+    );
+    const rows = (preset?.options ?? []).map((option) =>
+      html(
+        "label",
+        { title: option.meaning },
+        html("span", {}, sayName("option", option.name)),
+        this.#field(option),
+      ),
+    );
+    fill(part("options"), ...rows);
+  }
+
+  /** @param {Option} option */
+  #field({ name, values, default: usual }) {
+    const chosen = this.#chosen[this.#preset];
+    const current = chosen[name] ?? usual;
+    if (values.includes("true")) {
+      const box = html("input", {
+        name,
+        type: "checkbox",
+        role: "switch",
+        checked: current === "true",
+      });
+      box.addEventListener("change", () => (chosen[name] = `${box.checked}`));
+      return box;
+    }
+    const choices = values.map((value) =>
+      html(
+        "option",
+        { value, selected: value === current },
+        sayName("value", value),
+      ),
+    );
+    const field =
+      choices.length > 0
+        ? html("select", { name }, ...choices)
+        : html("input", {
+            name,
+            type: "number",
+            required: true,
+            value: current,
+          });
+    field.addEventListener("change", () => (chosen[name] = field.value));
+    return field;
+  }
+}

@@ -1,0 +1,87 @@
+// Tiles, melds and dice as elements.
+
+/** @import { Choice, Frame, Meld } from "./api.js" */
+
+import { classes, html, svg } from "./dom.js";
+import { say } from "./language.js";
+
+/** @param {string} name As the engine writes it: `5m` or `E`. */
+export function tileName(name) {
+  return name.length === 1
+    ? say(`honour.${name}`)
+    : say(`suit.${name[1]}`, name[0]);
+}
+
+/** @param {Choice} choice */
+export function choiceName({ kind, tiles }) {
+  const names = [...new Set(tiles)].map(tileName).join(", ");
+  return `${say(`action.${kind}`)} ${names}`.trim();
+}
+
+/**
+ * @param {string} name
+ * @param {Frame} [frame] Says which tiles are wild.
+ * @param {Record<string, boolean | undefined>} marks Further classes.
+ */
+export function tile(name, frame, marks = {}) {
+  const wild = name === frame?.jing?.indicator || name === frame?.jing?.second;
+  return html(
+    "span",
+    {
+      class: classes({ tile: true, wild, ...marks }),
+      role: "img",
+      "aria-label": wild ? say("wildTile", tileName(name)) : tileName(name),
+      "data-tile": name,
+    },
+    svg("svg", {}, svg("use", { href: `#face-${name}` })),
+  );
+}
+
+/** @param {Record<string, boolean | undefined>} marks */
+export function tileBack(marks = {}) {
+  return html("span", { class: classes({ tile: true, back: true, ...marks }) });
+}
+
+/**
+ * @param {string[]} names
+ * @param {Frame} [frame]
+ */
+export function tileRow(names, frame) {
+  return html(
+    "span",
+    { class: "tiles" },
+    ...names.map((name) => tile(name, frame)),
+  );
+}
+
+/**
+ * A concealed kong lies with its outer tiles face down.
+ * @param {Meld} meld
+ * @param {Frame} frame
+ */
+export function meldRow({ kind, tiles }, frame) {
+  const row = tiles.map((name, at) =>
+    kind === "concealed_kong" && at % 3 === 0 ? tileBack() : tile(name, frame),
+  );
+  return html("span", { class: "tiles meld" }, ...row);
+}
+
+// The places of each face's pips, on a grid of three by three.
+const PIPS = ["4", "26", "246", "0268", "02468", "023568"];
+
+/** @param {number} pips */
+export function die(pips) {
+  const dots = [...PIPS[pips - 1]].map(Number).map((place) =>
+    svg("circle", {
+      cx: 5.5 + 4.5 * (place % 3),
+      cy: 5.5 + 4.5 * Math.floor(place / 3),
+      r: pips === 1 ? 3.6 : 1.9,
+      fill: pips === 1 || pips === 4 ? "#c0272d" : "#1b3f7d",
+    }),
+  );
+  return svg(
+    "svg",
+    { class: "die", viewBox: "0 0 20 20", role: "img", "aria-label": pips },
+    ...dots,
+  );
+}

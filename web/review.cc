@@ -1,0 +1,36 @@
+#include "web/review.h"
+
+#include <algorithm>
+#include <array>
+
+#include "env/notation.h"
+#include "env/table/table.h"
+#include "web/advice.h"
+#include "web/scene.h"
+
+namespace zimo {
+
+Json ReviewHand(const Room& room, const Record& record, const Agent& agent) {
+  Json steps = Json::array();
+  std::array<int, kMaxPlayers> decisions = {};
+  Table table(room, record.deal);
+  for (const Action action : record.actions) {
+    const Seat seat = table.seat_to_act();
+    const Ranking ranking = Advise(agent, table.view(), decisions[seat]++);
+    const RankedAction& played =
+        *std::ranges::find(ranking, action, &RankedAction::action);
+    Scene scene = OpenScene(table);
+    scene.turn = seat;
+    steps.push_back({{"seat", seat},
+                     {"played", ActionText(action)},
+                     {"disagrees", played.probability < ranking[0].probability},
+                     {"choices", ChoicesToJson(ranking)},
+                     {"frame", SceneToJson(room, record.deal, scene)}});
+    table.Apply(action);
+  }
+  return {{"steps", steps},
+          {"end", SceneToJson(room, record.deal, OpenScene(table))},
+          {"record", RecordToJson(room, record)}};
+}
+
+}  // namespace zimo

@@ -1,0 +1,131 @@
+#include "web/scene.h"
+
+#include <string>
+#include <string_view>
+
+#include "env/notation.h"
+#include "web/tile_lists.h"
+#include "web/wall_layout.h"
+
+namespace zimo {
+namespace {
+
+Json MeldsToJson(const Room& room, const Melds& melds, Seat owner) {
+  Json list = Json::array();
+  for (const Meld& meld : melds) {
+    const std::string text = MeldText(meld);
+    list.push_back({{"kind", text.substr(0, text.find(' '))},
+                    {"tiles", TileList(meld.Tiles())},
+                    {"from", room.SeatAfter(owner, meld.fed_by)}});
+  }
+  return list;
+}
+
+Json SideToJson(const Room& room, const Scene& scene, Seat seat) {
+  const Scene::Side& side = scene.sides[seat];
+  Json discards = Json::array();
+  for (const Discard discard : scene.table.rivers[seat]) {
+    discards.push_back(TileText(discard.tile()));
+  }
+  Json json = {{"concealed", side.concealed},
+               {"drew", side.drew},
+               {"melds", MeldsToJson(room, scene.table.melds[seat], seat)},
+               {"discards", discards},
+               {"score", scene.scores[seat]}};
+  if (side.revealed) {
+    const PrivateState& own = *side.revealed;
+    // The tile just drawn goes last, where a player keeps it.
+    json["hand"] =
+        TileList(side.drew ? own.tiles.Without(own.drawn) : own.tiles);
+    if (side.drew) json["hand"].push_back(TileText(own.drawn));
+  }
+  return json;
+}
+
+Json DiceToJson(const Deal& deal) {
+  Json dice = Json::array();
+  const auto add = [&dice](std::string_view name, const Roll& roll) {
+    if (roll.made()) dice.push_back({{"for", name}, {"pips", roll.dice}});
+  };
+  add("dealer", deal.dealer_dice);
+  add("wall", deal.wall_dice);
+  add("wall_again", deal.second_wall_dice);
+  add("jing", deal.jing_dice);
+  return dice;
+}
+
+Json JingToJson(const Room& room, const PublicState& table) {
+  Json jing = {{"indicator", TileText(table.indicator)},
+               {"second", TileText(room.NextKind(table.indicator))}};
+  if (table.lower_indicator != kNoTile) {
+    jing["lower"] = TileText(table.lower_indicator);
+  }
+  return jing;
+}
+
+}  // namespace
+
+Scene Scene::AfterDiscard(Tile tile) const {
+  Scene after = *this;
+  Side& side = after.sides[*turn];
+  --side.concealed;
+  side.drew = false;
+  if (side.revealed) side.revealed->tiles.Remove(tile);
+  after.table.rivers.Push(*turn, {tile, Discard::kUnknown});
+  after.table.offer = {tile, *turn, /*robbing=*/false};
+  return after;
+}
+
+Scene PublicScene(const Table& table) {
+  Scene scene;
+  scene.table = table.public_state();
+  scene.scores = table.scores();
+  const Offer offer = scene.table.offer;
+  if (!table.done()) {
+    scene.turn = offer.tile == kNoTile ? table.seat_to_act() : offer.seat;
+  }
+  for (Seat seat = 0; seat < table.room().players(); ++seat) {
+    const PrivateState& own = table.ViewOf(seat).own();
+    scene.sides[seat].concealed = own.tiles.size();
+    scene.sides[seat].drew = own.drawn != kNoTile;
+  }
+  return scene;
+}
+
+Scene OpenScene(const Table& table) {
+  Scene scene = PublicScene(table);
+  for (Seat seat = 0; seat < table.room().players(); ++seat) {
+    scene.Reveal(table.ViewOf(seat));
+  }
+  return scene;
+}
+
+Json SceneToJson(const Room& room, const Deal& deal, const Scene& scene) {
+  const PublicState& table = scene.table;
+  Json seats = Json::array();
+  for (Seat seat = 0; seat < room.players(); ++seat) {
+    seats.push_back(SideToJson(room, scene, seat));
+  }
+  const WallLayout wall = LayOutWall(room, deal, table);
+  Json json = {{"dealer", table.dealer},
+               {"streak", table.streak},
+               {"dealer_followed", table.dealer_followed},
+               {"tiles_left", table.tiles_left},
+               {"wall", wall.heights},
+               {"dice", DiceToJson(deal)},
+               {"seats", seats}};
+  if (scene.turn) json["turn"] = *scene.turn;
+  if (table.indicator != kNoTile) json["jing"] = JingToJson(room, table);
+  if (wall.indicator) {
+    json["jing"]["at"] = {{"side", wall.indicator->side},
+                          {"stack", wall.indicator->stack}};
+  }
+  if (table.offer.tile != kNoTile) {
+    json["offer"] = {{"seat", table.offer.seat},
+                     {"tile", TileText(table.offer.tile)},
+                     {"robbing", table.offer.robbing}};
+  }
+  return json;
+}
+
+}  // namespace zimo
