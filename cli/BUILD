@@ -74,6 +74,8 @@ cc_binary(
         "//eval:report",
         "//eval:throughput",
         "//proto:rules_file",
+        "//web:game_service",
+        "//web:site",
         "@conda//:absl",
     ],
 )

@@ -50,6 +50,8 @@ std::vector<CommandEntry> Commands() {
       {"serve", "Answer snapshots with a bot's decisions", MakeServeCommand},
       {"export", "Write a bot as a file, an ONNX model or an SDK folder",
        MakeExportCommand},
+      {"play", "Play against bots in a browser, and review hands",
+       MakePlayCommand},
       {"rules", "List the presets, or print rules as a file", MakeRulesCommand},
       {"score", "Value a winning hand", MakeScoreCommand},
       {"hint", "Show a hand's distance, waits and best discards",

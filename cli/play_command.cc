@@ -1,0 +1,75 @@
+#include <cstdint>
+#include <memory>
+#include <random>
+#include <string>
+
+#include "agents/roster.h"
+#include "base/json.h"
+#include "cli/commands.h"
+#include "cli/http_server.h"
+#include "cli/output.h"
+#include "cli/stop_signal.h"
+#include "proto/rules_file.h"
+#include "web/game_service.h"
+#include "web/site.h"
+
+namespace zimo {
+namespace {
+
+std::uint64_t FreshSeed() {
+  std::random_device device;
+  return std::uniform_int_distribution<std::uint64_t>()(device);
+}
+
+class PlayCommand : public Command {
+ public:
+  void Declare(Flags& flags) override {
+    flags.Rules(rules_);
+    flags.Text("--agent", agent_,
+               "The agent that plays the other seats and gives advice");
+    flags.Number("--port", port_, 0, 65535,
+                 "The port on 127.0.0.1; 0 for any free one");
+    flags.Seed(seed_);
+    flags.Json(json_);
+    flags.Examples(
+        "  zimo play\n"
+        "  zimo play --rules xian --agent runs/xian/bot.zimo\n"
+        "Without --seed, the walls differ on each run.");
+  }
+
+  Status Run(const Flags& flags) override {
+    ZIMO_ASSIGN_OR_RETURN(const Rules rules, LoadRules(rules_));
+    // A mistyped agent is better told here than in the page.
+    ZIMO_RETURN_IF_ERROR(MakeAgent(agent_, rules, Coverage::kInsist).status());
+    GameService service({.rules = rules,
+                         .agent = agent_,
+                         .seed = flags.Given("--seed") ? seed_ : FreshSeed()});
+    HttpServer server({.connections = 64});
+    AddSite(server, service);
+    ZIMO_ASSIGN_OR_RETURN(const HttpAddress address,
+                          server.Listen({.port = port_}).In("--port"));
+
+    CatchStopSignals();
+    const std::string url = address.Url() + "/";
+    ZIMO_RETURN_IF_ERROR(
+        PrintLine(json_ ? PrintJson({{"url", url}})
+                        : Cat("The table is at ", url, " (Ctrl-C stops it)")));
+    ZIMO_RETURN_IF_ERROR(FlushOutput());
+    return server.ServeUntil(StopRequested);
+  }
+
+ private:
+  std::string rules_ = "ningdu";
+  std::string agent_ = "pretrained";
+  int port_ = 8136;
+  std::uint64_t seed_ = 0;
+  bool json_ = false;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> MakePlayCommand() {
+  return std::make_unique<PlayCommand>();
+}
+
+}  // namespace zimo
