@@ -7,6 +7,7 @@ ROOT="$(dirname "$(dirname "$(readlink -f "${BASH_SOURCE[0]}")")")"
 readonly ROOT
 source "${ROOT}/tools/environments.sh"
 source "${ROOT}/tools/bazel.sh"
+source "${ROOT}/tools/node.sh"
 
 readonly mode="$1"
 fix=false
@@ -34,6 +35,7 @@ PATH="${lint_prefix}/bin:${PATH}"
 export RUFF_CACHE_DIR="${STATE}/ruff"
 
 clang=() tidy=() starlark=() shell=() python=() typed=()
+web=() scripts=() page=()
 while IFS= read -r file; do
   [[ -f "${file}" ]] || continue
   case "/${file}" in
@@ -48,8 +50,12 @@ while IFS= read -r file; do
     *.sh | /zimo | /.ci/run) shell+=("${file}") ;;
     /tests/*.py) python+=("${file}") ;;
     *.py | *.pyi) python+=("${file}") typed+=("${file}") ;;
+    /web/page/*.js) web+=("${file}") scripts+=("${file}") page+=("${file}") ;;
+    /web/*.js | /tests/web/*.mjs) web+=("${file}") scripts+=("${file}") ;;
+    /web/*.css | /web/*.html) web+=("${file}") ;;
   esac
 done <<<"${listing}"
+((${#web[@]} == 0)) || use_node_tools
 
 # Bazel 7 has the C++ rules built in, so nothing needs to load them.
 warnings=--warnings=-native-cc-binary,-native-cc-library,-native-cc-test
@@ -89,7 +95,13 @@ check_types() {
     --python-executable="${prefix}/bin/python" "$@"
 }
 
+# The page's modules are checked as one program, whichever are named.
+check_page_types() {
+  tsc --project web
+}
+
 if [[ "${fix}" == true ]]; then
+  check scripts eslint --config web/eslint.config.js --fix
   check starlark buildifier --lint=fix "${warnings}"
   check python ruff check --quiet --fix-only
 fi
@@ -97,6 +109,7 @@ if [[ "${mode}" == format || "${fix}" == true ]]; then
   check clang clang-format -i
   check starlark buildifier
   check python ruff format --quiet
+  check web prettier --log-level=warn --write
 fi
 if [[ "${mode}" == lint ]]; then
   check clang clang-format --dry-run --Werror
@@ -105,6 +118,9 @@ if [[ "${mode}" == lint ]]; then
   check python ruff format --quiet --diff
   check python ruff check --quiet
   check typed check_types
+  check web prettier --log-level=warn --check
+  check scripts eslint --config web/eslint.config.js
+  check page check_page_types
   check tidy clang_tidy
 fi
 

@@ -1,0 +1,270 @@
+import assert from "node:assert/strict";
+import { once } from "node:events";
+import { readFile } from "node:fs/promises";
+import { get } from "node:http";
+import { after, test } from "node:test";
+
+import {
+  PHONE,
+  handIsOver,
+  launchBrowser,
+  sent,
+  serve,
+  sitDown,
+  tilesIn,
+  visit,
+  zimo,
+} from "./harness.mjs";
+
+const GREEDY = ["--agent=greedy"];
+const browser = await launchBrowser();
+after(() => browser.close());
+
+function openFile(page, name, buffer) {
+  return page.setInputFiles("#record-file", {
+    name,
+    mimeType: "text/plain",
+    buffer,
+  });
+}
+
+function simulate(rules, hands) {
+  return zimo([
+    "simulate",
+    `--rules=${rules}`,
+    "--agent=random",
+    `--hands=${hands}`,
+    "--out=-",
+  ]);
+}
+
+async function fitsItsWidth(page) {
+  const width = await page.evaluate(() => document.documentElement.scrollWidth);
+  assert.equal(width, page.viewportSize().width);
+}
+
+for (const preset of ["ningdu", "xian", "hefei"]) {
+  test(`a hand of ${preset} is played by clicking, saved and reviewed`, async (t) => {
+    const { page } = await visit(t, browser, []);
+    await sitDown(page, preset);
+    await page.check("#show-advice");
+    await page.check("#show-waits");
+    assert.equal(
+      await page.locator("#hud .wild").count(),
+      preset === "xian" ? 2 : 0,
+    );
+    assert.equal((await page.locator(".die").count()) > 0, preset !== "ningdu");
+
+    // The first discard goes against the advice, and all else follows it.
+    const clicked = [];
+    let strayed = false;
+    while (!(await handIsOver(page))) {
+      assert.deepEqual(await tilesIn(page, ".hand .tiles:first-child"), []);
+      let target = ".claim.best, .slot:has(.best)";
+      if (!strayed && (await page.$(".slot:enabled"))) {
+        const [advised] = await tilesIn(page, ".slot:has(.best)");
+        target = `.slot:not(:has([data-tile="${advised}"], .odds))`;
+        strayed = true;
+      }
+      clicked.push((await sent(page, () => page.click(target))).action);
+    }
+
+    const [download] = await Promise.all([
+      page.waitForEvent("download"),
+      page.click("#save-hand"),
+    ]);
+    const text = await readFile(await download.path(), "utf8");
+    const replay = JSON.parse(zimo(["replay", "--json", "-"], text));
+    const { actions, rules } = JSON.parse(text);
+    assert.equal(rules, preset);
+    assert.deepEqual(
+      actions.filter((_, at) => replay.steps[at].seat === 0),
+      clicked,
+    );
+    const shown = await page
+      .locator(".scores tr:nth-child(2) td")
+      .allTextContents();
+    assert.deepEqual(
+      shown.map((score) => Number(score.replace("−", "-"))),
+      replay.scores,
+    );
+    assert.equal(
+      await page.locator(".payments dd > span").count(),
+      replay.payments.length,
+    );
+    assert.deepEqual(
+      await page.locator(".items [lang=zh]").allTextContents(),
+      replay.wins.flatMap((win) => win.items.map((item) => item.label)),
+    );
+
+    await page.click("#review-hand");
+    await page.waitForSelector("#review");
+    assert.equal(await page.locator(".mark").count(), Number(strayed));
+    if (strayed) {
+      await page.click(".mark");
+      assert.equal(await page.locator("#opinion .disagrees").count(), 1);
+    }
+    await page.click("#leave-review");
+
+    await sent(page, () => page.click("#next-hand"));
+    await page.waitForSelector("#caption >> text=Hand 2 of 16");
+    const place = ["bottom", "right", "top", "left"][replay.next_dealer];
+    assert.ok(await page.isVisible(`.score.${place} .dealer`));
+  });
+}
+
+test("a record from simulate is reviewed with all hands open", async (t) => {
+  const { page } = await visit(t, browser, []);
+  const lines = simulate("xian", 2);
+  const { actions } = JSON.parse(lines.split("\n")[1]);
+  await page.click("#setup-cancel");
+  await openFile(page, "hands.jsonl", Buffer.from(`\ufeff${lines}`, "utf16le"));
+  await page.fill("#record-number", "2");
+  await Promise.all([
+    page.waitForResponse(/review/),
+    page.press("#record-number", "Tab"),
+  ]);
+  await page.waitForSelector(`#step-count >> text="1 / ${actions.length + 1}"`);
+  assert.equal((await tilesIn(page, ":is(.hand, #rack)")).length, 53);
+
+  for (const action of actions.slice(0, 12)) {
+    const [kind, tile] = action.split(" ");
+    assert.match(
+      await page.textContent("#opinion .played"),
+      new RegExp(`^${kind}`, "i"),
+    );
+    assert.equal((await tilesIn(page, "#opinion .played"))[0], tile);
+    const shares = await page.$$eval("#opinion .bar", (bars) =>
+      bars.map((bar) => Number(bar.style.getPropertyValue("--share"))),
+    );
+    assert.ok(Math.abs(shares.reduce((a, b) => a + b) - 1) < 1e-4);
+    await page.click("#next-step");
+  }
+  await page.keyboard.press("ArrowDown");
+  assert.ok(await page.isVisible("#opinion .disagrees"));
+  const step = await page.textContent("#step-count");
+  await page.reload();
+  await page.waitForSelector(`#step-count >> text="${step}"`);
+  await page.keyboard.press("End");
+  assert.ok(await page.isVisible(".card .scores"));
+});
+
+test("a record's text stays text, and a bad record loses nothing", async (t) => {
+  const { page, problems } = await visit(t, browser, GREEDY);
+  await sitDown(page);
+  const hand = await tilesIn(page, "#rack");
+  const markup = "<i>hi</i>";
+  const record = JSON.parse(simulate("ningdu:players=2", 1));
+
+  await openFile(
+    page,
+    "bad.json",
+    Buffer.from(JSON.stringify({ ...record, actions: [markup] })),
+  );
+  await page.waitForSelector("#error");
+  assert.match(await page.textContent("#error"), /bad.json.*action 1.*<i>hi/);
+  assert.match(problems.pop(), /400/);
+  assert.equal(await page.locator("i").count(), 0);
+  assert.deepEqual(await tilesIn(page, "#rack"), hand);
+
+  await openFile(
+    page,
+    "<i>.json",
+    Buffer.from(JSON.stringify({ ...record, id: markup }, null, 2)),
+  );
+  await page.waitForSelector("#review");
+  assert.match(await page.textContent("#caption"), /<i>.json<i>hi<\/i>/);
+  assert.equal(await page.locator("i").count(), 0);
+});
+
+test("the keyboard plays, and a reload returns to the same hand", async (t) => {
+  const { page } = await visit(t, browser, GREEDY);
+  await page.keyboard.press("Enter");
+  await handIsOver(page);
+  const hand = await tilesIn(page, "#rack");
+  await page.waitForSelector("#setup", { state: "hidden" });
+  await page.keyboard.press("ArrowLeft");
+  const [focused] = await tilesIn(page, ".slot:focus");
+  await page.keyboard.press("ArrowLeft");
+  const [before] = await tilesIn(page, ".slot:focus");
+  assert.equal(before, hand[hand.lastIndexOf(focused) - 1]);
+  const { action } = await sent(page, () => page.keyboard.press("Enter"));
+  assert.equal(action, `discard ${before}`);
+
+  await handIsOver(page);
+  const table = await tilesIn(page, "#felt");
+  await page.reload();
+  await handIsOver(page);
+  assert.deepEqual(await tilesIn(page, "#felt"), table);
+});
+
+test("each possible chow has its button, and the chosen one is made", async (t) => {
+  const { page } = await visit(t, browser, [...GREEDY, "--rules=xian"]);
+  await sitDown(page);
+  for (let turn = 0; ; ++turn) {
+    assert.ok(turn < 300, "no choice of chows came up");
+    if (await handIsOver(page)) {
+      await sent(page, () => page.click("#next-hand"));
+    } else if ((await page.locator(".claim.chow").count()) > 1) {
+      break;
+    } else if (await page.$(".claim.pass")) {
+      assert.equal(
+        (await sent(page, () => page.keyboard.press("x"))).action,
+        "pass",
+      );
+    } else {
+      await sent(page, () => page.click(".slot:last-child"));
+    }
+  }
+  const run = await tilesIn(page, ".claim.chow:nth-last-child(2)");
+  const { action } = await sent(page, () =>
+    page.click(".claim.chow:nth-last-child(2)"),
+  );
+  assert.equal(action, `chow ${run[0]}`);
+  await handIsOver(page);
+  assert.deepEqual(await tilesIn(page, "#rack .meld"), run);
+});
+
+test("a phone plays in Chinese by touch, and the bot can take over", async (t) => {
+  const { page } = await visit(t, browser, GREEDY, {
+    ...PHONE,
+    locale: "zh-CN",
+  });
+  assert.equal(await page.textContent("#sit-down"), "入座");
+  await page.selectOption("[name=players]", "3");
+  await page.selectOption("#level", "2");
+  await sitDown(page);
+  assert.equal(await page.locator(".score").count(), 3);
+  assert.match(await page.textContent("#caption"), /宁都麻将.*等级 2/);
+  await fitsItsWidth(page);
+
+  await page.tap("#show-waits");
+  assert.match(await page.textContent("#waits"), /\d 向听/);
+  const [first] = await tilesIn(page, "#rack");
+  await page.tap(".slot");
+  assert.deepEqual(await tilesIn(page, ".raised"), [first]);
+  assert.equal(
+    (await sent(page, () => page.tap(".raised"))).action,
+    `discard ${first}`,
+  );
+
+  await page.tap("#take-over");
+  await page.waitForSelector("#next-hand");
+  await fitsItsWidth(page);
+  await page.tap("#language");
+  assert.equal(await page.textContent("#next-hand"), "Next hand");
+  await page.tap("#review-hand");
+  await page.waitForSelector("#review");
+  await fitsItsWidth(page);
+});
+
+test("the server refuses another site's Host or Origin", async (t) => {
+  const url = await serve(t, GREEDY);
+  const statusWith = async (headers) => {
+    const [response] = await once(get(url, { headers }), "response");
+    return response.resume().statusCode;
+  };
+  assert.equal(await statusWith({}), 200);
+  assert.equal(await statusWith({ host: "other.test" }), 403);
+  assert.equal(await statusWith({ origin: "http://other.test" }), 403);
+});
