@@ -201,28 +201,33 @@ test("the keyboard plays, and a reload returns to the same hand", async (t) => {
 test("each possible chow has its button, and the chosen one is made", async (t) => {
   const { page } = await visit(t, browser, [...GREEDY, "--rules=xian"]);
   await sitDown(page);
-  for (let turn = 0; ; ++turn) {
-    assert.ok(turn < 300, "no choice of chows came up");
-    if (await handIsOver(page)) {
-      await sent(page, () => page.click("#next-hand"));
-    } else if ((await page.locator(".claim.chow").count()) > 1) {
-      break;
-    } else if (await page.$(".claim.pass")) {
-      assert.equal(
-        (await sent(page, () => page.keyboard.press("x"))).action,
-        "pass",
-      );
-    } else {
-      await sent(page, () => page.click(".slot:last-child"));
+  // Playing on by the page's own calls is much quicker than by clicking.
+  await page.evaluate(async () => {
+    const { ask } = await import("/api.js");
+    let state = await ask("table", {
+      table: localStorage.getItem("zimo.table"),
+    });
+    for (let turn = 0; turn < 1000; ++turn) {
+      const { table, move, choices } = state;
+      if (choices?.filter(({ kind }) => kind === "chow").length > 1) return;
+      state = await ask(choices ? "play" : "next", {
+        table,
+        move,
+        action: choices?.[0].action,
+      });
     }
-  }
-  const run = await tilesIn(page, ".claim.chow:nth-last-child(2)");
-  const { action } = await sent(page, () =>
-    page.click(".claim.chow:nth-last-child(2)"),
-  );
+    throw new Error("no choice of chows came up");
+  });
+  await page.reload();
+  await handIsOver(page);
+  await page.keyboard.press("c");
+  await page.keyboard.press("c");
+  const run = await tilesIn(page, ".claim.chow:focus");
+  assert.deepEqual(run, (await tilesIn(page, ".claim.chow")).slice(3, 6));
+  const { action } = await sent(page, () => page.click(".claim.chow:focus"));
   assert.equal(action, `chow ${run[0]}`);
   await handIsOver(page);
-  assert.deepEqual(await tilesIn(page, "#rack .meld"), run);
+  assert.deepEqual(await tilesIn(page, "#rack .meld:last-child"), run);
 });
 
 test("a phone plays in Chinese by touch, and the bot can take over", async (t) => {
