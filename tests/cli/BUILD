@@ -1,4 +1,5 @@
 load("//tests/support:program_test.bzl", "program_test")
+load("//tools:pytest.bzl", "pytest")
 
 program_test(
     name = "serve_and_export_test",
@@ -8,4 +9,10 @@ program_test(
         "serve_test.py",
     ],
     data = ["//models:bots"],
+)
+
+pytest(
+    name = "commands_test",
+    size = "medium",
+    srcs = ["commands_test.py"],
 )

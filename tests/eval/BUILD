@@ -9,3 +9,15 @@ cc_test(
         "@conda//:gtest_main",
     ],
 )
+
+cc_test(
+    name = "arena_test",
+    size = "medium",
+    srcs = ["arena_test.cc"],
+    deps = [
+        "//agents:scripted",
+        "//eval:arena",
+        "//tests/support:results",
+        "@conda//:gtest_main",
+    ],
+)
