@@ -1,6 +1,7 @@
 #include "training/cpu_matmul.h"
 
 #include <algorithm>
+#include <cstring>
 
 namespace zimo {
 namespace {
@@ -13,29 +14,29 @@ template <int kLanes, int kRows>
 [[gnu::always_inline]] inline void AddTile(const Matmul& m, std::int64_t row,
                                            std::int64_t column,
                                            std::int64_t from) {
-  using Floats [[gnu::vector_size(kLanes * sizeof(float)), gnu::aligned(4),
-                 gnu::may_alias]] = float;
-  const auto out = [&](int i) {
-    return m.out + (row + i) * m.columns + column;
-  };
-  Floats low[kRows] = {};
-  Floats high[kRows] = {};
+  using Floats [[gnu::vector_size(kLanes * sizeof(float))]] = float;
+  Floats sums[kRows][2] = {};
   for (std::int64_t k = from; k < std::min(from + kDepthAtOnce, m.depth); ++k) {
-    const auto* right =
-        reinterpret_cast<const Floats*>(m.right + k * m.columns + column);
     const float* left =
         m.left + row * m.left_row_stride + k * m.left_depth_stride;
+    const float* right = m.right + k * m.columns + column;
+    Floats low;
+    Floats high;
+    std::memcpy(&low, right, sizeof(low));
+    std::memcpy(&high, right + kLanes, sizeof(high));
 #pragma GCC unroll 8
     for (int i = 0; i < kRows; ++i) {
-      low[i] += right[0] * left[i * m.left_row_stride];
-      high[i] += right[1] * left[i * m.left_row_stride];
+      sums[i][0] += low * left[i * m.left_row_stride];
+      sums[i][1] += high * left[i * m.left_row_stride];
     }
   }
-#pragma GCC unroll 8
-  for (int i = 0; i < kRows; ++i) {
-    auto* sums = reinterpret_cast<Floats*>(out(i));
-    sums[0] = from == 0 ? low[i] : sums[0] + low[i];
-    sums[1] = from == 0 ? high[i] : sums[1] + high[i];
+#pragma GCC unroll 16
+  for (std::int64_t i = 0; i < std::int64_t{2} * kRows; ++i) {
+    float* out = m.out + (row + i / 2) * m.columns + column + i % 2 * kLanes;
+    Floats sum = {};
+    if (from > 0) std::memcpy(&sum, out, sizeof(sum));
+    sum += sums[i / 2][i % 2];
+    std::memcpy(out, &sum, sizeof(sum));
   }
 }
 

@@ -113,9 +113,9 @@ def test_score_and_hint_speak_to_a_person():
             "--how",
             "self_draw",
         ],
-        "12345678m3s55p777s",
+        "12345689m3s55p777s",
     )
-    assert "stand for: 9m" in scored.stdout and "支" in scored.stdout
+    assert "stand for: 7m" in scored.stdout and "支" in scored.stdout
     assert "七对" in zimo("score", "1122m3344p5566sEE").stdout
     assert "Ready (听牌)" in zimo("hint", "123m456p789s1122z").stdout
 
