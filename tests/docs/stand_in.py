@@ -88,7 +88,7 @@ def run_curl(*words):
 
 def run_zimo(command="--help", *words):
     if command == "python":
-        run([sys.executable, *words])
+        run([sys.executable, *shortened(command, words)])
     elif command in os.environ["CHECKOUT_COMMANDS"].split():
         with open(os.environ["CHECKOUT_COMMANDS_LOG"], "a") as log:
             print(command, *words, file=log)
