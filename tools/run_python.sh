@@ -8,4 +8,4 @@ readonly python="${ZIMO_BUILD_PREFIX}/bin/python"
 [[ -n "${XML_OUTPUT_FILE:-}" ]] || exec "${python}" "$@"
 exec "${python}" -m pytest -p no:cacheprovider --quiet --rootdir=. \
   --basetemp="${TEST_TMPDIR}/pytest" --junitxml="${XML_OUTPUT_FILE}" \
-  -k "${TESTBRIDGE_TEST_ONLY:-}" "$@"
+  -o junit_family=xunit1 -k "${TESTBRIDGE_TEST_ONLY:-}" "$@"

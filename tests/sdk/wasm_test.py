@@ -29,8 +29,10 @@ def tarball(tmp_path_factory):
 @pytest.fixture(scope="module")
 def in_project(tmp_path_factory, tarball):
     project = tmp_path_factory.mktemp("game")
+    tools = environment("wasm")
     variables = {
-        "PATH": f"{environment('wasm')}:/usr/bin:/bin",
+        "PATH": f"{tools}:/usr/bin:/bin",
+        "CONDA_PREFIX": tools.parent,  # Where `tsc` looks for itself.
         "HOME": project,
     }
 
