@@ -54,8 +54,3 @@ sh_binary(
     ],
     env = {"ZIMO_BUILD_PREFIX": PREFIX},
 )
-
-exports_files(
-    ["http_load.py"],
-    visibility = ["//tests:__subpackages__"],
-)

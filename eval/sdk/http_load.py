@@ -6,6 +6,7 @@ unless its answer is the one that the same snapshot gets on standard input.
 
 import argparse
 import json
+import resource
 import select
 import socket
 import subprocess
@@ -101,6 +102,11 @@ def run_load(
     }
 
 
+def cpu_of_children() -> float:
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return usage.ru_utime + usage.ru_stime
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--connections", type=int, default=64)
@@ -108,6 +114,7 @@ def main() -> int:
     options = parser.parse_args()
     exchanges = make_exchanges()
     command = [ZIMO, "serve", "--http", "127.0.0.1:0", "--json"]
+    cpu_before = cpu_of_children()
     with subprocess.Popen(command, stdout=subprocess.PIPE) as server:
         try:
             assert server.stdout is not None
@@ -117,6 +124,8 @@ def main() -> int:
             )
         finally:
             server.terminate()
+    server_cpu = cpu_of_children() - cpu_before
+    result["server_cpu_us_each"] = round(1e6 * server_cpu / result["requests"])
     print(json.dumps(result))
     return 1 if result["failed"] or server.returncode else 0
 
