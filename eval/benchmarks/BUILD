@@ -1,0 +1,15 @@
+# ./zimo bazel run //eval/benchmarks -- --benchmark_filter=Observe
+
+cc_binary(
+    name = "benchmarks",
+    srcs = glob([
+        "*.cc",
+        "*.h",
+    ]),
+    deps = [
+        "//agents:roster",
+        "//agents:scripted",
+        "//env:vector",
+        "@conda//:benchmark_main",
+    ],
+)
