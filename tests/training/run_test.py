@@ -35,7 +35,7 @@ def checkpoints(out):
 
 
 def start(out, *flags, settings="", past_update=0):
-    """Returns a trainer that has written a checkpoint from that update or later."""
+    """Starts a trainer, and waits for a checkpoint of that update."""
     process = subprocess.Popen(
         command(out, *flags, settings=settings),
         stdout=subprocess.PIPE,
