@@ -51,8 +51,9 @@ StatusOr<JsonReader> JsonReader::Open(const std::string& path) {
   reader.path_ = path == "-" ? "standard input" : path;
   if (path == "-") return reader;
   reader.file_.reset(std::fopen(path.c_str(), "rb"));
-  if (!reader.file_)
+  if (!reader.file_) {
     return BadInput("cannot read ", path, ": ", LastSystemError());
+  }
   reader.descriptor_ = fileno(reader.file_.get());
   return reader;
 }

@@ -44,8 +44,9 @@ class RulesCommand : public Command {
   }
 
   Status Run(const Flags& /*flags*/) override {
-    if (rules_.empty() && textproto_)
+    if (rules_.empty() && textproto_) {
       return BadInput("name the rules to print");
+    }
     if (rules_.empty() && json_) return PrintLine(PrintJson(PresetCatalogue()));
     if (rules_.empty()) {
       return PrintLine(

@@ -50,8 +50,9 @@ class ScoreCommand : public Command {
   Status Run(const Flags& flags) override {
     const Answerer answerer = {AnswerScore, DescribeScore, {}};
     if (hand_.NamesFile()) {
-      if (tile_.empty() && how_.empty())
+      if (tile_.empty() && how_.empty()) {
         return hand_.AnswerFile(flags, answerer);
+      }
       return BadInput("--tile and --how describe one hand, not a file");
     }
     ZIMO_ASSIGN_OR_RETURN(Json request, hand_.Request());
@@ -59,8 +60,9 @@ class ScoreCommand : public Command {
     const std::string how = Join(how_, ",");
     request["how"] = Split(how, ',');
     ZIMO_ASSIGN_OR_RETURN(const Rules rules, ReadRules(request));
-    if (how.empty() && !rules.discard_wins)
+    if (how.empty() && !rules.discard_wins) {
       request["how"].push_back("self_draw");
+    }
     return hand_.AnswerOne(request, answerer);
   }
 

@@ -36,8 +36,9 @@ class Axis {
 
   std::vector<double> Ticks() const {
     std::vector<double> ticks;
-    for (int tick = first_; tick <= last_; ++tick)
+    for (int tick = first_; tick <= last_; ++tick) {
       ticks.push_back(tick * step_);
+    }
     return ticks;
   }
 
@@ -62,8 +63,9 @@ std::string DrawLine(const ChartLine& line, std::string_view colour,
     middle += at(point, 0);
     upper += at(point, 1);
   }
-  for (auto point = line.rbegin(); point != line.rend(); ++point)
+  for (auto point = line.rbegin(); point != line.rend(); ++point) {
     lower += at(*point, -1);
+  }
   return absl::StrFormat(
       R"(<polygon points="%2$s%3$s" fill="%1$s" opacity=".16"/>)"
       R"(<polyline points="%4$s" fill="none" stroke="%1$s" stroke-width="2"/>)"

@@ -33,8 +33,9 @@ void PlayStats::AddHand(const Table& table, Seat seat) {
   ++wins_;
   self_draws_ += outcome.self_draw;
   win_values_ += score.value;
-  for (int item = 0; item < kItems; ++item)
+  for (int item = 0; item < kItems; ++item) {
     items_[item] += score.items[item] > 0;
+  }
 }
 
 void PlayStats::AddDeal(Points points) {

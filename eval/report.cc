@@ -91,8 +91,9 @@ std::string PatternTable(std::span<const RunHistory> runs) {
   std::set<std::string> patterns;
   for (std::size_t i = 0; i < runs.size(); ++i) {
     html += "<th>" + RunLabel(runs, i);
-    for (const auto& [name, rate] : runs[i].looks.back().pattern_rates)
+    for (const auto& [name, rate] : runs[i].looks.back().pattern_rates) {
       patterns.insert(name);
+    }
   }
   for (const std::string& pattern : patterns) {
     html += "<tr><td>" + Escaped(pattern);

@@ -50,8 +50,9 @@ StatusOr<RunHistory> ReadRunHistory(const std::string& folder) {
            NumbersIn(JsonFields(*strength).Find("pattern_rates"))});
     }
   }
-  if (history.looks.empty())
+  if (history.looks.empty()) {
     return BadInput(folder, " has not measured its strength yet");
+  }
   return history;
 }
 

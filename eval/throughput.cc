@@ -95,8 +95,9 @@ StatusOr<std::string> ChecksumOf(Driver& driver, std::int64_t batches) {
 StatusOr<Throughput> MeasureThroughput(const ThroughputOptions& options) {
   ZIMO_ASSIGN_OR_RETURN(const auto env, VectorEnv::Create(options.env));
   Driver driver(*env, options.env.seed, options.agent == nullptr);
-  if (options.agent != nullptr)
+  if (options.agent != nullptr) {
     ZIMO_RETURN_IF_ERROR(driver.Record(*options.agent));
+  }
   ZIMO_RETURN_IF_ERROR(driver.Restart());
 
   const bool timed = options.steps == 0;

@@ -52,8 +52,9 @@ class FirstError : public pb::io::ErrorCollector {
         pb::DescriptorPool::generated_pool()->FindMessageTypeByName(parts[1]);
     if (type == nullptr) return "";
     std::vector<std::string_view> names(type->field_count());
-    for (int i = 0; i < type->field_count(); ++i)
+    for (int i = 0; i < type->field_count(); ++i) {
       names[i] = type->field(i)->name();
+    }
     return " Choose from " + Join(names, ", ");
   }
 

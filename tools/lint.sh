@@ -59,7 +59,8 @@ done <<<"${listing}"
 
 # Bazel 7 has the C++ rules built in, so nothing needs to load them.
 warnings=--warnings=-native-cc-binary,-native-cc-library,-native-cc-test
-warnings+=,-native-cc-toolchain,-native-sh-test
+warnings+=,-native-cc-toolchain,-native-sh-test,-native-sh-binary
+warnings+=,-native-cc-info
 
 failures=()
 

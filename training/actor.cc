@@ -30,8 +30,9 @@ void SampleSlot(std::span<const float> logits, Random& random,
   }
   const float point = random.Uniform() * total;
   out.slot = 0;
-  while (out.slot + 1 < std::ssize(logits) && running[out.slot] <= point)
+  while (out.slot + 1 < std::ssize(logits) && running[out.slot] <= point) {
     ++out.slot;
+  }
   out.log_probability = logits[out.slot] - highest - std::log(total);
 }
 
@@ -190,9 +191,10 @@ void Actor::NoteResults() {
       history.clear_actions();
     } else {
       history.mutable_actions()->push_back(static_cast<char>(actions_[index]));
-      if (config_.ppo().remove_draw_luck())
+      if (config_.ppo().remove_draw_luck()) {
         transition.luck =
             LuckOfDraw(env_->table(index), transition.values, unit);
+      }
     }
   }
 }

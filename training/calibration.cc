@@ -72,11 +72,13 @@ Status Calibrate(std::span<const Rules> rooms, proto::LearnerState& state) {
       EncodeFeatures(table.view(), features);
       EncodeCriticInputs(table, hidden);
       StateInputs inputs = StateOf(features, &hidden);
-      for (std::uint8_t& flag : inputs.played_by_opponent)
+      for (std::uint8_t& flag : inputs.played_by_opponent) {
         flag = random.Below(2);
+      }
       states.Add(inputs);
-      for (const ChoiceFeatures& choice : ChoicesOf(features))
+      for (const ChoiceFeatures& choice : ChoicesOf(features)) {
         choices.Add(choice);
+      }
       table.Apply(random.Uniform() < kRandomShare
                       ? table.legal().Sample(random)
                       : greedy.Decide(table.view(), random));

@@ -47,8 +47,9 @@ template <int kLanes, int kRows>
     for (std::int64_t column = 0; column < m.columns;
          column += std::int64_t{2} * kLanes) {
       std::int64_t row = 0;
-      for (; row + kRows <= m.rows; row += kRows)
+      for (; row + kRows <= m.rows; row += kRows) {
         AddTile<kLanes, kRows>(m, row, column, from);
+      }
       for (; row < m.rows; ++row) AddTile<kLanes, 1>(m, row, column, from);
     }
   }

@@ -40,19 +40,22 @@ class Surprises {
         drawer_(table.seat_to_act()),
         drawn_(table.view().own().drawn) {
     TileBag elsewhere = shown_.face_up;
-    for (Seat seat = 0; seat < room_.players(); ++seat)
+    for (Seat seat = 0; seat < room_.players(); ++seat) {
       elsewhere += table.ViewOf(seat).tiles();
+    }
     for (const Tile tile : table.bonus_tiles()) elsewhere.Add(tile);
-    if (shown_.indicator != kNoTile && !shown_.indicator_taken)
+    if (shown_.indicator != kNoTile && !shown_.indicator_taken) {
       elsewhere.Add(shown_.indicator);
+    }
     wall_ = elsewhere.Complement(room_.rules().tiles).With(drawn_);
     chance_per_tile_ = 1 / static_cast<float>(wall_.size());
   }
 
   DrawLuck Measure() {
     ForDrawer();
-    for (int steps = 1; steps < room_.players(); ++steps)
+    for (int steps = 1; steps < room_.players(); ++steps) {
       ForOther(room_.SeatAfter(drawer_, steps));
+    }
     return luck_;
   }
 
@@ -132,15 +135,18 @@ class Surprises {
   void ForOther(Seat seat) {
     const SeatView view = table_.ViewOf(seat);
     const Rules& rules = room_.rules();
-    if (rules.pung)
+    if (rules.pung) {
       Favour(kOthersPung, seat, Surprise(view.tiles().AtLeast(2)));
-    if (rules.direct_kong)
+    }
+    if (rules.direct_kong) {
       Favour(kOthersKong, seat, Surprise(view.tiles().AtLeast(3)));
+    }
     if (!rules.discard_wins) return;
     const Distance distance = HandAnalysis(room_, view.hand()).WinNow();
     const KindSet waits = distance.wanted & ~shown_.wild_kinds;
-    if (distance.missing == 1 && waits != 0)
+    if (distance.missing == 1 && waits != 0) {
       Settle(kOthersWait, seat, view.tiles(), waits);
+    }
   }
 
   const Table& table_;
@@ -161,8 +167,9 @@ DrawLuck LuckOfDraw(const Table& table, const SeatValues& values, float unit) {
   const SeatView view = table.view();
   // Only the lucky are asked in the sea zone, and the indicator is no surprise.
   const bool maybe_indicator = view.own().replacement && view.rules().jing;
-  if (view.own().drawn == kNoTile || view.in_sea() || maybe_indicator)
+  if (view.own().drawn == kNoTile || view.in_sea() || maybe_indicator) {
     return {};
+  }
   return Surprises(table, values, unit).Measure();
 }
 
@@ -171,8 +178,9 @@ void LuckFit::Add(const LuckWeights& luck, float advantage) {
     const float term = luck[row];
     if (term == 0) continue;
     with_advantage_[row] += term * advantage;
-    for (int column = 0; column < kLuckTerms; ++column)
+    for (int column = 0; column < kLuckTerms; ++column) {
       products_[row][column] += term * luck[column];
+    }
   }
 }
 

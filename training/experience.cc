@@ -64,8 +64,9 @@ void Experience::ComputeTargets(std::span<const SeatValues> tails,
   LuckFit fit;
   ForEachAdvantage(tails, lambda, {},
                    [&](int at, const SeatValues& advantages) {
-                     for (int seat = 0; seat < kMaxPlayers; ++seat)
+                     for (int seat = 0; seat < kMaxPlayers; ++seat) {
                        fit.Add(transitions_[at].luck[seat], advantages[seat]);
+                     }
                    });
 
   targets_.assign(size(), {});

@@ -44,8 +44,9 @@ Tensor ToTensor(const Floats& values, torch::Device device) {
 
 void CopyOut(const Tensor& tensor, void* out) {
   const Tensor dense = tensor.detach().cpu().contiguous();
-  if (dense.numel() > 0)
+  if (dense.numel() > 0) {
     std::memcpy(out, dense.const_data_ptr(), dense.nbytes());
+  }
 }
 
 void CopyOut(const Tensor& tensor, Floats& out) {
@@ -222,8 +223,9 @@ StatusOr<Losses> Learner::AddGradient(int worker, const Batch& batch,
         PpoLoss(network.Run(batch), Wrap<float>(targets, tensors_->device),
                 config_.ppo().clip());
     Tensor loss = terms.value;
-    if (schedule.train_policy)
+    if (schedule.train_policy) {
       loss = loss + terms.policy - schedule.entropy * terms.entropy;
+    }
     const Tensor gradient = torch::autograd::grad({loss}, {weights}).front();
     Tensor& sum = tensors_->gradients[worker];
     sum = sum.defined() ? sum.add_(gradient) : gradient;
@@ -247,8 +249,9 @@ Status Learner::Step(const Schedule& schedule) {
     Tensor gradient = torch::zeros_like(own.weights);
     std::int64_t decisions = 0;
     for (std::size_t worker = 0; worker < own.gradients.size(); ++worker) {
-      if (own.gradients[worker].defined())
+      if (own.gradients[worker].defined()) {
         gradient += std::exchange(own.gradients[worker], {});
+      }
       decisions += std::exchange(own.decisions[worker], 0);
     }
     gradient /= std::max<std::int64_t>(decisions, 1) * team_.size();

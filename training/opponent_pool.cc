@@ -15,8 +15,9 @@ constexpr int kLineupStream = 1;
 
 StatusOr<std::unique_ptr<Agent>> LoadOpponent(const Rules& rules,
                                               const proto::Opponent& opponent) {
-  if (opponent.bot().empty())
+  if (opponent.bot().empty()) {
     return MakeAgent(opponent.name(), rules, Coverage::kInsist);
+  }
   ZIMO_ASSIGN_OR_RETURN(const BotFile file, ParseBotFile(opponent.bot()));
   ZIMO_ASSIGN_OR_RETURN(Bot bot, Bot::Create(file));
   return std::make_unique<Bot>(std::move(bot));

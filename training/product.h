@@ -33,8 +33,9 @@ class Product : public torch::autograd::Function<Product> {
  private:
   static torch::Tensor Compute(const torch::Tensor& left,
                                const torch::Tensor& right) {
-    if (!left.is_cpu() || right.size(1) % kMatmulColumnStep != 0)
+    if (!left.is_cpu() || right.size(1) % kMatmulColumnStep != 0) {
       return left.mm(right);
+    }
     const torch::Tensor dense = right.contiguous();
     torch::Tensor out =
         torch::empty({left.size(0), right.size(1)}, left.options());

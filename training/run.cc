@@ -35,8 +35,9 @@ struct Pulse {
 StatusOr<PlayStats> Measure(const Trainer& trainer, ArenaOptions options) {
   const BotFile file = trainer.CurrentBot();
   const StatusOr<Bot> bot = Bot::Create(file);
-  if (!bot.ok())
+  if (!bot.ok()) {
     return Failure("training has diverged: ", bot.status().message());
+  }
   ZIMO_ASSIGN_OR_RETURN(const Room room, Room::Create(file.rooms.base()));
   options.threads = trainer.threads();
   return Evaluate(room, *bot, GreedyAgent(), options);
@@ -235,8 +236,9 @@ StatusOr<proto::Checkpoint> StartTogether(const RunRequest& request, Team& team,
     return Failure("the first process could not start the run");
   }
   // Each process names its own GPU.
-  if (request.changes.has_device())
+  if (request.changes.has_device()) {
     checkpoint.mutable_config()->set_device(device);
+  }
   return checkpoint;
 }
 

@@ -47,8 +47,9 @@ StatusOr<proto::Checkpoint> ParseCheckpoint(std::string_view bytes) {
   if (end == std::string_view::npos) return Failure("it has no header");
   const std::vector<std::string_view> header = Split(bytes.substr(0, end), ' ');
   const std::string_view body = bytes.substr(end + 1);
-  if (header.size() < 2 || header[0] != kMagic)
+  if (header.size() < 2 || header[0] != kMagic) {
     return Failure("it has no header");
+  }
   const std::int64_t version = ParseInteger(header[1]).value_or(0);
   if (version > kCheckpointFormatVersion) {
     return BadInput("it has format version ", version,
@@ -70,8 +71,9 @@ StatusOr<RunFolder> RunFolder::Open(const std::string& path, bool resume) {
   if (error) return Failure("cannot create ", path, ": ", error.message());
   // The system drops the lock when the process ends, however it ends.
   folder.lock_.reset(std::fopen((folder.path_ / ".lock").c_str(), "ae"));
-  if (!folder.lock_)
+  if (!folder.lock_) {
     return Failure("cannot write in ", path, ": ", LastSystemError());
+  }
   if (flock(fileno(folder.lock_.get()), LOCK_EX | LOCK_NB) != 0) {
     return BadInput("another trainer is running in ", path);
   }
@@ -101,8 +103,9 @@ StatusOr<RunFolder> RunFolder::OpenFresh(const std::string& name) {
   for (int number = 1;; ++number) {
     const std::string path = Cat("runs/", name, "-", number);
     std::error_code error;
-    if (fs::create_directories(path, error) || error)
+    if (fs::create_directories(path, error) || error) {
       return Open(path, /*resume=*/false);
+    }
   }
 }
 
@@ -122,8 +125,9 @@ StatusOr<std::optional<proto::Checkpoint>> RunFolder::LatestCheckpoint(
     if (checkpoint.ok()) {
       // Set aside, so that they do not crowd out the sound ones to come.
       std::error_code ignored;
-      for (const fs::path& bad : damaged)
+      for (const fs::path& bad : damaged) {
         fs::rename(bad, bad.string() + ".damaged", ignored);
+      }
       return std::optional(*std::move(checkpoint));
     }
     if (checkpoint.status().code() == StatusCode::kBadInput) {
@@ -150,8 +154,9 @@ Status RunFolder::Write(const proto::Checkpoint& checkpoint,
   ZIMO_RETURN_IF_ERROR(WriteFile(BotPath(), SerializeBotFile(bot)));
   const std::vector<fs::path> files = Checkpoints();
   std::error_code ignored;
-  for (std::size_t i = kCheckpointsKept; i < files.size(); ++i)
+  for (std::size_t i = kCheckpointsKept; i < files.size(); ++i) {
     fs::remove(files[i], ignored);
+  }
   return Ok();
 }
 

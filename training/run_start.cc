@@ -59,8 +59,9 @@ StatusOr<proto::Checkpoint> Resume(const RunFolder& folder,
 
 StatusOr<RunStart> OpenRun(const RunRequest& request) {
   if (request.resume) {
-    if (request.folder.empty())
+    if (request.folder.empty()) {
       return BadInput("--resume needs the run's folder, as --out");
+    }
     ZIMO_ASSIGN_OR_RETURN(RunFolder folder,
                           RunFolder::Open(request.folder, /*resume=*/true));
     ZIMO_ASSIGN_OR_RETURN(proto::Checkpoint checkpoint,

@@ -196,8 +196,9 @@ StatusOr<proto::Checkpoint> Trainer::Save() {
       GatherBytes(team_, state_.config().device(), own.SerializeAsString()));
   // Joining serialized messages joins their lists.
   proto::TableHistories all;
-  if (!all.ParseFromString(Join(ranks, "")))
+  if (!all.ParseFromString(Join(ranks, ""))) {
     return Failure("a process sent bad tables");
+  }
   proto::Checkpoint checkpoint = state_;
   *checkpoint.mutable_tables() = all.tables();
   *checkpoint.mutable_learner() = learner_.State();

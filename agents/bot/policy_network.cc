@@ -69,8 +69,9 @@ StatusOr<PolicyWidths> CheckPolicyTensors(const FloatTensors& tensors) {
       {"logit.weight", {1, widths.hidden}},
   };
   for (const auto& [name, shape] : shapes) {
-    if (!tensors.contains(name))
+    if (!tensors.contains(name)) {
       return BadInput("tensor ", name, " is missing");
+    }
   }
   for (const auto& [name, tensor] : tensors) {
     const auto expected = shapes.find(name);

@@ -22,8 +22,9 @@ StatusOr<FloatTensor> ReadTensor(const Json& entry, std::string_view data) {
   const std::int64_t begin = AsInteger(offsets[0]).value_or(-1);
   const std::int64_t end = AsInteger(offsets[1]).value_or(-1);
   if (begin < 0 || end <= begin) return BadInput("has no place in the file");
-  if (end > std::ssize(data))
+  if (end > std::ssize(data)) {
     return BadInput("is cut short: the file is truncated");
+  }
 
   FloatTensor tensor;
   std::int64_t bytes = sizeof(float);

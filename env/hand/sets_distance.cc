@@ -227,8 +227,9 @@ void SetsDistance::RankSplits() {
 #pragma GCC unroll 4
         for (int group = 0; group < kGroups; ++group) {
           pooled[group][lanes[group]] |= all;
-          if (extra == 0)
+          if (extra == 0) {
             wants_[group][lanes[group]] = pooled[group][lanes[group]];
+          }
           extras_[group][lanes[group]] = static_cast<std::int8_t>(extra);
         }
       });

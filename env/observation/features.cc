@@ -159,13 +159,15 @@ void EncodeFeatures(const SeatView& view, Features& out) {
 
   // Discards come first, and a discard's id is its tile.
   int slots = 0;
-  for (const Tile tile : SetBits(view.legal().discards()))
+  for (const Tile tile : SetBits(view.legal().discards())) {
     out.actions[slots++] = tile;
+  }
   const int discards = slots;
   if (view.legal().size() > discards) {
     for (const Action action : view.legal()) {
-      if (action.kind() != ActionKind::kDiscard)
+      if (action.kind() != ActionKind::kDiscard) {
         out.actions[slots++] = action.id();
+      }
     }
   }
   ByteVector tiles = LoadBytes(&out.actions);

@@ -200,8 +200,9 @@ inline void TableFeatures::DescribeDanger(const TileLanes& tiles,
   out.unseen_run_waits = unseen_at(-1) * (unseen_at(-2) + unseen_at(1)) +
                          unseen_at(1) * unseen_at(2);
   std::array<std::uint8_t, kGroups> unseen_in_group;
-  for (int i = 0; i < kGroups; ++i)
+  for (int i = 0; i < kGroups; ++i) {
     unseen_in_group[i] = unseen_.CountIn(GroupKinds(i));
+  }
   out.unseen_in_suit = ByGroup(unseen_in_group, group);
   for (int i = 0; i < kOpponents; ++i) {
     const Shown& shown = shown_[i];

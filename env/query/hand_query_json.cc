@@ -135,8 +135,9 @@ Json ScoreToJson(const Win& win, const Score& score) {
 Json HintToJson(const Hint& hint) {
   Json shapes = Json::object();
   if (hint.sets_shanten) shapes["sets"] = *hint.sets_shanten;
-  if (hint.seven_pairs_shanten)
+  if (hint.seven_pairs_shanten) {
     shapes["seven_pairs"] = *hint.seven_pairs_shanten;
+  }
   Json waits = Json::array();
   for (const Hint::Wait& wait : hint.waits) {
     waits.push_back({{"tile", TileText(wait.tile)},

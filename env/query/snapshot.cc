@@ -127,8 +127,9 @@ Status ReadHand(const Snapshot& snapshot, const Melds& melds,
 Status CheckTilesLeft(const Room& room, const Snapshot& snapshot, int counted) {
   int most = room.wall_size() - room.rules().bonus_tiles - counted;
   for (Seat seat = 0; seat < room.players(); ++seat) {
-    if (seat != snapshot.seat)
+    if (seat != snapshot.seat) {
       most -= 13 - 3 * snapshot.seats[seat].melds.size();
+    }
   }
   if (most < 0) return BadInput("seats: hold more tiles than the wall had");
   return CheckRange("tiles_left", snapshot.tiles_left, 0, most);

@@ -39,8 +39,9 @@ void Table::ReshuffleHiddenTiles(Random& random) {
   for (Seat seat = 0; seat < room_->players(); ++seat) {
     const TileBag hidden = private_[seat].tiles - kept[seat];
     for (int copy = 1; copy <= kCopies; ++copy) {
-      for (const Tile tile : SetBits(hidden.AtLeast(copy)))
+      for (const Tile tile : SetBits(hidden.AtLeast(copy))) {
         pool.push_back(tile);
+      }
     }
   }
   random.Shuffle(std::span(pool.begin(), pool.end()));

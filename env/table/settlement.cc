@@ -24,8 +24,9 @@ void Table::PayWin(Seat winner) {
   const Points value = ScoreWin(*room_, WinOf(winner)).value;
   const int hits = BonusHits(*room_, bonus_tiles(), public_.dealer, winner);
   for (Seat payer = 0; payer < rules.players; ++payer) {
-    if (outcome_.self_draw ? payer == winner : payer != outcome_.payer)
+    if (outcome_.self_draw ? payer == winner : payer != outcome_.payer) {
       continue;
+    }
     const bool with_dealer =
         payer == public_.dealer || winner == public_.dealer;
     const Points amount = WinPayment(rules, value, outcome_.self_draw,

@@ -60,8 +60,9 @@ void BM_VectorEnv(benchmark::State& state, Observation observation) {
   StepStorage storage(*env, {.critic = false, .random_actions = true});
   const StepBuffers buffers = storage.buffers();
   OrExit(env->Observe(buffers));
-  while (state.KeepRunning())
+  while (state.KeepRunning()) {
     OrExit(env->Step(buffers.random_actions, buffers));
+  }
   state.SetItemsProcessed(state.iterations() * env->size());
 }
 BENCHMARK_CAPTURE(BM_VectorEnv, planes, Observation::kPlanes)

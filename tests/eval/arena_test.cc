@@ -66,8 +66,9 @@ TEST_P(Arena, ThreadsAndBatchingChangeNothing) {
   const BatchPolicy batched = [&](std::span<const SeatView> views,
                                   std::span<Action> actions) {
     Random unused;
-    for (std::size_t i = 0; i < views.size(); ++i)
+    for (std::size_t i = 0; i < views.size(); ++i) {
       actions[i] = greedy.Decide(views[i], unused);
+    }
     return Ok();
   };
   EXPECT_EQ(Must(Evaluate(room, batched, wavering, {.deals = 30})).ToJson(),

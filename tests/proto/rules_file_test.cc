@@ -23,8 +23,9 @@ TEST(RulesFile, TheSchemaHasEveryField) {
   Rules rules;
   for (const RuleField& field : FieldsOf(rules)) {
     const auto* message = proto::Rules::descriptor();
-    if (!field.group.empty())
+    if (!field.group.empty()) {
       message = message->FindFieldByName(field.group)->message_type();
+    }
     EXPECT_NE(message->FindFieldByName(field.name), nullptr) << field.Path();
   }
 }

@@ -37,8 +37,9 @@ proto::Checkpoint Train(const proto::Checkpoint& start, int updates,
                         double progress = 0) {
   Team alone;
   const auto trainer = Must(Trainer::Create(start, alone));
-  for (int update = 0; update < updates; ++update)
+  for (int update = 0; update < updates; ++update) {
     Must(trainer->Update(progress));
+  }
   return Must(trainer->Save());
 }
 
@@ -76,8 +77,9 @@ TEST_P(EveryPreset, ExportedBotMatchesLibTorchOnTenThousandPositions) {
       // LibTorch gets the hidden hands and the bot does not, so this also shows
       // that the policy ignores them.
       batch.Add(StateOf(features, &hidden), ChoicesOf(features));
-      for (const float logit : bot.network().Evaluate(features))
+      for (const float logit : bot.network().Evaluate(features)) {
         runtime.push_back(logit);
+      }
     }
   }
   Team alone;
