@@ -82,6 +82,9 @@ clang_tidy() {
       --show_result=0 "${generators[@]}" || return 1
   fi
   generated="$(run_bazel info --ui_event_filters=-info bazel-bin)" || return 1
+  # What third_party/python.BUILD adds for the Python module.
+  local -x CPLUS_INCLUDE_PATH="${prefix}/include/python3.11"
+  CPLUS_INCLUDE_PATH+=":${prefix}/lib/python3.11/site-packages/nanobind/include"
   jobs="$(nproc)"
   # Two runs at once could both rewrite a header that they share.
   [[ "${fix}" == false ]] || jobs=1
