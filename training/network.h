@@ -19,11 +19,12 @@ namespace zimo {
 // gets one transfer from pinned memory.
 template <typename Element, typename Row>
 torch::Tensor Wrap(const std::vector<Row>& rows, torch::Device device) {
-  constexpr std::int64_t kWidth = sizeof(Row) / sizeof(Element);
+  constexpr std::int64_t kRowBytes = sizeof(Row);
+  constexpr std::int64_t kWidth = kRowBytes / std::int64_t{sizeof(Element)};
   const auto type = torch::dtype<Element>();
   if (rows.empty()) return torch::empty({0, kWidth}, type.device(device));
-  const torch::Tensor shared = torch::from_blob(
-      const_cast<Row*>(rows.data()), {std::ssize(rows), kWidth}, type);
+  torch::Tensor shared = torch::from_blob(const_cast<Row*>(rows.data()),
+                                          {std::ssize(rows), kWidth}, type);
   if (device.is_cpu()) return shared;
   return shared.pin_memory().to(device, /*non_blocking=*/true);
 }
