@@ -5,6 +5,7 @@
 #include <bit>
 #include <charconv>
 #include <cstddef>
+#include <memory>
 
 namespace zimo {
 
@@ -36,8 +37,9 @@ std::vector<std::string_view> Split(std::string_view text, char separator) {
 
 std::optional<std::int64_t> ParseInteger(std::string_view text) {
   std::int64_t number = 0;
-  const char* end = text.data() + text.size();
-  const auto result = std::from_chars(text.data(), end, number);
+  const char* begin = std::to_address(text.begin());
+  const char* end = begin + text.size();
+  const auto result = std::from_chars(begin, end, number);
   if (result.ec != std::errc() || result.ptr != end) return std::nullopt;
   return number;
 }
