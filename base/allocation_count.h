@@ -8,7 +8,7 @@
 
 namespace zimo {
 
-// Since the program started.
+// Since the first call.
 std::int64_t AllocationCount();
 
 }  // namespace zimo
