@@ -72,6 +72,7 @@ cc_binary(
         "//env:table",
         "//eval:arena",
         "//eval:report",
+        "//eval:soak",
         "//eval:throughput",
         "//proto:rules_file",
         "//web:game_service",

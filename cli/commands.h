@@ -20,6 +20,7 @@ std::unique_ptr<Command> MakeRulesCommand();
 std::unique_ptr<Command> MakeScoreCommand();
 std::unique_ptr<Command> MakeServeCommand();
 std::unique_ptr<Command> MakeSimulateCommand();
+std::unique_ptr<Command> MakeSoakCommand();
 
 }  // namespace zimo
 

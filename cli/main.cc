@@ -59,6 +59,8 @@ std::vector<CommandEntry> Commands() {
       {"simulate", "Record hands played by an agent", MakeSimulateCommand},
       {"replay", "Referee scripted or recorded hands", MakeReplayCommand},
       {"report", "Chart training runs in one HTML page", MakeReportCommand},
+      {"soak", "Check the engine's invariants over a great many hands",
+       MakeSoakCommand},
   };
 }
 

@@ -1,4 +1,4 @@
-# Measuring: strength in the arena, and speed.
+# Measuring: strength in the arena, speed, and soundness.
 
 USERS = [
     "//cli:__pkg__",
@@ -24,6 +24,32 @@ cc_library(
         "//base:thread_pool",
         "//env:table",
         "@conda//:absl",
+    ],
+)
+
+cc_library(
+    name = "invariants",
+    srcs = ["invariants.cc"],
+    hdrs = ["invariants.h"],
+    visibility = USERS,
+    deps = ["//env:table"],
+)
+
+cc_library(
+    name = "soak",
+    srcs = [
+        "soak.cc",
+        "tally.cc",
+    ],
+    hdrs = [
+        "soak.h",
+        "tally.h",
+    ],
+    visibility = USERS,
+    deps = [
+        ":invariants",
+        "//agents:scripted",
+        "//base:thread_pool",
     ],
 )
 

@@ -15,17 +15,6 @@ namespace {
 
 constexpr std::string_view kFormat = "zimo-bot";
 
-std::string ChecksumOf(const Safetensors& file) {
-  Checksum checksum;
-  for (const auto& [key, value] : file.metadata) {
-    if (key != "checksum") checksum.Add(key).Add(value);
-  }
-  for (const auto& [name, tensor] : file.tensors) {
-    checksum.Add(name).Add(tensor.shape).Add(tensor.values);
-  }
-  return checksum.Hex();
-}
-
 Status CheckVersion(std::string_view what, std::string_view text, int known) {
   const std::int64_t version = ParseInteger(text).value_or(0);
   if (version < 1) return BadInput("the ", what, " version is corrupted");
@@ -62,6 +51,17 @@ StatusOr<BotFile> Parse(std::string_view bytes) {
 }
 
 }  // namespace
+
+std::string ChecksumOf(const Safetensors& file) {
+  Checksum checksum;
+  for (const auto& [key, value] : file.metadata) {
+    if (key != "checksum") checksum.Add(key).Add(value);
+  }
+  for (const auto& [name, tensor] : file.tensors) {
+    checksum.Add(name).Add(tensor.shape).Add(tensor.values);
+  }
+  return checksum.Hex();
+}
 
 StatusOr<BotFile> ParseBotFile(std::string_view bytes) {
   return Parse(bytes).In("cannot load the bot");

@@ -29,6 +29,9 @@ StatusOr<BotFile> ReadBotFile(const std::string& path);
 
 std::string SerializeBotFile(const BotFile& bot);
 
+// What a bot file's `checksum` must be.
+std::string ChecksumOf(const Safetensors& file);
+
 }  // namespace zimo
 
 #endif  // ZIMO_AGENTS_BOT_BOT_FILE_H_

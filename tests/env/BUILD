@@ -71,6 +71,7 @@ cc_test(
         "//env:query",
         "//env:table",
         "//env:vector",
+        "//eval:invariants",
         "//tests/support",
         "//tests/support:results",
         "@conda//:gtest_main",

@@ -21,3 +21,14 @@ cc_test(
         "@conda//:gtest_main",
     ],
 )
+
+cc_test(
+    name = "soak_test",
+    size = "medium",
+    srcs = ["soak_test.cc"],
+    deps = [
+        "//eval:soak",
+        "//tests/support",
+        "@conda//:gtest_main",
+    ],
+)

@@ -1,17 +1,14 @@
 // What must hold in every room, however the seats play.
 
-#include <algorithm>
 #include <bit>
 #include <cstdint>
 #include <functional>
 #include <map>
-#include <numeric>
 #include <string>
 #include <utility>
 #include <vector>
 
 #include "base/json.h"
-#include "env/notation.h"
 #include "env/observation/observation.h"
 #include "env/query/json_fields.h"
 #include "env/query/snapshot_json.h"
@@ -20,6 +17,7 @@
 #include "env/table/match.h"
 #include "env/table/record.h"
 #include "env/table/table.h"
+#include "eval/invariants.h"
 #include "gtest/gtest.h"
 #include "tests/support/must.h"
 #include "tests/support/play.h"
@@ -76,61 +74,10 @@ std::vector<std::uint8_t> BytesGiven(const SeatView& view) {
   return bytes;
 }
 
-void ExpectEveryTileOnce(const Table& table) {
-  const Room& room = table.room();
-  const PublicState& shown = table.public_state();
-  std::array<int, kKinds> face_up = {};
-  std::array<int, kKinds> hidden = {};
-  for (const Tile tile : table.undrawn()) ++hidden[tile];
-  for (const Tile tile : table.bonus_tiles()) ++hidden[tile];
-  for (Seat seat = 0; seat < room.players(); ++seat) {
-    for (const Discard discard : shown.rivers[seat]) ++face_up[discard.tile()];
-    const TileBag melded = shown.melds[seat].Tiles();
-    for (Tile tile = 0; tile < kKinds; ++tile) {
-      face_up[tile] += melded.Count(tile);
-      hidden[tile] += table.ViewOf(seat).tiles().Count(tile);
-    }
-  }
-  const Offer offer = shown.offer;
-  if (offer.robbing && Contains(shown.melds[offer.seat].pungs(), offer.tile)) {
-    ++face_up[offer.tile];
-  }
-  for (Tile tile = 0; tile < kKinds; ++tile) {
-    ASSERT_EQ(face_up[tile], shown.face_up.Count(tile)) << TileText(tile);
-    ASSERT_EQ(face_up[tile] + hidden[tile],
-              Contains(room.rules().tiles, tile) ? kCopies : 0)
-        << TileText(tile);
-  }
-}
-
 void ExpectSound(const Table& table) {
-  ExpectEveryTileOnce(table);
-  const Scores& scores = table.scores();
-  EXPECT_EQ(std::accumulate(scores.begin(), scores.end(), Points{0}), 0);
+  EXPECT_EQ(CheckTiles(table).message(), "");
   if (table.done()) return;
-  const SeatView view = table.view();
-  EXPECT_LE(table.legal().size(), kMaxLegalActions);
-  EXPECT_EQ(view.tiles().size() + 3 * view.melds().size(),
-            view.offered() ? 13 : 14);
-}
-
-// A table is done when it has no legal action, so that must be a real end.
-void ExpectRealEnd(const Played& played) {
-  const Table& table = played.table;
-  EXPECT_TRUE(!table.outcome().drawn() || table.undrawn().empty());
-  EXPECT_LT(table.outcome().next.dealer, table.room().players());
-  Scores paid = {};
-  unsigned paid_for_wins = 0;
-  for (const Payment& payment : played.payments) {
-    EXPECT_GT(payment.points, 0);
-    EXPECT_NE(payment.from, payment.to);
-    EXPECT_LT(std::max(payment.from, payment.to), table.room().players());
-    paid[payment.from] -= payment.points;
-    paid[payment.to] += payment.points;
-    if (payment.reason == PaidFor::kWin) paid_for_wins |= 1U << payment.to;
-  }
-  EXPECT_EQ(paid, table.scores());
-  EXPECT_EQ(paid_for_wins, table.outcome().winners);
+  EXPECT_EQ(CheckTurn(table).message(), "");
 }
 
 TEST(RandomPlayTest, TilesAndPointsAreConservedUntilARealEnd) {
@@ -138,7 +85,7 @@ TEST(RandomPlayTest, TilesAndPointsAreConservedUntilARealEnd) {
   ForEachHand(45, [&](const Room& room, std::uint64_t number) {
     const Played played = PlayHand(room, number, ExpectSound);
     ExpectSound(played.table);
-    ExpectRealEnd(played);
+    EXPECT_EQ(CheckEnd(played.table, played.payments).message(), "");
     const std::uint8_t winners = played.table.outcome().winners;
     ends["drawn"] += winners == 0;
     ends["several winners"] += std::popcount(winners) > 1;

@@ -1,0 +1,108 @@
+#include "eval/invariants.h"
+
+#include <algorithm>
+#include <array>
+#include <numeric>
+
+#include "base/bits.h"
+#include "env/notation.h"
+#include "env/scoring/scorer.h"
+
+namespace zimo {
+namespace {
+
+// Unlike a TileBag, it can hold a fifth copy.
+using Counts = std::array<int, kKinds>;
+
+void Count(const TileBag& tiles, Counts& counts) {
+  for (int copies = 1; copies <= kCopies; ++copies) {
+    for (const Tile tile : SetBits(tiles.AtLeast(copies))) ++counts[tile];
+  }
+}
+
+}  // namespace
+
+Status CheckTurn(const Table& table) {
+  const Scores& scores = table.scores();
+  if (std::accumulate(scores.begin(), scores.end(), Points{0}) != 0) {
+    return Failure("the scores do not sum to zero");
+  }
+  if (table.seat_to_act() >= table.room().players()) {
+    return Failure("an absent seat is to act");
+  }
+  const SeatView view = table.view();
+  const int held = view.tiles().size() + 3 * view.melds().size();
+  if (held != (view.offered() ? 13 : 14)) {
+    return Failure("the seat to act holds ", held, " tiles");
+  }
+  if (table.legal().size() > kMaxLegalActions ||
+      (table.legal().discards() & ~view.tiles().kinds()) != 0) {
+    return Failure("these cannot all be legal: ", ActionsText(table.legal()));
+  }
+  return Ok();
+}
+
+Status CheckTiles(const Table& table) {
+  const Room& room = table.room();
+  const PublicState& shown = table.public_state();
+  Counts face_up = {};
+  Counts hidden = {};
+  for (const Tile tile : table.undrawn()) ++hidden[tile];
+  for (const Tile tile : table.bonus_tiles()) ++hidden[tile];
+  for (Seat seat = 0; seat < room.players(); ++seat) {
+    for (const Discard discard : shown.rivers[seat]) ++face_up[discard.tile()];
+    Count(shown.melds[seat].Tiles(), face_up);
+    Count(table.ViewOf(seat).tiles(), hidden);
+  }
+  const Offer offer = shown.offer;
+  if (offer.robbing && Contains(shown.melds[offer.seat].pungs(), offer.tile)) {
+    ++face_up[offer.tile];
+  }
+  for (Tile tile = 0; tile < kKinds; ++tile) {
+    if (face_up[tile] != shown.face_up.Count(tile)) {
+      return Failure("the face-up count of ", TileText(tile), " is wrong");
+    }
+    const int copies = face_up[tile] + hidden[tile];
+    if (copies != (Contains(room.rules().tiles, tile) ? kCopies : 0)) {
+      return Failure("there are ", copies, " of ", TileText(tile));
+    }
+  }
+  return Ok();
+}
+
+Status CheckEnd(const Table& table, std::span<const Payment> payments) {
+  const Outcome& outcome = table.outcome();
+  const int players = table.room().players();
+  // A table is done when it has no legal action, so that must be a real end.
+  if (outcome.drawn() && !table.undrawn().empty()) {
+    return Failure("play stopped with no winner and tiles left");
+  }
+  if (outcome.next.dealer >= players) {
+    return Failure("an absent seat deals next");
+  }
+  Scores paid = {};
+  unsigned paid_for_wins = 0;
+  for (const Payment& payment : payments) {
+    if (payment.points <= 0 || payment.from == payment.to ||
+        std::max(payment.from, payment.to) >= players) {
+      return Failure("seat ", payment.from, " pays seat ", payment.to, " ",
+                     payment.points);
+    }
+    if (payment.reason == PaidFor::kWin) paid_for_wins |= 1U << payment.to;
+    paid[payment.from] -= payment.points;
+    paid[payment.to] += payment.points;
+  }
+  for (const Seat seat : SetBits(paid_for_wins ^ outcome.winners)) {
+    // A room may value a win at nothing.
+    if (!outcome.Won(seat) ||
+        ScoreWin(table.room(), table.WinOf(seat)).value != 0) {
+      return Failure("the winners are not the seats paid for a win");
+    }
+  }
+  if (paid != table.scores()) {
+    return Failure("the payments do not add up to the scores");
+  }
+  return Ok();
+}
+
+}  // namespace zimo

@@ -1,0 +1,163 @@
+#include "eval/tally.h"
+
+#include <algorithm>
+#include <functional>
+#include <numeric>
+#include <string_view>
+
+#include "base/bits.h"
+#include "env/notation.h"
+#include "env/scoring/scorer.h"
+
+namespace zimo {
+namespace {
+
+bool AnyKong(const Rules& rules) {
+  return rules.concealed_kong || rules.direct_kong || rules.added_kong;
+}
+
+bool Allows(const Rules& rules, Action action) {
+  const auto in_set = [&](KindSet kinds) {
+    return (kinds & ~rules.tiles) == 0;
+  };
+  switch (action.kind()) {
+    case ActionKind::kDiscard:
+      return in_set(Kind(action.tile()));
+    case ActionKind::kKong:
+      return AnyKong(rules) && in_set(Kind(action.tile()));
+    case ActionKind::kPung:
+      return rules.pung && in_set(Kind(action.tile()));
+    case ActionKind::kChow:
+      return rules.chow && in_set(RunKinds(Kind(action.tile())));
+    default:
+      return true;
+  }
+}
+
+bool Allows(const Rules& rules, Item item) {
+  const bool ladder = rules.scoring == Scoring::kLadder;
+  switch (item) {
+    case Item::kPlain:
+    case Item::kAllPungs:
+    case Item::kLoneWait:
+      return ladder;
+    case Item::kLuxurySevenPairs:
+      return ladder && rules.seven_pairs;
+    case Item::kReplacementAllPungs:
+    case Item::kReplacementLoneWait:
+      return ladder && AnyKong(rules);
+    case Item::kRobbedKong:
+      return ladder && rules.rob_kongs;
+    case Item::kLastTile:
+      return ladder && rules.last_tile;
+    case Item::kSevenPairs:
+      return rules.seven_pairs;
+    case Item::kHeavenly:
+      return true;
+    case Item::kReplacement:
+      return AnyKong(rules) || rules.jing;
+    case Item::kSea:
+      return !ladder && rules.sea_zone > 0;
+    default:
+      return !ladder;
+  }
+}
+
+bool Allows(const Rules& rules, PaidFor reason) {
+  switch (reason) {
+    case PaidFor::kKong:
+      return AnyKong(rules) && rules.kong_payments != KongPayments{};
+    case PaidFor::kFollow:
+      return rules.follow_payment > 0;
+    case PaidFor::kJing:
+      return rules.jing;
+    case PaidFor::kLowerJing:
+      return rules.lower_jing;
+    default:
+      return true;
+  }
+}
+
+std::string NameOf(Action action) { return ActionText(action); }
+std::string NameOf(Item item) { return std::string(ItemName(item)); }
+std::string NameOf(PaidFor reason) { return std::string(PaidForName(reason)); }
+
+// `counts` is indexed by the Event's number.
+template <typename Event>
+void ListUnseen(std::span<const std::int64_t> counts,
+                std::span<const Rules> rooms, std::string_view sort,
+                std::vector<std::string>& out) {
+  for (int index = 0; index < std::ssize(counts); ++index) {
+    const auto event = static_cast<Event>(index);
+    const auto allows = [&](const Rules& room) { return Allows(room, event); };
+    if (counts[index] == 0 && std::ranges::any_of(rooms, allows)) {
+      out.push_back(Cat(sort, " ", NameOf(event)));
+    }
+  }
+}
+
+template <typename Event>
+Json CountsToJson(std::span<const std::int64_t> counts) {
+  Json json = Json::object();
+  for (int index = 0; index < std::ssize(counts); ++index) {
+    if (counts[index] > 0) {
+      json[NameOf(static_cast<Event>(index))] = counts[index];
+    }
+  }
+  return json;
+}
+
+void AddEach(std::span<const std::int64_t> from, std::span<std::int64_t> to) {
+  std::ranges::transform(from, to, to.begin(), std::plus());
+}
+
+}  // namespace
+
+void Tally::AddHand(const Table& table, std::span<const Action> actions,
+                    std::span<const Payment> payments) {
+  ++hands_;
+  drawn_ += table.outcome().drawn();
+  for (const Action action : actions) ++actions_[action.id()];
+  for (const Payment& payment : payments) {
+    ++payments_[static_cast<int>(payment.reason)];
+  }
+  for (const Seat winner : SetBits(table.outcome().winners)) {
+    const Score score = ScoreWin(table.room(), table.WinOf(winner));
+    for (int item = 0; item < kItems; ++item) {
+      items_[item] += score.items[item] > 0;
+    }
+  }
+}
+
+Tally& Tally::operator+=(const Tally& other) {
+  hands_ += other.hands_;
+  drawn_ += other.drawn_;
+  AddEach(other.actions_, actions_);
+  AddEach(other.items_, items_);
+  AddEach(other.payments_, payments_);
+  return *this;
+}
+
+std::int64_t Tally::steps() const {
+  return std::accumulate(actions_.begin(), actions_.end(), std::int64_t{0});
+}
+
+std::vector<std::string> Tally::Unseen(const RoomFamily& family) const {
+  const std::vector<Rules> rooms = family.Rooms();
+  std::vector<std::string> unseen;
+  ListUnseen<Action>(actions_, rooms, "action", unseen);
+  ListUnseen<Item>(items_, rooms, "item", unseen);
+  ListUnseen<PaidFor>(payments_, rooms, "payment", unseen);
+  return unseen;
+}
+
+Json Tally::ToJson() const {
+  return {{"hands", hands_},
+          {"steps", steps()},
+          {"drawn", drawn_},
+          {"actions", CountsToJson<Action>(actions_)},
+          {"items", CountsToJson<Item>(items_)},
+          {"payments", CountsToJson<PaidFor>(payments_)}};
+}
+
+}  // namespace zimo

@@ -1,0 +1,36 @@
+package(default_testonly = True)
+
+cc_library(
+    name = "targets",
+    srcs = [
+        "seeds.cc",
+        "seeds.h",
+        "targets.cc",
+    ],
+    hdrs = ["targets.h"],
+    deps = [
+        "//agents:decide",
+        "//agents:roster",
+        "//eval:invariants",
+        "//proto:rules_file",
+        "//tests/support",
+    ],
+)
+
+# It needs Clang, so `./zimo fuzz` builds it.
+cc_binary(
+    name = "fuzzer",
+    srcs = ["fuzzer.cc"],
+    tags = ["manual"],
+    deps = [":targets"],
+)
+
+cc_test(
+    name = "fuzz_test",
+    size = "medium",
+    srcs = glob(["*_test.cc"]),
+    deps = [
+        ":targets",
+        "@conda//:gtest_main",
+    ],
+)
