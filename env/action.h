@@ -91,6 +91,9 @@ class ActionSet {
   bool empty() const { return (low_ | high_) == 0; }
   int size() const { return std::popcount(low_) + std::popcount(high_); }
   KindSet discards() const { return low_ & kAllKinds; }
+  KindSet kongs() const {
+    return (low_ >> kKinds | high_ << (64 - kKinds)) & kAllKinds;
+  }
 
   bool Has(Action action) const {
     return (((action.id() < 64 ? low_ : high_) >> (action.id() % 64)) & 1) != 0;

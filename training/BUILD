@@ -34,15 +34,19 @@ cc_library(
 cc_library(
     name = "experience",
     srcs = [
+        "critic_inputs.cc",
         "draw_luck.cc",
         "experience.cc",
+        "prospects.cc",
     ],
     hdrs = [
-        "advantage.h",
         "batch.h",
+        "critic_inputs.h",
         "draw_luck.h",
         "experience.h",
-        "inputs.h",
+        "prospects.h",
+        "shortlist.h",
+        "stake.h",
     ],
     copts = ["-O3"],
     visibility = TESTS,
@@ -80,6 +84,8 @@ cc_library(
     srcs = [
         "learner.cc",
         "network.h",
+        "optimizer.h",
+        "policy_loss.h",
         "product.h",
     ],
     hdrs = ["learner.h"],

@@ -1,14 +1,11 @@
 #include "training/actor.h"
 
 #include <algorithm>
-#include <array>
-#include <cmath>
-#include <cstddef>
 #include <span>
 #include <utility>
 
 #include "eval/arena.h"
-#include "training/inputs.h"
+#include "training/stake.h"
 
 namespace zimo {
 namespace {
@@ -19,22 +16,8 @@ using Clock = std::chrono::steady_clock;
 constexpr int kSamplingStream = 2;
 // No table plays this many hands in one rollout.
 constexpr std::uint64_t kHandsReservedPerUpdate = 1 << 16;
-
-void SampleSlot(std::span<const float> logits, Random& random,
-                Transition& out) {
-  const float highest = std::ranges::max(logits);
-  std::array<float, Features::kSlots> running = {};
-  float total = 0;
-  for (std::size_t slot = 0; slot < logits.size(); ++slot) {
-    running[slot] = total += std::exp(logits[slot] - highest);
-  }
-  const float point = random.Uniform() * total;
-  out.slot = 0;
-  while (out.slot + 1 < std::ssize(logits) && running[out.slot] <= point) {
-    ++out.slot;
-  }
-  out.log_probability = logits[out.slot] - highest - std::log(total);
-}
+// A seat nearly always has its next decision within this many steps.
+constexpr int kStepsToSettle = 6;
 
 }  // namespace
 
@@ -61,13 +44,11 @@ Actor::Actor(const proto::Checkpoint& checkpoint,
       wall_seed_(options.seed),
       first_table_(options.first_table),
       env_(std::move(env)),
-      storage_(*env_, {.critic = config_.network().critic_sees_hands(),
-                       .random_actions = false}),
+      storage_(*env_, {.critic = false, .random_actions = false}),
       buffers_(storage_.buffers()),
       histories_(options.tables),
-      lineups_(options.tables),
-      actions_(options.tables),
-      transitions_(options.tables) {}
+      prospects_(options.tables),
+      actions_(options.tables) {}
 
 Status Actor::LoadTables(const proto::Checkpoint& checkpoint) {
   for (int index = 0; index < env_->size(); ++index) {
@@ -97,29 +78,23 @@ StatusOr<Actor::Timing> Actor::Play(const Learner& learner,
   Random random(StreamSeed(wall_seed_, first_table_, update, kSamplingStream));
   const Clock::time_point start = Clock::now();
   Seconds stepping(0);
-  experience_.Clear();
-  for (int step = 0; step < config_.rollout_steps(); ++step) {
-    PackDecisions(opponents, /*with_choices=*/true);
-    ZIMO_RETURN_IF_ERROR(learner.Predict(batch_, predictions_));
-    ChooseActions(random);
+  const int steps = config_.rollout_steps();
+  experience_.Start(env_->size());
+  for (int step = 0; step < steps; ++step) {
+    if (steps - step <= std::min(kStepsToSettle, steps / 4)) {
+      experience_.StopLearning();
+    }
+    AskPolicy(opponents, random);
+    ZIMO_RETURN_IF_ERROR(learner.Logits(policy_batch_, logits_));
+    AskCritic();
+    ZIMO_RETURN_IF_ERROR(learner.Values(critic_batch_, values_));
+    SampleActions(random);
     const Clock::time_point before = Clock::now();
     ZIMO_RETURN_IF_ERROR(env_->Step(actions_, buffers_));
     stepping += Clock::now() - before;
     NoteResults();
-    experience_.AddStep(batch_, transitions_);
   }
-
-  // The critic's values stand in for the rest of each unfinished hand.
-  PackDecisions(opponents, /*with_choices=*/false);
-  ZIMO_RETURN_IF_ERROR(learner.Predict(batch_, predictions_));
-  for (int index = 0; index < env_->size(); ++index) {
-    const Table& table = env_->table(index);
-    SeatValues& values = predictions_.values[index];
-    values =
-        ByAbsoluteSeat(values, table.seat_to_act(), table.room().players());
-  }
-  experience_.ComputeTargets(predictions_.values,
-                             static_cast<float>(config_.ppo().lambda()));
+  experience_.ComputeTargets(static_cast<float>(config_.ppo().lambda()));
   return Timing{stepping, Clock::now() - start - stepping};
 }
 
@@ -127,74 +102,87 @@ const Features& Actor::FeaturesAt(int index) const {
   return reinterpret_cast<const Features*>(buffers_.observations.data())[index];
 }
 
-void Actor::PackDecisions(const OpponentPool& opponents, bool with_choices) {
-  const auto* hidden =
-      reinterpret_cast<const CriticInputs*>(buffers_.critic.data());
-  batch_.Clear();
+// Settles the tables where the learner has no choice, and packs the others.
+void Actor::AskPolicy(const OpponentPool& opponents, Random& random) {
+  turns_.clear();
+  policy_batch_.Clear();
   for (int index = 0; index < env_->size(); ++index) {
     const Table& table = env_->table(index);
-    const Room& room = table.room();
-    const Lineup lineup = lineups_[index] = opponents.LineupFor(
+    const Features& features = FeaturesAt(index);
+    const Lineup lineup = opponents.LineupFor(
         {wall_seed_, first_table_ + index, histories_[index].hand_number()},
-        room.players());
-    StateInputs state = StateOf(
-        FeaturesAt(index), buffers_.critic.empty() ? nullptr : hidden + index);
-    for (int steps = 0; steps < room.players(); ++steps) {
-      state.played_by_opponent[steps] =
-          !lineup.LearnerPlays(room.SeatAfter(table.seat_to_act(), steps));
+        table.room().players());
+    if (!lineup.LearnerPlays(table.seat_to_act())) {
+      actions_[index] = lineup.opponent->Decide(table.view(), random).id();
+    } else if (table.legal().size() == 1) {
+      actions_[index] = features.actions[0];
+    } else {
+      turns_.push_back({index, lineup.opponent != nullptr, {}});
+      policy_batch_.Add(
+          features.context,
+          std::span(features.choices).first(table.legal().size()));
     }
-    const bool learner_chooses = with_choices &&
-                                 state.played_by_opponent[0] == 0 &&
-                                 table.legal().size() > 1;
-    batch_.Add(state, learner_chooses ? ChoicesOf(FeaturesAt(index))
-                                      : std::span<const ChoiceFeatures>());
   }
 }
 
-void Actor::ChooseActions(Random& random) {
-  std::span<const float> logits = predictions_.logits;
-  for (int index = 0; index < env_->size(); ++index) {
-    const Table& table = env_->table(index);
-    const Seat seat = table.seat_to_act();
-    const int players = table.room().players();
-    Transition& transition = transitions_[index];
-    transition = {
-        .seat = seat,
-        .players = static_cast<std::uint8_t>(players),
-        .values = ByAbsoluteSeat(predictions_.values[index], seat, players)};
-    if (!lineups_[index].LearnerPlays(seat)) {
-      actions_[index] =
-          lineups_[index].opponent->Decide(table.view(), random).id();
-      continue;
+void Actor::AskCritic() {
+  const auto least_odds = static_cast<float>(config_.ppo().least_odds());
+  const bool sees_hands = config_.network().critic_sees_hands();
+  std::span<const float> logits = logits_;
+  critic_batch_.Clear();
+  for (Turn& turn : turns_) {
+    const Table& table = env_->table(turn.table);
+    turn.shortlist =
+        ShortlistOf(logits.first(table.legal().size()), least_odds);
+    logits = logits.subspan(table.legal().size());
+    const CriticView view(table, FeaturesAt(turn.table),
+                          sees_hands ? &prospects_[turn.table] : nullptr);
+    SmallVector<CriticChoice, Features::kSlots> choices;
+    for (const Candidate& candidate : turn.shortlist) {
+      choices.push_back(view.Choice(candidate.slot));
     }
-    if (const int choices = table.legal().size(); choices > 1) {
-      SampleSlot(logits.first(choices), random, transition);
-      logits = logits.subspan(choices);
-    }
-    actions_[index] = FeaturesAt(index).actions[transition.slot];
+    critic_batch_.Add(view.Context(turn.against_opponents),
+                      {choices.begin(), choices.end()});
+  }
+}
+
+void Actor::SampleActions(Random& random) {
+  int first = 0;
+  for (int row = 0; row < std::ssize(turns_); ++row) {
+    const Turn& turn = turns_[row];
+    const Features& features = FeaturesAt(turn.table);
+    const int chosen = SampleFrom(turn.shortlist, random);
+    actions_[turn.table] = features.actions[turn.shortlist[chosen].slot];
+    experience_.Add(
+        turn.table, env_->table(turn.table).seat_to_act(),
+        {features, turn.shortlist, chosen,
+         std::span(values_).subspan(first, turn.shortlist.size()),
+         critic_batch_.contexts[row], critic_batch_.choices[first + chosen]});
+    first += turn.shortlist.size();
   }
 }
 
 void Actor::NoteResults() {
   for (int index = 0; index < env_->size(); ++index) {
-    Transition& transition = transitions_[index];
-    const float unit =
-        reward_unit_ * StakeOf(env_->table(index).room().rules());
+    const Table& table = env_->table(index);
+    const float unit = reward_unit_ * StakeOf(table.room().rules());
+    SeatValues rewards;
     for (int seat = 0; seat < kMaxPlayers; ++seat) {
-      transition.rewards[seat] =
-          buffers_.rewards[index * kMaxPlayers + seat] / unit;
+      rewards[seat] = buffers_.rewards[index * kMaxPlayers + seat] / unit;
     }
-    transition.hand_ended = buffers_.dones[index] != 0;
+    experience_.Pay(index, rewards);
     proto::TableHistory& history = histories_[index];
-    if (transition.hand_ended) {
+    if (buffers_.dones[index] != 0) {
+      experience_.EndHand(index);
       history.set_hand_number(history.hand_number() + 1);
       history.clear_actions();
-    } else {
-      history.mutable_actions()->push_back(static_cast<char>(actions_[index]));
-      if (config_.ppo().remove_draw_luck()) {
-        transition.luck =
-            LuckOfDraw(env_->table(index), transition.values, unit);
-      }
+      continue;
+    }
+    history.mutable_actions()->push_back(static_cast<char>(actions_[index]));
+    if (config_.ppo().remove_draw_luck()) {
+      experience_.AddLuck(index,
+                          LuckOfDraw(table, prospects_[index],
+                                     experience_.ExpectedAt(index), unit));
     }
   }
 }

@@ -14,6 +14,8 @@
 #include "training/experience.h"
 #include "training/learner.h"
 #include "training/opponent_pool.h"
+#include "training/prospects.h"
+#include "training/shortlist.h"
 
 namespace zimo {
 
@@ -46,8 +48,10 @@ class Actor {
 
   Status LoadTables(const proto::Checkpoint& checkpoint);
   const Features& FeaturesAt(int index) const;
-  void PackDecisions(const OpponentPool& opponents, bool with_choices);
-  void ChooseActions(Random& random);
+  // The three parts of choosing, for every table at once.
+  void AskPolicy(const OpponentPool& opponents, Random& random);
+  void AskCritic();
+  void SampleActions(Random& random);
   void NoteResults();
 
   const proto::TrainConfig& config_;
@@ -58,13 +62,22 @@ class Actor {
   StepStorage storage_;
   StepBuffers buffers_;
   std::vector<proto::TableHistory> histories_;
+  std::vector<Prospects> prospects_;
+
+  // A table where the learner has a choice to make.
+  struct Turn {
+    int table;
+    bool against_opponents;
+    Shortlist shortlist;
+  };
 
   // For the step in progress.
-  std::vector<Lineup> lineups_;
-  Batch batch_;
-  Predictions predictions_;
+  std::vector<Turn> turns_;
+  PolicyBatch policy_batch_;
+  CriticBatch critic_batch_;
+  std::vector<float> logits_;
+  std::vector<float> values_;
   std::vector<std::int32_t> actions_;
-  std::vector<Transition> transitions_;
 
   Experience experience_;
 };

@@ -1,66 +1,66 @@
-// Decisions packed for the network, with no empty slots. No LibTorch here.
+// Decisions packed for a network, with no empty slots. No LibTorch here.
 
 #ifndef ZIMO_TRAINING_BATCH_H_
 #define ZIMO_TRAINING_BATCH_H_
 
-#include <array>
 #include <cstdint>
 #include <span>
 #include <vector>
 
 #include "env/observation/features.h"
-#include "env/tile.h"
+#include "training/critic_inputs.h"
 
 namespace zimo {
 
-// By seat, counted from the seat to act unless said otherwise.
-using SeatValues = std::array<float, kMaxPlayers>;
-
-// The critic reads all of this. The policy reads only the context.
-struct StateInputs {
-  ContextFeatures context;
-  std::array<HandFeatures, kOpponents> hidden_hands;
-  std::array<std::uint8_t, kMaxPlayers> bonus_hits;
-  std::array<std::uint8_t, kMaxPlayers> played_by_opponent;
-  std::array<std::uint8_t, 8> padding;
-};
-static_assert(sizeof(StateInputs) % 16 == 0);
-
+template <typename Context, typename Choice>
 struct Batch {
   void Clear() {
-    states.clear();
+    contexts.clear();
     choices.clear();
     places.clear();
   }
 
-  // A decision with no choices is for the critic alone.
-  void Add(const StateInputs& state, std::span<const ChoiceFeatures> options) {
-    const std::int64_t first = std::ssize(states) * Features::kSlots;
-    states.push_back(state);
+  void Add(const Context& context, std::span<const Choice> options) {
+    const std::int64_t first = std::ssize(contexts) * Features::kSlots;
+    contexts.push_back(context);
     choices.insert(choices.end(), options.begin(), options.end());
     for (std::int64_t slot = 0; slot < std::ssize(options); ++slot) {
       places.push_back(first + slot);
     }
   }
 
-  std::vector<StateInputs> states;
-  std::vector<ChoiceFeatures> choices;
+  std::vector<Context> contexts;
+  std::vector<Choice> choices;
   // For each choice: its decision x Features::kSlots + its slot.
   std::vector<std::int64_t> places;
 };
 
-// What one decision should have led to.
-struct Target {
-  SeatValues returns;
-  float advantage;
-  float old_log_probability;
-  float slot;       // The one chosen.
-  float learnable;  // 1 if the policy had a choice to make, and otherwise 0.
+using PolicyBatch = Batch<ContextFeatures, ChoiceFeatures>;
+using CriticBatch = Batch<CriticContext, CriticChoice>;
+
+// What the policy did at one decision, and how that turned out.
+struct Sample {
+  float slot;
+  float log_probability;
+  float surprise;  // The result less the critic's estimate.
 };
 
-struct Predictions {
-  std::vector<float> logits;  // One for each choice.
-  std::vector<SeatValues> values;
+// What one step of the optimizer learns from.
+struct Lesson {
+  void Clear() {
+    policy.Clear();
+    advantages.clear();
+    samples.clear();
+    critic.Clear();
+    returns.clear();
+  }
+
+  PolicyBatch policy;
+  std::vector<float> advantages;  // For each choice, by the critic.
+  std::vector<Sample> samples;    // For each decision.
+
+  CriticBatch critic;  // Only the choices that were made.
+  std::vector<float> returns;
 };
 
 }  // namespace zimo

@@ -10,7 +10,8 @@
 #include "agents/greedy.h"
 #include "env/table/match.h"
 #include "env/table/table.h"
-#include "training/inputs.h"
+#include "training/critic_inputs.h"
+#include "training/stake.h"
 
 namespace zimo {
 namespace {
@@ -31,7 +32,7 @@ class Moments {
     }
   }
 
-  void AppendTo(proto::LearnerState& state) const {
+  void AppendTo(proto::NetworkState& state) const {
     for (std::size_t i = 0; i < kSize; ++i) {
       const double mean = static_cast<double>(sums_[i]) / count_;
       const double variance =
@@ -57,8 +58,10 @@ class Moments {
 }  // namespace
 
 Status Calibrate(std::span<const Rules> rooms, proto::LearnerState& state) {
-  Moments<StateInputs> states;
+  Moments<ContextFeatures> contexts;
   Moments<ChoiceFeatures> choices;
+  Moments<CriticContext> critic_contexts;
+  Moments<CriticChoice> critic_choices;
   double squared_scores = 0;
   const GreedyAgent greedy;
   Random random;
@@ -66,18 +69,16 @@ Status Calibrate(std::span<const Rules> rooms, proto::LearnerState& state) {
     ZIMO_ASSIGN_OR_RETURN(const Room room,
                           Room::Create(rooms[hand % rooms.size()]));
     Table table(room, DealHand(room, Dealing::kSampled, {.hand = hand}));
+    Prospects prospects;
     while (!table.done()) {
       Features features;
-      CriticInputs hidden;
       EncodeFeatures(table.view(), features);
-      EncodeCriticInputs(table, hidden);
-      StateInputs inputs = StateOf(features, &hidden);
-      for (std::uint8_t& flag : inputs.played_by_opponent) {
-        flag = random.Below(2);
-      }
-      states.Add(inputs);
-      for (const ChoiceFeatures& choice : ChoicesOf(features)) {
-        choices.Add(choice);
+      const CriticView critic(table, features, &prospects);
+      contexts.Add(features.context);
+      critic_contexts.Add(critic.Context(hand % 2 == 0));
+      for (int slot = 0; slot < table.legal().size(); ++slot) {
+        choices.Add(features.choices[slot]);
+        critic_choices.Add(critic.Choice(slot));
       }
       table.Apply(random.Uniform() < kRandomShare
                       ? table.legal().Sample(random)
@@ -88,8 +89,10 @@ Status Calibrate(std::span<const Rules> rooms, proto::LearnerState& state) {
           std::pow(static_cast<double>(score) / StakeOf(room.rules()), 2);
     }
   }
-  states.AppendTo(state);
-  choices.AppendTo(state);
+  contexts.AppendTo(*state.mutable_policy());
+  choices.AppendTo(*state.mutable_policy());
+  critic_contexts.AppendTo(*state.mutable_critic());
+  critic_choices.AppendTo(*state.mutable_critic());
   state.set_reward_unit(
       std::max(std::sqrt(squared_scores / (kHands * kMaxPlayers)), 1.0));
   return Ok();

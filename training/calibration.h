@@ -15,7 +15,7 @@ namespace zimo {
 // The scale given to an input that never changed.
 inline constexpr float kIdleInputScale = 0.125F;
 
-// Fills in input_mean, input_scale and reward_unit.
+// Fills in reward_unit, and each network's input_mean and input_scale.
 Status Calibrate(std::span<const Rules> rooms, proto::LearnerState& state);
 
 }  // namespace zimo

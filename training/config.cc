@@ -24,26 +24,31 @@ constexpr std::string_view kDefaults = R"pb(
   seed: 0
   threads: 0
   device: "cpu"
-  tables: 512
-  rollout_steps: 48
+  tables: 192
+  rollout_steps: 80
   network {
     summary: 32
     joined: 64
     hidden: 32
-    critic: 64
+    critic_summary: 32
+    critic_joined: 64
     critic_hidden: 32
     critic_sees_hands: true
   }
   ppo {
-    learning_rate: 0.003
-    entropy: 0.02
-    lambda: 0.96
+    learning_rate: 0.004
+    entropy: 0.04
+    lambda: 0.8
     clip: 0.2
     epochs: 1
-    minibatch: 1536
+    minibatch: 768
     max_gradient_norm: 1
-    critic_warmup_updates: 10
+    critic_warmup_updates: 40
     remove_draw_luck: true
+    surprise_weight: 0.5
+    least_odds: 0.004
+    muon: true
+    head_start_updates: 6
   }
   opponents { share: 0 past_versions: 0 updates_between_versions: 100 }
   checkpoint_seconds: 20
@@ -51,7 +56,7 @@ constexpr std::string_view kDefaults = R"pb(
   final_deals: 10000
 )pb";
 
-// A rollout takes about 1.3 KB a decision.
+// A rollout takes about 1 KB a decision.
 constexpr double kMaxRolloutDecisions = 1 << 23;
 
 Status CheckRanges(const TrainConfig& config) {
@@ -80,7 +85,10 @@ Status CheckRanges(const TrainConfig& config) {
       Limit("network.summary", network.summary(), 1, kMaxLayerWidth),
       Limit("network.joined", network.joined(), 1, kMaxLayerWidth),
       Limit("network.hidden", network.hidden(), 1, kMaxLayerWidth),
-      Limit("network.critic", network.critic(), 1, kMaxLayerWidth),
+      Limit("network.critic_summary", network.critic_summary(), 1,
+            kMaxLayerWidth),
+      Limit("network.critic_joined", network.critic_joined(), 1,
+            kMaxLayerWidth),
       Limit("network.critic_hidden", network.critic_hidden(), 1,
             kMaxLayerWidth),
       Limit("ppo.learning_rate", ppo.learning_rate(), 0, 1e30),
@@ -91,6 +99,9 @@ Status CheckRanges(const TrainConfig& config) {
       Limit("ppo.minibatch", ppo.minibatch(), 1, kMaxRolloutDecisions),
       Limit("ppo.max_gradient_norm", ppo.max_gradient_norm(), 1e-6, 1e6),
       Limit("ppo.critic_warmup_updates", ppo.critic_warmup_updates(), 0, 1e6),
+      Limit("ppo.head_start_updates", ppo.head_start_updates(), 0, 1e6),
+      Limit("ppo.surprise_weight", ppo.surprise_weight(), 0, 1),
+      Limit("ppo.least_odds", ppo.least_odds(), 0, 0.5),
       Limit("opponents.share", opponents.share(), 0, 1),
       Limit("opponents.past_versions", opponents.past_versions(), 0, 64),
       Limit("opponents.updates_between_versions",
@@ -139,6 +150,7 @@ StatusOr<TrainConfig> ParseConfig(const std::string& text) {
 
 StatusOr<TrainConfig> ReadConfig(const std::string& path) {
   ZIMO_ASSIGN_OR_RETURN(const std::string text, ReadSettingsFile(path));
+  if (Trim(text).empty()) return BadInput(path, " is empty");
   return ParseConfig(text).In(path);
 }
 

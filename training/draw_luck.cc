@@ -1,12 +1,9 @@
 #include "training/draw_luck.h"
 
-#include <algorithm>
 #include <cstdint>
 #include <numeric>
 
-#include "env/hand/outlook.h"
 #include "env/scoring/bonus_tiles.h"
-#include "env/scoring/wait_values.h"
 #include "env/scoring/win_payment.h"
 
 namespace zimo {
@@ -31,25 +28,18 @@ static_assert(kFirstProgress + 4 * kDistances == kLuckTerms);
 
 class Surprises {
  public:
-  Surprises(const Table& table, const SeatValues& values, float unit)
+  Surprises(const Table& table, Prospects& prospects, const SeatValues& values,
+            float unit)
       : table_(table),
+        prospects_(prospects),
         room_(table.room()),
         shown_(table.public_state()),
         values_(values),
         unit_(unit),
         drawer_(table.seat_to_act()),
-        drawn_(table.view().own().drawn) {
-    TileBag elsewhere = shown_.face_up;
-    for (Seat seat = 0; seat < room_.players(); ++seat) {
-      elsewhere += table.ViewOf(seat).tiles();
-    }
-    for (const Tile tile : table.bonus_tiles()) elsewhere.Add(tile);
-    if (shown_.indicator != kNoTile && !shown_.indicator_taken) {
-      elsewhere.Add(shown_.indicator);
-    }
-    wall_ = elsewhere.Complement(room_.rules().tiles).With(drawn_);
-    chance_per_tile_ = 1 / static_cast<float>(wall_.size());
-  }
+        drawn_(table.view().own().drawn),
+        wall_(FaceDownTiles(table).With(drawn_)),
+        chance_per_tile_(1 / static_cast<float>(wall_.size())) {}
 
   DrawLuck Measure() {
     ForDrawer();
@@ -74,17 +64,9 @@ class Surprises {
   }
 
   // A win replaces every seat's prospects with its payments.
-  void Settle(int term, Seat winner, const TileBag& tiles, KindSet waits) {
+  void Settle(int term, Seat winner, float value, KindSet waits) {
     const Rules& rules = room_.rules();
     const bool self_draw = winner == drawer_;
-    const Win win = {tiles,
-                     shown_.melds[winner],
-                     shown_.wild_kinds,
-                     kNoTile,
-                     {.self_draw = self_draw}};
-    const WaitValues worth = EstimateWaits(room_, win, waits, wall_);
-    const float value = static_cast<float>(worth.total) /
-                        static_cast<float>(std::max(worth.outs, 1));
     const int hits =
         BonusHits(room_, table_.bonus_tiles(), shown_.dealer, winner);
     const float scale =
@@ -107,19 +89,18 @@ class Surprises {
   }
 
   void ForDrawer() {
-    const TileBag tiles = table_.view().tiles().Without(drawn_);
+    const Prospect& prospect = prospects_.Of(table_, drawer_);
+    const TileBag& tiles = prospect.tiles;
     const Melds& melds = shown_.melds[drawer_];
-    HandAnalysis analysis(room_, Hand(tiles, melds, shown_.wild_kinds));
-    const Outlook outlook = analysis.Now();
-    const KindSet wins = outlook.win.missing == 1 ? outlook.win.wanted : 0;
-    if (wins != 0) Settle(kSelfDraw, drawer_, tiles, wins);
+    const Outlook& outlook = prospect.outlook;
+    const KindSet wins = prospect.waits;
+    if (wins != 0) Settle(kSelfDraw, drawer_, prospect.self_draw_value, wins);
     Favour(kOwnKong, drawer_,
            Surprise((tiles.AtLeast(3) | melds.pungs()) & ~wins));
     Favour(kTriplet, drawer_, Surprise(tiles.AtLeast(2) & ~wins));
     const float wild = Surprise(shown_.wild_kinds);
     Favour(kWild, drawer_, wild);
-    Favour(kWildSurge, drawer_,
-           wild * static_cast<float>(analysis.hand().wilds));
+    Favour(kWildSurge, drawer_, wild * static_cast<float>(prospect.wilds));
     int first = kFirstProgress;
     for (const Distance& shape : {outlook.win, outlook.seven_pairs,
                                   outlook.all_pungs, outlook.pure_suit}) {
@@ -142,14 +123,14 @@ class Surprises {
       Favour(kOthersKong, seat, Surprise(view.tiles().AtLeast(3)));
     }
     if (!rules.discard_wins) return;
-    const Distance distance = HandAnalysis(room_, view.hand()).WinNow();
-    const KindSet waits = distance.wanted & ~shown_.wild_kinds;
-    if (distance.missing == 1 && waits != 0) {
-      Settle(kOthersWait, seat, view.tiles(), waits);
+    const Prospect& prospect = prospects_.Of(table_, seat);
+    if (const KindSet waits = prospect.waits & ~shown_.wild_kinds; waits != 0) {
+      Settle(kOthersWait, seat, prospect.discard_value, waits);
     }
   }
 
   const Table& table_;
+  Prospects& prospects_;
   const Room& room_;
   const PublicState& shown_;
   const SeatValues& values_;
@@ -163,14 +144,15 @@ class Surprises {
 
 }  // namespace
 
-DrawLuck LuckOfDraw(const Table& table, const SeatValues& values, float unit) {
+DrawLuck LuckOfDraw(const Table& table, Prospects& prospects,
+                    const SeatValues& values, float unit) {
   const SeatView view = table.view();
   // Only the lucky are asked in the sea zone, and the indicator is no surprise.
   const bool maybe_indicator = view.own().replacement && view.rules().jing;
   if (view.own().drawn == kNoTile || view.in_sea() || maybe_indicator) {
     return {};
   }
-  return Surprises(table, values, unit).Measure();
+  return Surprises(table, prospects, values, unit).Measure();
 }
 
 void LuckFit::Add(const LuckWeights& luck, float advantage) {

@@ -12,9 +12,11 @@
 #include <array>
 
 #include "env/table/table.h"
-#include "training/batch.h"
+#include "training/prospects.h"
 
 namespace zimo {
+
+using SeatValues = std::array<float, kMaxPlayers>;
 
 inline constexpr int kLuckTerms = 20;
 using LuckWeights = std::array<float, kLuckTerms>;
@@ -25,9 +27,10 @@ using DrawLuck = std::array<LuckWeights, kMaxPlayers>;
 
 // For the draw that the seat to act has just made; zero if there was none.
 // `values` are the critic's before it, in which `unit` points count as 1.
-DrawLuck LuckOfDraw(const Table& table, const SeatValues& values, float unit);
+DrawLuck LuckOfDraw(const Table& table, Prospects& prospects,
+                    const SeatValues& values, float unit);
 
-// Least squares, from each step's luck to the advantage that followed.
+// Least squares, from the luck after each decision to its result.
 class LuckFit {
  public:
   void Add(const LuckWeights& luck, float advantage);

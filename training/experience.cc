@@ -2,113 +2,128 @@
 
 #include <algorithm>
 #include <cmath>
-#include <cstddef>
-
-#include "training/advantage.h"
+#include <numeric>
 
 namespace zimo {
 
-SeatValues ByAbsoluteSeat(const SeatValues& values, Seat seat, int players) {
-  SeatValues absolute = {};
-  for (int steps = 0; steps < players; ++steps) {
-    absolute[(seat + steps) % players] = values[steps];
-  }
-  return absolute;
-}
-
-void Experience::Clear() {
-  states_.clear();
+void Experience::Start(int tables) {
+  learning_ = true;
+  last_links_.assign(tables, {kNone, kNone, kNone, kNone});
+  links_.clear();
+  inputs_.clear();
   choices_.clear();
-  choice_ends_.clear();
-  transitions_.clear();
+  advantages_.clear();
 }
 
-void Experience::AddStep(const Batch& batch,
-                         std::span<const Transition> transitions) {
-  std::size_t choice = 0;
-  for (std::int64_t row = 0; row < std::ssize(batch.states); ++row) {
-    while (choice < batch.places.size() &&
-           batch.places[choice] / Features::kSlots == row) {
-      ++choice;
-    }
-    choice_ends_.push_back(static_cast<std::int64_t>(choices_.size() + choice));
+void Experience::Add(int table, Seat seat, const Decision& decision) {
+  const Shortlist& shortlist = decision.shortlist;
+  float expected = 0;
+  for (int place = 0; place < shortlist.size(); ++place) {
+    expected += shortlist[place].probability * decision.values[place];
   }
-  states_.insert(states_.end(), batch.states.begin(), batch.states.end());
-  choices_.insert(choices_.end(), batch.choices.begin(), batch.choices.end());
-  transitions_.insert(transitions_.end(), transitions.begin(),
-                      transitions.end());
+  int& last = last_links_[table][seat];
+  if (last != kNone) links_[last].next = static_cast<int>(links_.size());
+  last = static_cast<int>(links_.size());
+  links_.push_back({expected, decision.values[decision.chosen]});
+  if (!learning_) return;
+
+  inputs_.push_back({decision.features.context, decision.critic_context,
+                     decision.critic_choice, static_cast<int>(choices_.size()),
+                     shortlist.size(), decision.chosen,
+                     std::log(shortlist[decision.chosen].probability)});
+  for (int place = 0; place < shortlist.size(); ++place) {
+    choices_.push_back(decision.features.choices[shortlist[place].slot]);
+    advantages_.push_back(decision.values[place] - expected);
+  }
 }
 
-template <typename Visit>
-void Experience::ForEachAdvantage(std::span<const SeatValues> tails,
-                                  float lambda, const LuckWeights& luck_weights,
-                                  Visit visit) const {
-  const int tables = static_cast<int>(tails.size());
-  std::vector<AdvantageTrace> traces;
-  for (const SeatValues& tail : tails) traces.emplace_back(tail, lambda);
-  for (int at = size() - 1; at >= 0; --at) {
-    const Transition& step = transitions_[at];
-    SeatValues rewards = step.rewards;
+void Experience::Pay(int table, const SeatValues& rewards) {
+  for (Seat seat = 0; seat < kMaxPlayers; ++seat) {
+    const int last = last_links_[table][seat];
+    if (last != kNone) links_[last].reward += rewards[seat];
+  }
+}
+
+void Experience::AddLuck(int table, const DrawLuck& luck) {
+  for (Seat seat = 0; seat < kMaxPlayers; ++seat) {
+    const int last = last_links_[table][seat];
+    if (last == kNone) continue;
     for (int term = 0; term < kLuckTerms; ++term) {
-      for (int seat = 0; seat < kMaxPlayers; ++seat) {
-        rewards[seat] -= luck_weights[term] * step.luck[seat][term];
-      }
+      links_[last].luck[term] += luck[seat][term];
     }
-    visit(at,
-          traces[at % tables].StepBack(step.values, rewards, step.hand_ended));
   }
 }
 
-void Experience::ComputeTargets(std::span<const SeatValues> tails,
-                                float lambda) {
+void Experience::EndHand(int table) {
+  for (int& last : last_links_[table]) {
+    if (last != kNone) links_[last].next = kHandEnded;
+    last = kNone;
+  }
+}
+
+SeatValues Experience::ExpectedAt(int table) const {
+  SeatValues values = {};
+  for (Seat seat = 0; seat < kMaxPlayers; ++seat) {
+    const int last = last_links_[table][seat];
+    if (last == kNone) continue;
+    values[seat] = links_[last].chosen_value - links_[last].reward;
+  }
+  return values;
+}
+
+// The sequel counts at the policy's expectation, not at the value of the choice
+// that happened to be sampled, so exploring adds no noise to earlier targets.
+void Experience::TraceBack(float lambda, const LuckWeights& luck_weights) {
+  for (auto link = links_.rbegin(); link != links_.rend(); ++link) {
+    if (link->next == kNone) continue;
+    float result = link->reward - std::inner_product(luck_weights.begin(),
+                                                     luck_weights.end(),
+                                                     link->luck.begin(), 0.0F);
+    if (link->next != kHandEnded) {
+      const Link& sequel = links_[link->next];
+      result += sequel.expected + lambda * sequel.surprise;
+    }
+    link->surprise = result - link->chosen_value;
+  }
+}
+
+void Experience::ComputeTargets(float lambda) {
+  const std::span<const Link> learnt = std::span(links_).first(size());
+  TraceBack(lambda, {});
   LuckFit fit;
-  ForEachAdvantage(tails, lambda, {},
-                   [&](int at, const SeatValues& advantages) {
-                     for (int seat = 0; seat < kMaxPlayers; ++seat) {
-                       fit.Add(transitions_[at].luck[seat], advantages[seat]);
-                     }
-                   });
+  for (const Link& link : learnt) fit.Add(link.luck, link.surprise);
+  TraceBack(lambda, fit.Solve());
 
-  targets_.assign(size(), {});
-  double squares = 0;
-  double learnable = 0;
-  ForEachAdvantage(
-      tails, lambda, fit.Solve(), [&](int at, const SeatValues& advantages) {
-        const Transition& step = transitions_[at];
-        Target& target = targets_[at];
-        for (int steps = 0; steps < step.players; ++steps) {
-          const int seat = (step.seat + steps) % step.players;
-          target.returns[steps] = step.values[seat] + advantages[seat];
-        }
-        if (ChoicesAt(at).empty()) return;
-        target.advantage = advantages[step.seat];
-        target.old_log_probability = step.log_probability;
-        target.slot = static_cast<float>(step.slot);
-        target.learnable = 1;
-
-        squares += target.advantage * target.advantage;
-        ++learnable;
-      });
   // One factor for the whole rollout, and no clipping: a costly hand keeps its
   // full weight, so the gradient is still that of expected points.
-  const auto spread =
-      static_cast<float>(std::sqrt(squares / std::max(learnable, 1.0)));
-  for (Target& target : targets_) target.advantage /= spread + 1e-6F;
-}
-
-void Experience::Gather(std::span<const int> decisions, Batch& batch,
-                        std::vector<Target>& targets) const {
-  batch.Clear();
-  targets.clear();
-  for (const int decision : decisions) {
-    batch.Add(states_[decision], ChoicesAt(decision));
-    targets.push_back(targets_[decision]);
+  double squares = 0;
+  for (const Link& link : learnt) {
+    const float advantage = link.chosen_value + link.surprise - link.expected;
+    squares += advantage * advantage;
   }
+  spread_ = static_cast<float>(std::sqrt(squares / std::max(size(), 1)) + 1e-6);
 }
 
-std::span<const ChoiceFeatures> Experience::ChoicesAt(int decision) const {
-  const std::int64_t begin = decision == 0 ? 0 : choice_ends_[decision - 1];
-  return std::span(choices_).subspan(begin, choice_ends_[decision] - begin);
+void Experience::Gather(std::span<const int> decisions, float haste,
+                        Lesson& lesson) const {
+  lesson.Clear();
+  for (const int decision : decisions) {
+    const Inputs& inputs = inputs_[decision];
+    const Link& link = links_[decision];
+    lesson.critic.Add(inputs.critic_context, {&inputs.critic_choice, 1});
+    lesson.returns.push_back(link.chosen_value + link.surprise);
+    if (inputs.choices == 1) continue;
+
+    lesson.policy.Add(inputs.context, std::span(choices_).subspan(
+                                          inputs.first_choice, inputs.choices));
+    for (int place = 0; place < inputs.choices; ++place) {
+      const int at = inputs.first_choice + place;
+      const float behind = choices_[at].missing_behind[0];
+      lesson.advantages.push_back(advantages_[at] / spread_ - haste * behind);
+    }
+    lesson.samples.push_back({static_cast<float>(inputs.chosen),
+                              inputs.log_probability, link.surprise / spread_});
+  }
 }
 
 }  // namespace zimo

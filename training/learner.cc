@@ -11,9 +11,10 @@
 #include "ATen/Parallel.h"
 #include "torch/csrc/autograd/autograd.h"
 #include "torch/cuda.h"
-#include "torch/optim/adam.h"
 #include "torch/utils.h"
 #include "training/network.h"
+#include "training/optimizer.h"
+#include "training/policy_loss.h"
 #include "training/weights.h"
 
 namespace zimo {
@@ -21,9 +22,6 @@ namespace {
 
 using torch::Tensor;
 using Floats = google::protobuf::RepeatedField<float>;
-
-// Finite, so that an empty slot's 0 x log 0 is 0 and not NaN.
-constexpr float kEmptySlotLogit = -1e4F;
 
 // LibTorch throws, and the pool's jobs must not.
 template <typename Body>
@@ -54,43 +52,16 @@ void CopyOut(const Tensor& tensor, Floats& out) {
   CopyOut(tensor, out.mutable_data());
 }
 
-struct PpoTerms {
-  Tensor policy;
-  Tensor value;
-  Tensor entropy;
-  Tensor kl;
-};
-
-// Each term is summed over the batch.
-PpoTerms PpoLoss(const Network::Outputs& outputs, const Tensor& targets,
-                 double clip) {
-  const auto column = [&](std::size_t offset) {
-    return targets.select(1, static_cast<std::int64_t>(offset / sizeof(float)));
-  };
-  const Tensor advantage = column(offsetof(Target, advantage));
-  const Tensor learnable = column(offsetof(Target, learnable));
-  const Tensor slot = column(offsetof(Target, slot)).to(torch::kLong);
-
-  const Tensor log_probabilities =
-      torch::full({targets.size(0) * Features::kSlots}, kEmptySlotLogit,
-                  targets.options())
-          .scatter(0, outputs.places, outputs.logits)
-          .view({-1, Features::kSlots})
-          .log_softmax(1);
-  const Tensor log_ratio =
-      (log_probabilities.gather(1, slot.unsqueeze(1)).squeeze(1) -
-       column(offsetof(Target, old_log_probability))) *
-      learnable;
-  const Tensor ratio = log_ratio.exp();
-  const Tensor gain = torch::minimum(
-      ratio * advantage, ratio.clamp(1 - clip, 1 + clip) * advantage);
-  const Tensor filled = log_probabilities.view(-1).gather(0, outputs.places);
-  // Squared error, so that the critic learns the mean however long the tail.
-  return {-gain.dot(learnable),
-          torch::mse_loss(outputs.values, targets.narrow(1, 0, kMaxPlayers),
-                          at::Reduction::Sum) /
-              kMaxPlayers,
-          -filled.exp().dot(filled), (ratio - 1 - log_ratio).sum()};
+template <typename Batch>
+Status Predict(const Network& network, const Batch& batch,
+               std::vector<float>& out) {
+  out.resize(batch.choices.size());
+  if (out.empty()) return Ok();
+  return Guarded([&] {
+    const c10::InferenceMode no_gradients;
+    CopyOut(network.Run(batch), out.data());
+    return Ok();
+  });
 }
 
 }  // namespace
@@ -152,138 +123,156 @@ Losses& Losses::operator+=(const Losses& other) {
   return *this;
 }
 
-struct Learner::Tensors {
-  Tensors(const proto::TrainConfig& config, const proto::LearnerState& state,
-          int workers)
-      : device(config.device()),
-        specs(WeightSpecs(config.network())),
+struct Learner::Model {
+  Model(NetworkShape its_shape, const proto::NetworkState& state,
+        torch::Device device, int workers)
+      : shape(std::move(its_shape)),
         inputs{ToTensor(state.input_mean(), device),
                ToTensor(state.input_scale(), device)},
-        weights(ToTensor(state.weights(), device).requires_grad_()),
-        adam({weights}),
-        gradients(workers),
-        decisions(workers),
-        reward_unit(state.reward_unit()) {}
-
-  torch::optim::AdamParamState* Moments() {
-    const auto found = adam.state().find(weights.unsafeGetTensorImpl());
-    if (found == adam.state().end()) return nullptr;
-    return static_cast<torch::optim::AdamParamState*>(found->second.get());
+        weights(ToTensor(state.weights(), device)),
+        optimizer{state.optimizer_steps(),
+                  ToTensor(state.gradient_mean(), device),
+                  ToTensor(state.gradient_variance(), device)},
+        gradients(workers) {
+    Refresh();
   }
 
-  torch::Device device;
-  std::vector<WeightSpec> specs;
+  void Refresh() {
+    network = std::make_unique<Network>(shape, weights, inputs);
+  }
+
+  template <typename Loss>
+  void AddGradient(int worker, Loss loss_of) {
+    // A leaf of its own keeps this worker's graph apart from the others'.
+    const Tensor leaf = weights.detach().requires_grad_();
+    const Tensor loss = loss_of(Network(shape, leaf, inputs));
+    const Tensor gradient = torch::autograd::grad({loss}, {leaf}).front();
+    Tensor& sum = gradients[worker];
+    sum = sum.defined() ? sum.add_(gradient) : gradient;
+  }
+
+  // Always in worker order, so that rounding is repeatable.
+  Tensor TakeGradients() {
+    Tensor sum = torch::zeros_like(weights);
+    for (Tensor& gradient : gradients) {
+      if (gradient.defined()) sum += std::exchange(gradient, {});
+    }
+    return sum;
+  }
+
+  void Save(proto::NetworkState& state) const {
+    CopyOut(weights, *state.mutable_weights());
+    CopyOut(inputs.mean, *state.mutable_input_mean());
+    CopyOut(inputs.scale, *state.mutable_input_scale());
+    state.set_optimizer_steps(optimizer.steps);
+    CopyOut(optimizer.mean, *state.mutable_gradient_mean());
+    CopyOut(optimizer.variance, *state.mutable_gradient_variance());
+  }
+
+  NetworkShape shape;
   Standardizer inputs;
   Tensor weights;
-  torch::optim::Adam adam;
-  // By worker, summed over its decisions since the last step.
-  std::vector<Tensor> gradients;
-  std::vector<std::int64_t> decisions;
-  double reward_unit;
+  Optimizer optimizer;
+  std::unique_ptr<Network> network;  // Of the current weights.
+  std::vector<Tensor> gradients;     // By worker, since the last step.
+  Tensor pooled_gradient;
 };
 
 Learner::Learner(const proto::TrainConfig& config,
                  const proto::LearnerState& state, int workers, Team& team)
-    : config_(config), team_(team) {
+    : config_(config),
+      team_(team),
+      reward_unit_(state.reward_unit()),
+      decisions_(workers) {
   at::set_num_threads(1);
-  tensors_ = std::make_unique<Tensors>(config, state, workers);
-  if (state.adam_steps() == 0) return;
-  auto moments = std::make_unique<torch::optim::AdamParamState>();
-  moments->step(state.adam_steps());
-  moments->exp_avg(ToTensor(state.adam_mean(), tensors_->device));
-  moments->exp_avg_sq(ToTensor(state.adam_variance(), tensors_->device));
-  tensors_->adam.state()[tensors_->weights.unsafeGetTensorImpl()] =
-      std::move(moments);
+  const torch::Device device(config.device());
+  policy_ = std::make_unique<Model>(PolicyShape(config.network()),
+                                    state.policy(), device, workers);
+  critic_ = std::make_unique<Model>(CriticShape(config.network()),
+                                    state.critic(), device, workers);
 }
 
 Learner::~Learner() = default;
 
-Status Learner::Predict(const Batch& batch, Predictions& out) const {
-  return Guarded([&] {
-    const torch::NoGradGuard no_gradients;
-    const Network network(tensors_->specs, tensors_->weights.detach(),
-                          tensors_->inputs);
-    const Network::Outputs outputs = network.Run(batch);
-    out.logits.resize(batch.choices.size());
-    out.values.resize(batch.states.size());
-    CopyOut(outputs.logits, out.logits.data());
-    CopyOut(outputs.values, out.values.data());
-    return Ok();
-  });
+Status Learner::Logits(const PolicyBatch& batch,
+                       std::vector<float>& out) const {
+  return Predict(*policy_->network, batch, out);
 }
 
-StatusOr<Losses> Learner::AddGradient(int worker, const Batch& batch,
-                                      const std::vector<Target>& targets,
+Status Learner::Values(const CriticBatch& batch,
+                       std::vector<float>& out) const {
+  return Predict(*critic_->network, batch, out);
+}
+
+StatusOr<Losses> Learner::AddGradient(int worker, const Lesson& lesson,
                                       const Schedule& schedule) {
   return Guarded([&]() -> StatusOr<Losses> {
-    // A leaf of its own keeps this worker's graph apart from the others'.
-    const Tensor weights = tensors_->weights.detach().requires_grad_();
-    const Network network(tensors_->specs, weights, tensors_->inputs);
-    const PpoTerms terms =
-        PpoLoss(network.Run(batch), Wrap<float>(targets, tensors_->device),
-                config_.ppo().clip());
-    Tensor loss = terms.value;
-    if (schedule.train_policy) {
-      loss = loss + terms.policy - schedule.entropy * terms.entropy;
-    }
-    const Tensor gradient = torch::autograd::grad({loss}, {weights}).front();
-    Tensor& sum = tensors_->gradients[worker];
-    sum = sum.defined() ? sum.add_(gradient) : gradient;
-    tensors_->decisions[worker] += std::ssize(targets);
+    Losses losses = {.decisions = static_cast<double>(lesson.returns.size())};
+    decisions_[worker] += std::ssize(lesson.returns);
+    critic_->AddGradient(worker, [&](const Network& critic) {
+      const Tensor values = critic.Run(lesson.critic);
+      // Squared error, so that it learns the mean however long the tail.
+      Tensor error = torch::mse_loss(
+          values, Wrap<float>(lesson.returns, values.device()).view(-1),
+          at::Reduction::Sum);
+      losses.value = error.item<double>();
+      return error;
+    });
+    if (!schedule.train_policy || lesson.samples.empty()) return losses;
 
-    Losses losses = {.decisions = static_cast<double>(targets.size()),
-                     .policy = terms.policy.item<double>(),
-                     .value = terms.value.item<double>(),
-                     .entropy = terms.entropy.item<double>(),
-                     .kl = terms.kl.item<double>()};
-    for (const Target& target : targets) losses.learnable += target.learnable;
+    losses.learnable = static_cast<double>(lesson.samples.size());
+    policy_->AddGradient(worker, [&](const Network& policy) {
+      const PolicyTerms terms =
+          PolicyTermsOf(policy.Run(lesson.policy), lesson, config_.ppo());
+      losses.policy = -terms.gain.item<double>();
+      losses.entropy = terms.entropy.item<double>();
+      losses.kl = terms.kl.item<double>();
+      return -terms.gain.add(terms.entropy, schedule.entropy);
+    });
     return losses;
   });
 }
 
-Status Learner::Step(const Schedule& schedule) {
+Status Learner::PoolGradients() {
   return Guarded([&] {
-    const torch::NoGradGuard no_gradients;
-    Tensors& own = *tensors_;
-    // Always in worker order, so that rounding is repeatable.
-    Tensor gradient = torch::zeros_like(own.weights);
     std::int64_t decisions = 0;
-    for (std::size_t worker = 0; worker < own.gradients.size(); ++worker) {
-      if (own.gradients[worker].defined()) {
-        gradient += std::exchange(own.gradients[worker], {});
-      }
-      decisions += std::exchange(own.decisions[worker], 0);
-    }
-    gradient /= std::max<std::int64_t>(decisions, 1) * team_.size();
-    ZIMO_RETURN_IF_ERROR(team_.Sum(gradient));
+    for (std::int64_t& count : decisions_) decisions += std::exchange(count, 0);
+    Tensor both =
+        torch::cat({policy_->TakeGradients(), critic_->TakeGradients()});
+    both /= std::max<std::int64_t>(decisions, 1) * team_.size();
+    ZIMO_RETURN_IF_ERROR(team_.Sum(both));
 
-    // Clipped apart, so that one huge hand in the critic's loss cannot shrink
-    // the policy's step.
-    for (const Tensor& part :
-         gradient.tensor_split(std::vector{own.specs[kCriticWeight].offset})) {
-      const auto norm = part.norm().item<double>();
+    std::int64_t first = 0;
+    for (Model* model : {policy_.get(), critic_.get()}) {
+      model->pooled_gradient = both.narrow(0, first, model->shape.size());
+      first += model->shape.size();
+      const auto norm = model->pooled_gradient.norm().item<double>();
       if (!std::isfinite(norm)) return Failure("the loss is not finite");
       const double most = config_.ppo().max_gradient_norm();
-      if (norm > most) part.mul_(most / norm);
+      if (norm > most) model->pooled_gradient.mul_(most / norm);
     }
-    own.weights.mutable_grad() = gradient;
-    own.adam.param_groups().front().options().set_lr(schedule.learning_rate);
-    own.adam.step();
+    return Ok();
+  });
+}
+
+Status Learner::Step(int network, const Schedule& schedule) {
+  if (network == 0 && !schedule.train_policy) return Ok();
+  Model& model = network == 0 ? *policy_ : *critic_;
+  return Guarded([&] {
+    model.weights.sub_(
+        model.optimizer.Direction(model.shape, model.pooled_gradient,
+                                  config_.ppo().muon()),
+        schedule.learning_rate);
+    model.Refresh();
     return Ok();
   });
 }
 
 proto::LearnerState Learner::State() const {
   proto::LearnerState state;
-  CopyOut(tensors_->weights, *state.mutable_weights());
-  CopyOut(tensors_->inputs.mean, *state.mutable_input_mean());
-  CopyOut(tensors_->inputs.scale, *state.mutable_input_scale());
-  state.set_reward_unit(tensors_->reward_unit);
-  if (const auto* moments = tensors_->Moments()) {
-    state.set_adam_steps(moments->step());
-    CopyOut(moments->exp_avg(), *state.mutable_adam_mean());
-    CopyOut(moments->exp_avg_sq(), *state.mutable_adam_variance());
-  }
+  policy_->Save(*state.mutable_policy());
+  critic_->Save(*state.mutable_critic());
+  state.set_reward_unit(reward_unit_);
   return state;
 }
 

@@ -1,10 +1,11 @@
-// The network, its PPO loss and its optimizer, behind a header free of
+// The policy, the critic and their optimizers, behind a header free of
 // LibTorch. Each calling thread runs LibTorch single-threaded on its own rows,
 // so LibTorch's threads never compete with ours.
 
 #ifndef ZIMO_TRAINING_LEARNER_H_
 #define ZIMO_TRAINING_LEARNER_H_
 
+#include <cstdint>
 #include <memory>
 #include <string>
 #include <vector>
@@ -29,6 +30,7 @@ struct Schedule {
   double learning_rate = 0;
   double entropy = 0;
   bool train_policy = true;
+  float haste = 0;  // See Experience::Gather.
 };
 
 // Sums over decisions.
@@ -36,7 +38,7 @@ struct Losses {
   Losses& operator+=(const Losses& other);
 
   double decisions = 0;
-  double learnable = 0;
+  double learnable = 0;  // Those with more than one choice in the shortlist.
   double policy = 0;
   double value = 0;
   double entropy = 0;
@@ -50,24 +52,31 @@ class Learner {
           int workers, Team& team);
   ~Learner();
 
-  // These two may run on all workers at once, though not during Step.
-  Status Predict(const Batch& batch, Predictions& out) const;
-  StatusOr<Losses> AddGradient(int worker, const Batch& batch,
-                               const std::vector<Target>& targets,
+  // These three may run on all workers at once. There is a logit or a value for
+  // each choice.
+  Status Logits(const PolicyBatch& batch, std::vector<float>& out) const;
+  Status Values(const CriticBatch& batch, std::vector<float>& out) const;
+  StatusOr<Losses> AddGradient(int worker, const Lesson& lesson,
                                const Schedule& schedule);
 
-  // Averages the gradients over the workers and the team, and applies them. A
-  // gradient that is not finite is an error, and changes no weight.
-  Status Step(const Schedule& schedule);
+  // Averages the gradients over the workers and the team. One that is not
+  // finite is an error.
+  Status PoolGradients();
+  // Applies them to one network. The two may step at once.
+  static constexpr int kNetworks = 2;
+  Status Step(int network, const Schedule& schedule);
 
   proto::LearnerState State() const;
 
  private:
-  struct Tensors;
+  struct Model;
 
   const proto::TrainConfig& config_;
   Team& team_;
-  std::unique_ptr<Tensors> tensors_;
+  double reward_unit_;
+  std::unique_ptr<Model> policy_;
+  std::unique_ptr<Model> critic_;
+  std::vector<std::int64_t> decisions_;  // By worker, since the last step.
 };
 
 }  // namespace zimo

@@ -1,10 +1,10 @@
-// The policy and the critic in LibTorch. Only learner.cc includes this, as
-// LibTorch's headers are slow to compile.
+// The network that gives each choice a number, in LibTorch. The policy is one,
+// whose numbers are logits, and the critic another, whose numbers are values.
+// Only learner.cc includes this, as LibTorch's headers are slow to compile.
 
 #ifndef ZIMO_TRAINING_NETWORK_H_
 #define ZIMO_TRAINING_NETWORK_H_
 
-#include <cstddef>
 #include <cstdint>
 #include <vector>
 
@@ -29,57 +29,54 @@ torch::Tensor Wrap(const std::vector<Row>& rows, torch::Device device) {
   return shared.pin_memory().to(device, /*non_blocking=*/true);
 }
 
+// Each of a network's weights, as a view of the list of them all.
+inline std::vector<torch::Tensor> SplitWeights(const NetworkShape& shape,
+                                               const torch::Tensor& all) {
+  std::vector<std::int64_t> sizes;
+  for (const WeightSpec& spec : shape.specs) sizes.push_back(spec.size());
+  std::vector<torch::Tensor> weights = all.split_with_sizes(sizes);
+  for (int i = 0; i < kWeights; ++i) {
+    weights[i] = weights[i].view(shape.specs[i].shape);
+  }
+  return weights;
+}
+
 struct Standardizer {
   torch::Tensor mean;
   torch::Tensor scale;
 };
 
-// A view of one set of weights, ready to run on many batches.
+// One set of weights, ready to run on many batches.
 class Network {
  public:
-  struct Outputs {
-    torch::Tensor logits;  // [choices]
-    torch::Tensor values;  // [decisions, 4]
-    torch::Tensor places;
-  };
-
-  Network(const std::vector<WeightSpec>& specs, const torch::Tensor& weights,
+  Network(const NetworkShape& shape, const torch::Tensor& weights,
           const Standardizer& inputs)
-      : device_(weights.device()) {
-    std::vector<std::int64_t> sizes(specs.size());
-    for (std::size_t i = 0; i < specs.size(); ++i) sizes[i] = specs[i].size();
-    weights_ = weights.split_with_sizes(sizes);
-    for (std::size_t i = 0; i < specs.size(); ++i) {
-      weights_[i] = weights_[i].view(specs[i].shape);
-    }
+      : device_(weights.device()), weights_(SplitWeights(shape, weights)) {
     Fold(inputs, 0, kContextWeight, kContextBias);
-    Fold(inputs, sizeof(StateInputs), kChoiceWeight, kMixBias);
-    Fold(inputs, 0, kCriticWeight, kCriticBias);
+    Fold(inputs, shape.context_inputs(), kChoiceWeight, kMixBias);
+    for (const Weight weight : kMatrices) {
+      weights_[weight] = weights_[weight].t().contiguous();
+    }
   }
 
-  Outputs Run(const Batch& batch) const {
-    const torch::Tensor states =
-        Wrap<std::uint8_t>(batch.states, device_).to(torch::kFloat);
-    const torch::Tensor choices =
-        Wrap<std::uint8_t>(batch.choices, device_).to(torch::kFloat);
-    const torch::Tensor places =
-        Wrap<std::int64_t>(batch.places, device_).view(-1);
-
-    const torch::Tensor context = states.narrow(1, 0, sizeof(ContextFeatures));
+  template <typename Context, typename Choice>
+  torch::Tensor Run(const Batch<Context, Choice>& batch) const {
     const torch::Tensor summary =
-        Layer(context, kContextWeight, kContextBias).relu_();
+        Layer(Floats(batch.contexts), kContextWeight, kContextBias).relu_();
+    torch::Tensor mixed = Layer(summary, kMixWeight, kMixBias);
+    if (batch.choices.size() > batch.contexts.size()) {
+      const torch::Tensor places = Wrap<std::int64_t>(batch.places, device_);
+      mixed =
+          mixed.index_select(0, places.view(-1).div(Features::kSlots, "trunc"));
+    }
     const torch::Tensor joined =
-        Layer(summary, kMixWeight, kMixBias)
-            .index_select(0, places.div(Features::kSlots, "trunc"))
-            .add_(Product::apply(choices, weights_[kChoiceWeight].t()))
+        mixed
+            .add_(
+                Product::apply(Floats(batch.choices), weights_[kChoiceWeight]))
             .relu_();
-    const torch::Tensor hidden =
-        Layer(joined, kHiddenWeight, kHiddenBias).relu_();
-
-    torch::Tensor critic = Layer(states, kCriticWeight, kCriticBias).relu_();
-    critic = Layer(critic, kCriticHiddenWeight, kCriticHiddenBias).relu_();
-    return {hidden.mv(weights_[kLogitWeight].view(-1)),
-            Layer(critic, kValueWeight, kValueBias), places};
+    return Layer(joined, kHiddenWeight, kHiddenBias)
+        .relu_()
+        .mv(weights_[kOutputWeight].view(-1));
   }
 
  private:
@@ -92,9 +89,14 @@ class Network {
                      weights_[weight].mv(inputs.mean.narrow(0, first, size));
   }
 
+  template <typename Row>
+  torch::Tensor Floats(const std::vector<Row>& rows) const {
+    return Wrap<std::uint8_t>(rows, device_).to(torch::kFloat);
+  }
+
   torch::Tensor Layer(const torch::Tensor& input, Weight weight,
                       Weight bias) const {
-    return Product::apply(input, weights_[weight].t()).add_(weights_[bias]);
+    return Product::apply(input, weights_[weight]).add_(weights_[bias]);
   }
 
   torch::Device device_;

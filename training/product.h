@@ -30,7 +30,6 @@ class Product : public torch::autograd::Function<Product> {
   }
   // NOLINTEND(readability-identifier-naming)
 
- private:
   static torch::Tensor Compute(const torch::Tensor& left,
                                const torch::Tensor& right) {
     if (!left.is_cpu() || right.size(1) % kMatmulColumnStep != 0) {

@@ -20,8 +20,18 @@ namespace zimo {
 namespace {
 
 // A CPU is quickest on as many decisions as keep its layers in the cache.
-constexpr std::int64_t kDecisionsInCache = 384;
+constexpr std::int64_t kDecisionsInCache = 768;
 constexpr int kShuffleStream = 3;
+
+Schedule ScheduleAt(const TrainConfig& config, std::int64_t updates,
+                    double progress) {
+  const proto::PpoConfig& ppo = config.ppo();
+  const bool fresh = config.init().empty();
+  return {.learning_rate = ppo.learning_rate() * (1 - progress),
+          .entropy = ppo.entropy() * (1 - progress),
+          .train_policy = fresh || updates >= ppo.critic_warmup_updates(),
+          .haste = fresh && updates < ppo.head_start_updates() ? 0.3F : 0};
+}
 
 }  // namespace
 
@@ -44,8 +54,12 @@ StatusOr<proto::Checkpoint> FirstCheckpoint(const TrainConfig& config) {
   proto::LearnerState& learner = *checkpoint.mutable_learner();
   ZIMO_RETURN_IF_ERROR(
       Calibrate(RoomRota(family, config.base_room_share()), learner));
-  RandomizeWeights(network, config.seed(), learner);
-  if (!config.init().empty()) ImportPolicy(network, start.weights, learner);
+  Random random(StreamSeed(config.seed()));
+  RandomizeWeights(PolicyShape(network), random, *learner.mutable_policy());
+  RandomizeWeights(CriticShape(network), random, *learner.mutable_critic());
+  if (!config.init().empty()) {
+    ImportPolicy(network, start.weights, *learner.mutable_policy());
+  }
   ZIMO_RETURN_IF_ERROR(StoreFixedOpponents(family.base(), checkpoint));
   return checkpoint;
 }
@@ -108,12 +122,7 @@ StatusOr<UpdateReport> Trainer::Update(double progress) {
   }));
 
   const auto start = std::chrono::steady_clock::now();
-  const bool warming_up =
-      !config.init().empty() &&
-      state_.updates() < config.ppo().critic_warmup_updates();
-  ZIMO_RETURN_IF_ERROR(
-      Learn({config.ppo().learning_rate() * (1 - progress),
-             config.ppo().entropy() * (1 - progress), !warming_up}));
+  ZIMO_RETURN_IF_ERROR(Learn(ScheduleAt(config, state_.updates(), progress)));
   UpdateReport report = {.losses = {},
                          .learning = std::chrono::steady_clock::now() - start};
   for (const Worker& worker : workers_) {
@@ -145,7 +154,9 @@ Status Trainer::Learn(const Schedule& schedule) {
     for (int part = 0; part < parts; ++part) {
       ZIMO_RETURN_IF_ERROR(OnEveryWorker(
           [&](int index) { return LearnPart(index, part, parts, schedule); }));
-      ZIMO_RETURN_IF_ERROR(learner_.Step(schedule));
+      ZIMO_RETURN_IF_ERROR(learner_.PoolGradients());
+      ZIMO_RETURN_IF_ERROR(OnEveryWorker(
+          [&](int index) { return StepNetworks(index, schedule); }));
     }
   }
   return Ok();
@@ -162,13 +173,20 @@ Status Trainer::LearnPart(int index, int part, int parts,
     const std::int64_t pieces_left = (end - at + most - 1) / most;
     const std::int64_t count = (end - at) / pieces_left;
     worker.actor->experience().Gather(
-        std::span(worker.order).subspan(at, count), worker.batch,
-        worker.targets);
-    ZIMO_ASSIGN_OR_RETURN(
-        const Losses losses,
-        learner_.AddGradient(index, worker.batch, worker.targets, schedule));
+        std::span(worker.order).subspan(at, count), schedule.haste,
+        worker.lesson);
+    ZIMO_ASSIGN_OR_RETURN(const Losses losses,
+                          learner_.AddGradient(index, worker.lesson, schedule));
     worker.report.losses += losses;
     at += count;
+  }
+  return Ok();
+}
+
+Status Trainer::StepNetworks(int index, const Schedule& schedule) {
+  for (int network = index; network < Learner::kNetworks;
+       network += threads()) {
+    ZIMO_RETURN_IF_ERROR(learner_.Step(network, schedule));
   }
   return Ok();
 }
@@ -212,7 +230,8 @@ BotFile Trainer::CurrentBot() const {
   if (const auto config = ProtoToJson(state_.config()); config.ok()) {
     training["config"] = *config;
   }
-  return {family_, ExportPolicy(state_.config().network(), learner_.State()),
+  return {family_,
+          ExportPolicy(state_.config().network(), learner_.State().policy()),
           PrintJson(training)};
 }
 

@@ -1,4 +1,4 @@
-// Masked PPO self-play: one update at a time, from and to a checkpoint. It
+// Self-play: one update at a time, from and to a checkpoint. It
 // reads no clock to decide anything and touches no file, so the same
 // checkpoint, schedule and thread count always give the same weights.
 
@@ -51,8 +51,7 @@ class Trainer {
   struct Worker {
     std::unique_ptr<Actor> actor;
     std::vector<int> order;
-    Batch batch;
-    std::vector<Target> targets;
+    Lesson lesson;
     UpdateReport report;
     Status status;
   };
@@ -64,6 +63,7 @@ class Trainer {
   Status OnEveryWorker(const Job& job);
   Status Learn(const Schedule& schedule);
   Status LearnPart(int index, int part, int parts, const Schedule& schedule);
+  Status StepNetworks(int index, const Schedule& schedule);
   Status KeepPastVersion();
 
   proto::Checkpoint state_;  // Save fills in the learner and the tables.

@@ -1,79 +1,81 @@
 #include "training/weights.h"
 
 #include <algorithm>
-#include <array>
 #include <cmath>
-#include <span>
 #include <string>
 
-#include "base/random.h"
 #include "training/batch.h"
 #include "training/calibration.h"
 
 namespace zimo {
 namespace {
 
-constexpr int kStateInputs = sizeof(StateInputs);
-constexpr int kContextInputs = sizeof(ContextFeatures);
-constexpr int kChoiceInputs = sizeof(ChoiceFeatures);
+template <typename Context, typename Choice>
+NetworkShape ShapeOf(int summary, int joined, int hidden) {
+  // A small last layer starts the policy near uniform and the critic near zero.
+  NetworkShape shape = {{{
+      {"context.weight", {summary, sizeof(Context)}, 1},
+      {"context.bias", {summary}, 0},
+      {"choice.weight", {joined, sizeof(Choice)}, 1},
+      {"mix.weight", {joined, summary}, 0.5F},
+      {"mix.bias", {joined}, 0},
+      {"hidden.weight", {hidden, joined}, 1.4F},
+      {"hidden.bias", {hidden}, 0},
+      {"logit.weight", {1, hidden}, 0.1F},
+  }}};
+  std::int64_t offset = 0;
+  for (WeightSpec& spec : shape.specs) {
+    spec.offset = offset;
+    offset += spec.size();
+  }
+  return shape;
+}
 
-// Where a policy layer's inputs lie in input_mean and input_scale.
-struct InputRange {
-  std::string_view layer;
-  int first;
-  int size;
-};
-constexpr std::array<InputRange, 2> kPolicyInputs = {
-    {{"context", 0, kContextInputs}, {"choice", kStateInputs, kChoiceInputs}}};
+// Where each first layer's inputs lie in input_mean and input_scale.
+std::array<WeightSpec, 2> InputSpecs(const NetworkShape& shape) {
+  return {{{"context", {shape.context_inputs()}, 0, 0},
+           {"choice", {shape.choice_inputs()}, 0, shape.context_inputs()}}};
+}
 
 FloatTensor Slice(const google::protobuf::RepeatedField<float>& values,
-                  std::int64_t first, const WeightSpec& spec) {
-  const float* start = values.data() + first;
+                  const WeightSpec& spec) {
+  const float* start = values.data() + spec.offset;
   return {spec.shape, {start, start + spec.size()}};
+}
+
+bool Fits(const NetworkShape& shape, const proto::NetworkState& state) {
+  return state.weights_size() == shape.size() &&
+         state.gradient_mean_size() == shape.size() &&
+         state.gradient_variance_size() == shape.size() &&
+         state.optimizer_steps() >= 0 &&
+         state.input_mean_size() ==
+             shape.context_inputs() + shape.choice_inputs() &&
+         state.input_scale_size() == state.input_mean_size();
 }
 
 }  // namespace
 
-std::vector<WeightSpec> WeightSpecs(const proto::NetworkConfig& network) {
-  // Small last layers start the policy near uniform and the critic near zero.
-  std::vector<WeightSpec> specs = {
-      {"context.weight", {network.summary(), kContextInputs}, 1},
-      {"context.bias", {network.summary()}, 0},
-      {"choice.weight", {network.joined(), kChoiceInputs}, 1},
-      {"mix.weight", {network.joined(), network.summary()}, 0.5F},
-      {"mix.bias", {network.joined()}, 0},
-      {"hidden.weight", {network.hidden(), network.joined()}, 1.4F},
-      {"hidden.bias", {network.hidden()}, 0},
-      {"logit.weight", {1, network.hidden()}, 0.1F},
-      {"critic.weight", {network.critic(), kStateInputs}, 1},
-      {"critic.bias", {network.critic()}, 0},
-      {"critic_hidden.weight",
-       {network.critic_hidden(), network.critic()},
-       1.4F},
-      {"critic_hidden.bias", {network.critic_hidden()}, 0},
-      {"value.weight", {kMaxPlayers, network.critic_hidden()}, 0.1F},
-      {"value.bias", {kMaxPlayers}, 0},
-  };
-  std::int64_t offset = 0;
-  for (WeightSpec& spec : specs) {
-    spec.offset = offset;
-    offset += spec.size();
-  }
-  return specs;
+NetworkShape PolicyShape(const proto::NetworkConfig& network) {
+  return ShapeOf<ContextFeatures, ChoiceFeatures>(
+      network.summary(), network.joined(), network.hidden());
 }
 
-void RandomizeWeights(const proto::NetworkConfig& network, std::uint64_t seed,
-                      proto::LearnerState& state) {
-  Random random(StreamSeed(seed));
-  const std::vector<WeightSpec> specs = WeightSpecs(network);
-  for (int index = 0; index < std::ssize(specs); ++index) {
-    const WeightSpec& spec = specs[index];
+NetworkShape CriticShape(const proto::NetworkConfig& network) {
+  return ShapeOf<CriticContext, CriticChoice>(network.critic_summary(),
+                                              network.critic_joined(),
+                                              network.critic_hidden());
+}
+
+void RandomizeWeights(const NetworkShape& shape, Random& random,
+                      proto::NetworkState& state) {
+  for (int index = 0; index < kWeights; ++index) {
+    const WeightSpec& spec = shape.specs[index];
     const int inputs = static_cast<int>(spec.shape.back());
     const float bound =
         spec.gain * std::sqrt(3.0F / static_cast<float>(inputs));
-    const bool reads_bytes = index == kContextWeight ||
-                             index == kChoiceWeight || index == kCriticWeight;
-    const int first_input = index == kChoiceWeight ? kStateInputs : 0;
+    const bool reads_bytes = index == kContextWeight || index == kChoiceWeight;
+    const int first_input =
+        index == kChoiceWeight ? static_cast<int>(shape.context_inputs()) : 0;
     for (int i = 0; i < spec.size(); ++i) {
       // An input that these rules never change would keep its random weight,
       // and upset the bot in a room where it does.
@@ -81,51 +83,46 @@ void RandomizeWeights(const proto::NetworkConfig& network, std::uint64_t seed,
           reads_bytes &&
           state.input_scale(first_input + i % inputs) == kIdleInputScale;
       state.add_weights(idle ? 0 : bound * (2 * random.Uniform() - 1));
+      state.add_gradient_mean(0);
+      state.add_gradient_variance(0);
     }
   }
 }
 
 Status CheckState(const proto::NetworkConfig& network,
                   const proto::LearnerState& state) {
-  const WeightSpec last = WeightSpecs(network).back();
-  const std::int64_t weights = last.offset + last.size();
-  const std::int64_t moments = state.adam_steps() > 0 ? weights : 0;
-  const bool fits = state.weights_size() == weights &&
-                    state.adam_mean_size() == moments &&
-                    state.adam_variance_size() == moments &&
-                    state.input_mean_size() == kStateInputs + kChoiceInputs &&
-                    state.input_scale_size() == state.input_mean_size() &&
+  const bool fits = Fits(PolicyShape(network), state.policy()) &&
+                    Fits(CriticShape(network), state.critic()) &&
                     state.reward_unit() > 0;
   return fits ? Ok() : BadInput("the stored weights do not fit the network");
 }
 
 FloatTensors ExportPolicy(const proto::NetworkConfig& network,
-                          const proto::LearnerState& state) {
-  FloatTensors policy;
-  const std::vector<WeightSpec> specs = WeightSpecs(network);
-  for (const WeightSpec& spec : std::span(specs).first(kCriticWeight)) {
-    policy[std::string(spec.name)] = Slice(state.weights(), spec.offset, spec);
+                          const proto::NetworkState& policy) {
+  FloatTensors bot;
+  const NetworkShape shape = PolicyShape(network);
+  for (const WeightSpec& spec : shape.specs) {
+    bot[std::string(spec.name)] = Slice(policy.weights(), spec);
   }
-  for (const auto& [layer, first, size] : kPolicyInputs) {
-    const WeightSpec row = {layer, {size}, 0};
-    policy[Cat(layer, ".mean")] = Slice(state.input_mean(), first, row);
-    policy[Cat(layer, ".scale")] = Slice(state.input_scale(), first, row);
+  for (const WeightSpec& spec : InputSpecs(shape)) {
+    bot[Cat(spec.name, ".mean")] = Slice(policy.input_mean(), spec);
+    bot[Cat(spec.name, ".scale")] = Slice(policy.input_scale(), spec);
   }
-  return policy;
+  return bot;
 }
 
-void ImportPolicy(const proto::NetworkConfig& network,
-                  const FloatTensors& policy, proto::LearnerState& state) {
-  const std::vector<WeightSpec> specs = WeightSpecs(network);
-  for (const WeightSpec& spec : std::span(specs).first(kCriticWeight)) {
-    std::ranges::copy(policy.at(std::string(spec.name)).values,
-                      state.mutable_weights()->begin() + spec.offset);
+void ImportPolicy(const proto::NetworkConfig& network, const FloatTensors& bot,
+                  proto::NetworkState& policy) {
+  const NetworkShape shape = PolicyShape(network);
+  for (const WeightSpec& spec : shape.specs) {
+    std::ranges::copy(bot.at(std::string(spec.name)).values,
+                      policy.mutable_weights()->begin() + spec.offset);
   }
-  for (const auto& [layer, first, size] : kPolicyInputs) {
-    std::ranges::copy(policy.at(Cat(layer, ".mean")).values,
-                      state.mutable_input_mean()->begin() + first);
-    std::ranges::copy(policy.at(Cat(layer, ".scale")).values,
-                      state.mutable_input_scale()->begin() + first);
+  for (const WeightSpec& spec : InputSpecs(shape)) {
+    std::ranges::copy(bot.at(Cat(spec.name, ".mean")).values,
+                      policy.mutable_input_mean()->begin() + spec.offset);
+    std::ranges::copy(bot.at(Cat(spec.name, ".scale")).values,
+                      policy.mutable_input_scale()->begin() + spec.offset);
   }
 }
 

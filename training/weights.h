@@ -1,21 +1,24 @@
-// The trained tensors, kept end to end in one list of floats so that summing
-// gradients, the optimizer's step and a checkpoint each take one operation.
+// A network's trained tensors, kept end to end in one list of floats so that
+// summing gradients, the optimizer's step and a checkpoint each take one
+// operation.
 
 #ifndef ZIMO_TRAINING_WEIGHTS_H_
 #define ZIMO_TRAINING_WEIGHTS_H_
 
+#include <array>
 #include <cstdint>
 #include <string_view>
 #include <vector>
 
 #include "agents/bot/safetensors.h"
+#include "base/random.h"
 #include "base/status.h"
 #include "proto/checkpoint.pb.h"
 #include "proto/training.pb.h"
 
 namespace zimo {
 
-// In stored order: the policy of agents/bot/policy_network.h, then the critic.
+// In stored order. agents/bot/policy_network.h describes the layers.
 enum Weight : std::uint8_t {
   kContextWeight,
   kContextBias,
@@ -24,14 +27,11 @@ enum Weight : std::uint8_t {
   kMixBias,
   kHiddenWeight,
   kHiddenBias,
-  kLogitWeight,
-  kCriticWeight,
-  kCriticBias,
-  kCriticHiddenWeight,
-  kCriticHiddenBias,
-  kValueWeight,
-  kValueBias,
+  kOutputWeight,
+  kWeights,
 };
+inline constexpr std::array kMatrices = {kContextWeight, kChoiceWeight,
+                                         kMixWeight, kHiddenWeight};
 
 struct WeightSpec {
   std::string_view name;
@@ -44,23 +44,32 @@ struct WeightSpec {
   }
 };
 
-// Indexed by Weight.
-std::vector<WeightSpec> WeightSpecs(const proto::NetworkConfig& network);
+struct NetworkShape {
+  std::int64_t context_inputs() const { return specs[kContextWeight].shape[1]; }
+  std::int64_t choice_inputs() const { return specs[kChoiceWeight].shape[1]; }
+  std::int64_t size() const {
+    return specs.back().offset + specs.back().size();
+  }
+
+  std::array<WeightSpec, kWeights> specs;
+};
+
+NetworkShape PolicyShape(const proto::NetworkConfig& network);
+NetworkShape CriticShape(const proto::NetworkConfig& network);
 
 // For a state that has been calibrated.
-void RandomizeWeights(const proto::NetworkConfig& network, std::uint64_t seed,
-                      proto::LearnerState& state);
+void RandomizeWeights(const NetworkShape& shape, Random& random,
+                      proto::NetworkState& state);
 
-// Refuses a stored state that does not fit the network.
+// Refuses a stored state that does not fit the networks.
 Status CheckState(const proto::NetworkConfig& network,
                   const proto::LearnerState& state);
 
-// The critic is left behind, so its hidden inputs cannot reach a bot.
 FloatTensors ExportPolicy(const proto::NetworkConfig& network,
-                          const proto::LearnerState& state);
-// The policy's widths must be the network's.
-void ImportPolicy(const proto::NetworkConfig& network,
-                  const FloatTensors& policy, proto::LearnerState& state);
+                          const proto::NetworkState& policy);
+// The bot's widths must be the network's.
+void ImportPolicy(const proto::NetworkConfig& network, const FloatTensors& bot,
+                  proto::NetworkState& policy);
 
 }  // namespace zimo
 

@@ -250,7 +250,7 @@ ZIMO_API zimo_status zimo_score(const zimo_room* room,
                                 const zimo_snapshot* snapshot,
                                 zimo_score_result* score, zimo_error* error);
 
-enum { ZIMO_OBSERVATION_BYTES = 2112, ZIMO_ACTION_IDS = 125 };
+enum { ZIMO_OBSERVATION_BYTES = 2640, ZIMO_ACTION_IDS = 125 };
 
 /* Writes one row of an exported ONNX model's input. */
 ZIMO_API zimo_status zimo_encode(const zimo_room* room,

@@ -1,6 +1,6 @@
 // A bot as an ONNX model, with one input and one output:
 //
-//   observation     uint8   [batch, 2112]   the `features` observation
+//   observation     uint8   [batch, 2640]   the `features` observation
 //   probabilities   float   [batch, 125]    by action id; 0 where illegal
 
 #ifndef ZIMO_AGENTS_SDK_ONNX_MODEL_H_

@@ -6,6 +6,7 @@
 #include "base/bits.h"
 #include "base/wide_code.h"
 #include "env/hand/outlook.h"
+#include "env/observation/out_features.h"
 
 namespace zimo {
 namespace {
@@ -53,10 +54,9 @@ KindLanes RunPartnersAfter(const DiscardLanes& discards) {
 }
 
 void DescribeDistances(const HandSetting& setting, const KindBytes& unseen,
-                       const DiscardLanes& discards,
+                       const KindWeights& outs, const DiscardLanes& discards,
                        const OutlookLanes& outlook, HandLanes& out) {
   const Rules& rules = setting.room.rules();
-  const KindWeights outs(unseen);
   const std::array<const DistanceLanes*, kShapes> shapes = {
       &outlook.win, &outlook.sets, &outlook.seven_pairs, &outlook.all_pungs,
       &outlook.pure_suit};
@@ -129,6 +129,22 @@ void DescribeGroupsAfter(const HandSetting& setting, const KindBytes& unseen,
   }
 }
 
+void DescribeOutsAfter(const HandSetting& setting, const KindWeights& outs,
+                       const DiscardLanes& discards, const KindLanes& wanted,
+                       HandLanes& out) {
+  const KindLanes twice = discards.AtLeast(2);
+  DescribeOuts<KindLanes>(
+      setting,
+      {wanted, discards.AtLeast(1) ^ twice, twice ^ discards.AtLeast(3)},
+      [&](const KindLanes& kinds, KindSet among)
+          __attribute__((always_inline)) {
+            return outs.Sum(kinds & KindLanes::Everywhere(among));
+          },
+      out);
+  out.near_outs = out.open_neighbours = out.lone_pairs = out.dead_pairs =
+      ByteVector{};
+}
+
 }  // namespace
 
 void DescribeDiscards(const HandSetting& setting, const KindBytes& unseen,
@@ -140,7 +156,8 @@ void DescribeDiscards(const HandSetting& setting, const KindBytes& unseen,
     const ByteVector filled = kLaneNumbers < Splat(discards.size());
 
     HandLanes hands;
-    DescribeDistances(setting, unseen, discards, outlook, hands);
+    const KindWeights outs(unseen);
+    DescribeDistances(setting, unseen, outs, discards, outlook, hands);
     WriteSlots(hands, 0, filled, out);
 
     hands.wait_worth = hands.wait_mean = hands.wait_least = hands.wait_most =
@@ -160,6 +177,14 @@ void DescribeDiscards(const HandSetting& setting, const KindBytes& unseen,
         rest.second_jing = discards.wilds() - rest.main_jing;
       }
       WriteSlots(rest, offsetof(HandFeatures, suit_sizes), filled, out);
+    }
+
+    DescribeOutsAfter(setting, outs, discards, outlook.win.wanted, hands);
+    WriteSlots(hands, offsetof(HandFeatures, outer_accepts), filled, out);
+    int next = 0;
+    for (const Tile tile : SetBits(discards.kinds())) {
+      DescribeSpread(setting.unseen, analysis.hand().naturals.Without(tile),
+                     out[next++].hand);
     }
 
     for (const int slot : SetBits(LaneBits(filled & (hands.ready != 0)))) {

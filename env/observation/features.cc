@@ -151,7 +151,7 @@ void EncodeFeatures(const SeatView& view, Features& out) {
   out.actions.fill(Features::kNoAction);
   out.choices = {};
 
-  const HandSetting setting = {view.room(), view.table(), view.Unseen()};
+  const HandSetting setting(view);
   const TableFeatures table(view, setting.unseen);
   const KindBytes& unseen = table.unseen_counts();
 

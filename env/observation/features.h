@@ -51,7 +51,8 @@ struct ChoiceFeaturesOf {
   Byte held_in_rank;
   Byte follows_dealer;  // It matches every discard of the first round.
 
-  // Signs that an opponent waits on it. Zero where discards cannot be won on.
+  // Signs that an opponent waits on it. Zero where discards cannot be won on,
+  // unless a kong is legal, which could be robbed.
   Byte unseen_run_waits;  // Pairs of unseen tiles it makes a run with.
   Byte unseen_in_suit;
   std::array<Byte, kOpponents> discarded;
@@ -60,9 +61,24 @@ struct ChoiceFeaturesOf {
   std::array<Byte, kOpponents>
       lately_in_suit;  // Among the last three discards.
   std::array<Byte, kOpponents> melded_in_suit;
+
+  // A tile that went by lately is safe, since a seat that waited on it would
+  // have won. Recency is 8 for a river's last tile, falling by 1 with each
+  // before it.
+  Byte recency;  // In any river.
+  Byte adjacent_recency;
+  Byte closed_waits;  // Pairs of unseen tiles on either side of it.
+  // Adjacent unseen pairs that wait on it and on the kind three ranks away,
+  // less as that kind is more recent.
+  Byte open_waits;
+  std::array<Byte, kOpponents> recency_by;
+  std::array<Byte, kOpponents> adjacent_recency_by;
+  std::array<Byte, kOpponents> discarded_two_away;
+  std::array<Byte, kOpponents>
+      open_waits_by;  // If it never discarded that kind.
 };
 using ChoiceFeatures = ChoiceFeaturesOf<std::uint8_t>;
-static_assert(sizeof(ChoiceFeatures) == 96);
+static_assert(sizeof(ChoiceFeatures) == 128);
 
 // What all the choices share.
 struct ContextFeatures {
@@ -106,7 +122,7 @@ struct ContextFeatures {
   OpponentBytes longest_melded_suit;
   OpponentBytes opponent_jing_shown;
 };
-static_assert(sizeof(ContextFeatures) == 112);
+static_assert(sizeof(ContextFeatures) == 128);
 
 struct Features {
   static constexpr int kVersion = 1;
@@ -119,7 +135,7 @@ struct Features {
   std::array<std::uint8_t, kSlots> actions;
   std::array<ChoiceFeatures, kSlots> choices;
 };
-static_assert(sizeof(Features) == 2112 && alignof(Features) == 1);
+static_assert(sizeof(Features) == 2640 && alignof(Features) == 1);
 
 void EncodeFeatures(const SeatView& view, Features& out);
 

@@ -6,6 +6,8 @@
 
 #include "base/bits.h"
 #include "base/byte_vector.h"
+#include "env/observation/out_features.h"
+#include "env/observation/planes.h"
 #include "env/scoring/wait_values.h"
 
 namespace zimo {
@@ -129,7 +131,29 @@ void DescribeZui(const HandSetting& setting, const Hand& hand,
   out.live_fours = CountKinds(held.AtLeast(3) & reachable.AtLeast(4));
 }
 
+KindSet KindsIn(const KindBytes& counts) {
+  constexpr int kLast = kKinds - kVectorLanes;
+  const auto held = [&](int first) {
+    return KindSet{LaneBits(LoadBytes(&counts[first]) > 0)} << first;
+  };
+  return held(0) | held(kVectorLanes) | held(kLast);
+}
+
 }  // namespace
+
+HandSetting::HandSetting(const SeatView& view)
+    : room(view.room()), table(view.table()), unseen(view.Unseen()) {
+  KindSet shunned_once = 0;
+  for (int steps = 1; steps < room.players(); ++steps) {
+    const Seat seat = room.SeatAfter(view.seat(), steps);
+    const KindSet river = KindsIn(table.rivers.Counts(seat));
+    const KindSet around = river | Above(river) | Below(river);
+    discarded |= river;
+    shunned |= shunned_once & around;
+    shunned_once |= around;
+    punged |= table.melds[seat].pungs();
+  }
+}
 
 std::uint8_t ValueByte(int value) {
   // A square root is correctly rounded, and so the same on every processor.
@@ -183,6 +207,16 @@ void DescribeHand(const HandSetting& setting, const TileBag& tiles,
     out.main_jing = tiles.Count(indicator);
     out.second_jing = hand.wilds - out.main_jing;
   }
+  const TileBag& held = hand.naturals;
+  DescribeOuts<KindSet>(
+      setting,
+      {outlook.win.wanted, held.kinds() & ~held.AtLeast(2),
+       held.AtLeast(2) & ~held.AtLeast(3)},
+      [&](KindSet kinds, KindSet among) {
+        return setting.unseen.CountIn(kinds & among);
+      },
+      out);
+  DescribeSpread(setting.unseen, held, out);
   if (out.ready != 0) {
     DescribeWaits(setting, tiles, melds, outlook.win.wanted, out);
   }

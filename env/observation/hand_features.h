@@ -12,7 +12,7 @@
 #include "env/meld.h"
 #include "env/room.h"
 #include "env/tile_bag.h"
-#include "env/view/public_state.h"
+#include "env/view/seat_view.h"
 
 namespace zimo {
 
@@ -69,9 +69,28 @@ struct HandFeaturesOf {
   // Zero without jing.
   Byte main_jing;
   Byte second_jing;
+
+  // Parts of `accepts` for any win; see out_features.h and HandSetting.
+  Byte outer_accepts;    // Terminals and honours.
+  Byte central_accepts;  // Ranks 3-7.
+  Byte discarded_accepts;
+  Byte shunned_accepts;
+  Byte untouched_accepts;  // All four copies are unseen.
+  Byte robbing_accepts;
+  Byte outer_pung_accepts;
+  Byte outer_pair_outs;
+  Byte central_pair_outs;
+  Byte full_pair_outs;  // Both other copies are unseen.
+  Byte single_outs;
+  Byte outer_single_outs;
+
+  Byte near_outs;        // Kinds not held, within two ranks of one that is.
+  Byte open_neighbours;  // Adjacent kinds that a run could extend either way.
+  Byte lone_pairs;       // Kinds held twice or more, with none adjacent.
+  Byte dead_pairs;
 };
 using HandFeatures = HandFeaturesOf<std::uint8_t>;
-static_assert(sizeof(HandFeatures) == 48);
+static_assert(sizeof(HandFeatures) == 64);
 
 // The square root of 64 x value, at most 255: fine steps for cheap hands, and
 // room for costly ones.
@@ -79,9 +98,15 @@ std::uint8_t ValueByte(int value);
 
 // What stays the same for all the hands that one seat could choose between.
 struct HandSetting {
+  explicit HandSetting(const SeatView& view);
+
   const Room& room;
   const PublicState& table;
   TileBag unseen;
+  // By the other seats.
+  KindSet discarded = 0;
+  KindSet shunned = 0;  // Two seats have discarded it or an adjacent kind.
+  KindSet punged = 0;
 };
 
 // `hand` is `tiles` and `melds`, and `outlook` is its own.

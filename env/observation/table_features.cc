@@ -7,13 +7,13 @@
 #include <span>
 
 #include "base/wide_code.h"
+#include "env/observation/out_features.h"
 #include "env/scoring/bonus_tiles.h"
 
 namespace zimo {
 namespace {
 
 constexpr std::size_t kLately = 3;
-constexpr KindSet kCentralKinds = InEverySuit(0x07C);
 
 ByteVector CountAround(const KindBytes& counts, const TileLanes& tiles,
                        int steps) {
@@ -34,6 +34,16 @@ constexpr auto kTallyOf = [] {
   }
   return tallies;
 }();
+
+constexpr int kMostRecent = 8;
+
+KindBytes RecencyIn(std::span<const Discard> river) {
+  KindBytes recency = {};
+  river = river.last(std::min<std::size_t>(kMostRecent, river.size()));
+  int level = kMostRecent - static_cast<int>(river.size());
+  for (const Discard discard : river) recency[discard.tile()] = ++level;
+  return recency;
+}
 
 std::array<std::uint8_t, kGroups> GroupCounts(std::uint64_t tally) {
   return std::bit_cast<std::array<std::uint8_t, kGroups>>(
@@ -181,13 +191,15 @@ void TableFeatures::DescribeTiles(const TileLanes& tiles, Choices& out) const {
     lanes.follows_dealer = -(tile == Splat(following_));
     lanes.unseen_run_waits = ByteVector{};
 
-    constexpr std::size_t kLast = sizeof(ChoiceFeatures) - kVectorLanes;
-    static_assert(kLast == offsetof(ChoiceFeatures, unseen_in_suit));
-    if (view_.rules().discard_wins) {
+    constexpr std::size_t kDanger = offsetof(ChoiceFeatures, unseen_in_suit);
+    static_assert(kDanger + kVectorLanes == offsetof(ChoiceFeatures, recency));
+    if (view_.rules().discard_wins || view_.legal().kongs() != 0) {
       DescribeDanger(tiles, group, lanes);
-      WriteSlots(lanes, kLast, tile >= 0, out);
+      WriteSlots(lanes, kDanger, tile >= 0, out);
+      DescribeRecency(tiles, lanes);
+      WriteSlots(lanes, kDanger + kVectorLanes, tile >= 0, out);
     }
-    WriteSlots(lanes, kLast - kVectorLanes, tile >= 0, out);
+    WriteSlots(lanes, kDanger - kVectorLanes, tile >= 0, out);
   });
 }
 
@@ -213,6 +225,43 @@ inline void TableFeatures::DescribeDanger(const TileLanes& tiles,
     out.discarded_in_suit[i] = ByGroup(shown.discarded, group);
     out.lately_in_suit[i] = ByGroup(shown.lately, group);
     out.melded_in_suit[i] = ByGroup(shown.melded, group);
+  }
+}
+
+inline void TableFeatures::DescribeRecency(const TileLanes& tiles,
+                                           ChoiceLanes& out) const {
+  const Rivers& rivers = view_.table().rivers;
+  const int opponents = view_.room().players() - 1;
+  KindBytes anywhere = RecencyIn(rivers[view_.seat()]);
+  std::array<KindBytes, kOpponents> by_seat = {};
+  for (int i = 0; i < opponents; ++i) {
+    by_seat[i] = RecencyIn(rivers[shown_[i].seat]);
+  }
+  for (Tile tile = 0; tile < kKinds; ++tile) {
+    anywhere[tile] = std::max(
+        {anywhere[tile], by_seat[0][tile], by_seat[1][tile], by_seat[2][tile]});
+  }
+
+  const auto unseen_at = [&](int steps) {
+    return tiles.From(unseen_counts_, steps);
+  };
+  const ByteVector over = unseen_at(1) * unseen_at(2);
+  const ByteVector under = unseen_at(-1) * unseen_at(-2);
+  const auto unpassed = [&](int steps) {
+    return (kMostRecent + 1 - tiles.From(anywhere, steps)) / 3;
+  };
+  out.recency = tiles.From(anywhere);
+  out.adjacent_recency = CountAround(anywhere, tiles, 1);
+  out.closed_waits = unseen_at(-1) * unseen_at(1);
+  out.open_waits = over * unpassed(3) + under * unpassed(-3);
+  for (int i = 0; i < kOpponents; ++i) {
+    const ByteVector present = Splat(-(i < opponents));
+    const KindBytes& counts = rivers.Counts(shown_[i].seat);
+    out.recency_by[i] = tiles.From(by_seat[i]);
+    out.adjacent_recency_by[i] = CountAround(by_seat[i], tiles, 1);
+    out.discarded_two_away[i] = present & CountAround(counts, tiles, 2);
+    out.open_waits_by[i] = present & ((over & (tiles.From(counts, 3) == 0)) +
+                                      (under & (tiles.From(counts, -3) == 0)));
   }
 }
 

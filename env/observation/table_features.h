@@ -40,6 +40,7 @@ class TableFeatures {
   void DescribeOpponents(ContextFeatures& out) const;
   void DescribeDanger(const TileLanes& tiles, ByteVector group,
                       ChoiceLanes& out) const;
+  void DescribeRecency(const TileLanes& tiles, ChoiceLanes& out) const;
   int JingShown(Seat seat) const;
 
   const SeatView& view_;

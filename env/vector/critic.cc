@@ -22,8 +22,8 @@ void EncodeCriticInputs(const Table& table, CriticInputs& out) {
     // A seat that has had its sea-zone draw holds 14 tiles and no more hope.
     if (view.tiles().size() % 3 != 1) continue;
     HandAnalysis analysis(room, view.hand());
-    DescribeHand({room, shown, view.Unseen()}, view.tiles(), view.melds(),
-                 analysis.hand(), analysis.Now(), out.outlooks[steps - 1]);
+    DescribeHand(HandSetting(view), view.tiles(), view.melds(), analysis.hand(),
+                 analysis.Now(), out.outlooks[steps - 1]);
   }
   const std::size_t draws =
       std::min(out.next_draws.size(), table.undrawn().size());

@@ -24,7 +24,7 @@ struct CriticInputs {
   std::array<KindBytes, kOpponents> hands;
   std::array<std::uint8_t, 6> next_draws;  // Each tile plus one.
 };
-static_assert(sizeof(CriticInputs) == 256 && alignof(CriticInputs) == 1);
+static_assert(sizeof(CriticInputs) == 304 && alignof(CriticInputs) == 1);
 
 void EncodeCriticInputs(const Table& table, CriticInputs& out);
 

@@ -16,3 +16,14 @@ pytest(
     size = "medium",
     srcs = ["commands_test.py"],
 )
+
+program_test(
+    name = "limits_test",
+    size = "medium",
+    srcs = ["limits_test.py"],
+    # A sanitizer reserves far more memory than the cap.
+    target_compatible_with = select({
+        "//tools:sanitized": ["@platforms//:incompatible"],
+        "//conditions:default": [],
+    }),
+)

@@ -36,25 +36,25 @@ std::string ChecksumOf(std::string_view preset, Observation observation,
 TEST(ThroughputTest, NingduPlaysAndLooksAsItAlwaysHas) {
   EXPECT_EQ(ChecksumOf("ningdu", Observation::kNone), "3b955731f8dc6295");
   EXPECT_EQ(ChecksumOf("ningdu", Observation::kPlanes), "e8db098bfe804513");
-  EXPECT_EQ(ChecksumOf("ningdu", Observation::kFeatures), "5f5d470e70a3816d");
+  EXPECT_EQ(ChecksumOf("ningdu", Observation::kFeatures), "0199e627935b40ee");
   EXPECT_EQ(ChecksumOf("ningdu", Observation::kFeatures, &kGreedy),
-            "a738c2b02c117354");
+            "be24ffe0f37363b7");
 }
 
 TEST(ThroughputTest, XianPlaysAndLooksAsItAlwaysHas) {
   EXPECT_EQ(ChecksumOf("xian", Observation::kNone), "ccee0feee6b81211");
   EXPECT_EQ(ChecksumOf("xian", Observation::kPlanes), "3599adf1277a9172");
-  EXPECT_EQ(ChecksumOf("xian", Observation::kFeatures), "c4837545c4077bba");
+  EXPECT_EQ(ChecksumOf("xian", Observation::kFeatures), "86ea069ec267bcfd");
   EXPECT_EQ(ChecksumOf("xian", Observation::kFeatures, &kGreedy),
-            "11d4204f94372ddb");
+            "6ba37a0d3a1e3241");
 }
 
 TEST(ThroughputTest, HefeiPlaysAndLooksAsItAlwaysHas) {
   EXPECT_EQ(ChecksumOf("hefei", Observation::kNone), "ffeff4ff412c036c");
   EXPECT_EQ(ChecksumOf("hefei", Observation::kPlanes), "23cc557d134afdd8");
-  EXPECT_EQ(ChecksumOf("hefei", Observation::kFeatures), "da52f6c1b019c202");
+  EXPECT_EQ(ChecksumOf("hefei", Observation::kFeatures), "f51aef1aebf0a6fa");
   EXPECT_EQ(ChecksumOf("hefei", Observation::kFeatures, &kGreedy),
-            "f69d5d20bb045ffb");
+            "40691c8b19cfee96");
 }
 
 TEST(ThroughputTest, TheChecksumDependsOnTheSeedAndNotOnThreads) {

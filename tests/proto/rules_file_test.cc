@@ -39,6 +39,14 @@ TEST(RulesFile, ChangesOnlyWhatItNames) {
               expected);
 }
 
+TEST(RulesFile, ACommentEndsAtAnyLineEnd) {
+  for (const std::string end : {"\n", "\r\n", "\r"}) {
+    EXPECT_TRUE(
+        Must(RulesFromTextProto("preset: 'hefei' # 碰" + end + "pung: true"))
+            .pung);
+  }
+}
+
 TEST(RulesFile, NamesWhatIsWrong) {
   const auto read = [](const std::string& text) {
     return RulesFromTextProto("preset: 'xian'\n" + text);

@@ -59,7 +59,7 @@ def test_two_ranks_play_their_own_walls_and_end_with_the_same_bot(tmp_path):
 
     # What a table played is legal on its own wall, and not on the other rank's.
     checkpoint = last_checkpoint(tmp_path / "run", tmp_path)
-    assert checkpoint.learner.adam_steps == 3
+    assert checkpoint.learner.policy.optimizer_steps == 3
     assert len(checkpoint.tables) == 2 * TABLES
     for table, history in enumerate(checkpoint.tables):
         assert history.hand_number == 0

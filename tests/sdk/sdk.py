@@ -10,7 +10,7 @@ import pytest
 from tests.support.program import largest_difference, native_answers, run, zimo
 
 GUIDES = ("docs/integration.md", "docs/integration.zh.md")
-OBSERVATION_BYTES = 2112
+OBSERVATION_BYTES = 2640
 SYSTEM_PATH = "/usr/bin:/bin"
 # Three players with chows and discard wins, and no honours but the red dragon.
 CUSTOM_ROOM = {

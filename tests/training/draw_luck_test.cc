@@ -19,12 +19,13 @@ TEST(DrawLuck, AveragesZeroForTheDrawer) {
     std::array<double, kLuckTerms> sums = {};
     std::array<double, kLuckTerms> squares = {};
     Random random;
+    Prospects prospects;
     for (std::uint64_t hand = 0; hand < 3000; ++hand) {
       Table table(room, DealHand(room, Dealing::kSampled, {1, 0, hand}));
       while (table.Apply(GreedyAgent().Decide(table.view(), random)),
              !table.done()) {
-        const LuckWeights luck =
-            LuckOfDraw(table, {1, -1, 2, -2}, 10)[table.seat_to_act()];
+        const LuckWeights luck = LuckOfDraw(table, prospects, {1, -1, 2, -2},
+                                            10)[table.seat_to_act()];
         for (int term = 0; term < kLuckTerms; ++term) {
           sums[term] += luck[term];
           squares[term] += luck[term] * luck[term];

@@ -1,5 +1,6 @@
 #include "training/experience.h"
 
+#include <cmath>
 #include <numeric>
 #include <vector>
 
@@ -11,68 +12,110 @@ namespace {
 
 using ::testing::ElementsAre;
 using ::testing::FloatEq;
+using ::testing::FloatNear;
 
-// The targets of one table's steps, each a choice between two actions.
-std::vector<Target> TargetsOf(const std::vector<Transition>& steps,
-                              float lambda, SeatValues tail = {}) {
-  Experience experience;
-  const std::vector<ChoiceFeatures> choices(2);
-  for (const Transition& step : steps) {
-    Batch batch;
-    batch.Add({}, choices);
-    experience.AddStep(batch, {&step, 1});
+// One table's decisions.
+class Rollout : public testing::Test {
+ protected:
+  Rollout() { experience_.Start(1); }
+
+  // The choices are equally likely, and the first is made.
+  void Decide(Seat seat, const std::vector<float>& values = {0, 0}) {
+    experience_.Add(
+        0, seat,
+        {Features{}, ShortlistOf(std::vector<float>(values.size()), 0), 0,
+         values, CriticContext{}, CriticChoice{}});
   }
-  experience.ComputeTargets({&tail, 1}, lambda);
-  std::vector<int> all(steps.size());
-  std::iota(all.begin(), all.end(), 0);
-  Batch batch;
-  std::vector<Target> targets;
-  experience.Gather(all, batch, targets);
-  return targets;
-}
 
-TEST(Experience, CreditsAPaymentOnAnotherSeatsTurnOnce) {
+  void EndHand(const SeatValues& rewards) {
+    experience_.Pay(0, rewards);
+    experience_.EndHand(0);
+  }
+
+  Lesson Learn(float lambda) {
+    experience_.ComputeTargets(lambda);
+    std::vector<int> all(experience_.size());
+    std::iota(all.begin(), all.end(), 0);
+    Lesson lesson;
+    experience_.Gather(all, /*haste=*/0, lesson);
+    return lesson;
+  }
+
+  Experience experience_;
+};
+
+TEST_F(Rollout, CreditsAPaymentOnAnotherSeatsTurnOnce) {
   // Seat 1 discards, and seat 3 then makes a kong of it.
-  const auto targets = TargetsOf({{.seat = 1},
-                                  {.seat = 3, .rewards = {0, -3, 0, 3}},
-                                  {.seat = 3, .hand_ended = true}},
-                                 1);
-  EXPECT_THAT(targets[0].returns, ElementsAre(-3, 0, 3, 0));
-  EXPECT_THAT(targets[1].returns, ElementsAre(3, 0, -3, 0));
-  EXPECT_THAT(targets[2].returns, ElementsAre(0, 0, 0, 0));
-  EXPECT_LT(targets[0].advantage, 0);
-  EXPECT_FLOAT_EQ(targets[1].advantage, -targets[0].advantage);
+  Decide(1);
+  Decide(3);
+  experience_.Pay(0, {0, -3, 0, 3});
+  Decide(3);
+  Decide(1);
+  EndHand({});
+  const Lesson lesson = Learn(1);
+  EXPECT_THAT(lesson.returns, ElementsAre(-3, 3, 0, 0));
+  EXPECT_LT(lesson.samples[0].surprise, 0);
+  EXPECT_FLOAT_EQ(lesson.samples[1].surprise, -lesson.samples[0].surprise);
 }
 
-TEST(Experience, KeepsOneHandsRewardsOutOfAnother) {
-  const auto targets =
-      TargetsOf({{.rewards = {6, -2, -2, -2}, .hand_ended = true},
-                 {.values = {50, 0, 0, -50}, .rewards = {-9, 9, 0, 0}}},
-                0.9F, {70, 0, 0, -70});
-  EXPECT_THAT(targets[0].returns, ElementsAre(6, -2, -2, -2));
+TEST_F(Rollout, KeepsOneHandsRewardsOutOfAnother) {
+  Decide(0);
+  EndHand({6, -2, -2, -2});
+  experience_.Pay(0, {-9, 9, 0, 0});
+  Decide(0, {50, 50});
+  EndHand({70, 0, 0, -70});
+  EXPECT_THAT(Learn(0.9F).returns, ElementsAre(6, 70));
 }
 
-TEST(Experience, BootstrapsTheRolloutsTailFromTheCritic) {
-  const auto targets =
-      TargetsOf({{}, {.values = {1, 0, 0, 0}}}, 0.5F, {5, 0, 0, 0});
-  EXPECT_FLOAT_EQ(targets[1].returns[0], 5);
-  EXPECT_GT(targets[1].advantage, 0);
-  EXPECT_FLOAT_EQ(targets[0].returns[0], 1 + 0.5F * 4);
+TEST_F(Rollout, BootstrapsItsTailFromThePolicysExpectation) {
+  Decide(0);
+  Decide(0, {1, 1});
+  experience_.StopLearning();
+  Decide(0, {2, 8});
+  const Lesson lesson = Learn(0.5F);
+  EXPECT_THAT(lesson.returns, ElementsAre(1 + 0.5F * 4, 5));
+  EXPECT_GT(lesson.samples[1].surprise, 0);
 }
 
-TEST(Experience, RotatesSeatsWithinTheNumberOfPlayers) {
-  const auto targets = TargetsOf(
-      {{.seat = 2, .players = 3, .rewards = {1, 2, -3, 0}, .hand_ended = true}},
-      1);
-  EXPECT_THAT(targets[0].returns, ElementsAre(-3, 1, 2, 0));
-  EXPECT_THAT(ByAbsoluteSeat({-3, 1, 2, 9}, 2, 3), ElementsAre(1, 2, -3, 0));
+TEST_F(Rollout, ComparesEachChoiceWithTheExpectation) {
+  Decide(0, {1, 2, 6});
+  EndHand({1});
+  // In units of the rollout's typical advantage, which here is 2.
+  EXPECT_THAT(Learn(1).advantages,
+              ElementsAre(FloatNear(-1, 1e-4), FloatNear(-0.5, 1e-4),
+                          FloatNear(1.5, 1e-4)));
 }
 
-TEST(Experience, KeepsAHugeWinInProportion) {
-  const auto targets = TargetsOf({{.rewards = {15}, .hand_ended = true},
-                                  {.rewards = {1500}, .hand_ended = true}},
-                                 1);
-  EXPECT_THAT(targets[1].advantage, FloatEq(100 * targets[0].advantage));
+TEST_F(Rollout, TeachesOnlyTheCriticWhereThereWasOneChoice) {
+  Decide(0, {0});
+  EndHand({4});
+  const Lesson lesson = Learn(1);
+  EXPECT_THAT(lesson.returns, ElementsAre(4));
+  EXPECT_TRUE(lesson.policy.contexts.empty());
+}
+
+TEST_F(Rollout, KeepsAHugeWinInProportion) {
+  for (const float points : {15.0F, 1500.0F}) {
+    Decide(0);
+    EndHand({points});
+  }
+  const Lesson lesson = Learn(1);
+  EXPECT_THAT(lesson.samples[1].surprise,
+              FloatEq(100 * lesson.samples[0].surprise));
+}
+
+TEST(Shortlist, DropsLongShotsAndSamplesTheRestInProportion) {
+  const std::vector<float> logits = {std::log(3.0F), -9, 0};
+  const Shortlist shortlist = ShortlistOf(logits, 0.01F);
+  ASSERT_EQ(shortlist.size(), 2);
+  EXPECT_EQ(shortlist[1].slot, 2);
+  EXPECT_FLOAT_EQ(shortlist[1].probability, 0.25F);
+  EXPECT_EQ(ShortlistOf(logits, 0).size(), 3);
+
+  Random random;
+  int seconds = 0;
+  for (int i = 0; i < 10000; ++i) seconds += SampleFrom(shortlist, random);
+  EXPECT_NEAR(seconds, 2500, 150);
 }
 
 }  // namespace

@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <set>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -17,7 +18,6 @@
 #include "tests/support/must.h"
 #include "tests/support/results.h"
 #include "training/config.h"
-#include "training/inputs.h"
 #include "training/run_folder.h"
 
 namespace zimo {
@@ -50,8 +50,13 @@ Bot BotOf(const proto::Checkpoint& checkpoint) {
 }
 
 std::vector<float> WeightsOf(const proto::Checkpoint& checkpoint) {
-  return {checkpoint.learner().weights().begin(),
-          checkpoint.learner().weights().end()};
+  const proto::LearnerState& learner = checkpoint.learner();
+  std::vector<float> weights;
+  for (const auto* network : {&learner.policy(), &learner.critic()}) {
+    weights.insert(weights.end(), network->weights().begin(),
+                   network->weights().end());
+  }
+  return weights;
 }
 
 class EveryPreset : public testing::TestWithParam<std::string> {};
@@ -63,32 +68,29 @@ TEST_P(EveryPreset, ExportedBotMatchesLibTorchOnTenThousandPositions) {
       Must(FirstCheckpoint(SmallConfig(Cat("rules: '", GetParam(), "'")))), 30);
   const Bot bot = BotOf(trained);
   const Room room = Must(Room::Parse(GetParam()));
-  Batch batch;
+  PolicyBatch batch;
   std::vector<float> runtime;
   Random random;
-  for (std::uint64_t hand = 0; batch.states.size() < 10000; ++hand) {
+  for (std::uint64_t hand = 0; batch.contexts.size() < 10000; ++hand) {
     for (Table table(room, DealHand(room, Dealing::kSampled, {7, 0, hand}));
          !table.done();
          table.Apply(GreedyAgent().Decide(table.view(), random))) {
       Features features;
-      CriticInputs hidden;
       EncodeFeatures(table.view(), features);
-      EncodeCriticInputs(table, hidden);
-      // LibTorch gets the hidden hands and the bot does not, so this also shows
-      // that the policy ignores them.
-      batch.Add(StateOf(features, &hidden), ChoicesOf(features));
+      batch.Add(features.context,
+                std::span(features.choices).first(table.legal().size()));
       for (const float logit : bot.network().Evaluate(features)) {
         runtime.push_back(logit);
       }
     }
   }
   Team alone;
-  Predictions libtorch;
+  std::vector<float> libtorch;
   Must(Learner(trained.config(), trained.learner(), 1, alone)
-           .Predict(batch, libtorch));
-  ASSERT_EQ(libtorch.logits.size(), runtime.size());
+           .Logits(batch, libtorch));
+  ASSERT_EQ(libtorch.size(), runtime.size());
   for (std::size_t i = 0; i < runtime.size(); ++i) {
-    ASSERT_NEAR(runtime[i], libtorch.logits[i], 1e-4) << i;
+    ASSERT_NEAR(runtime[i], libtorch[i], 1e-4) << i;
   }
   EXPECT_GT(std::ranges::max(runtime) - std::ranges::min(runtime), 1);
 }
@@ -128,6 +130,9 @@ TEST(Trainer, EverySettingChangesTheWeights) {
         "ppo { entropy: 0.5 }",
         "ppo { lambda: 0.5 }",
         "ppo { remove_draw_luck: false }",
+        "ppo { surprise_weight: 0 }",
+        "ppo { head_start_updates: 0 }",
+        "ppo { muon: false }",
         "ppo { clip: 0.001 }",
         "ppo { epochs: 2 }",
         "ppo { minibatch: 64 }",
@@ -137,6 +142,7 @@ TEST(Trainer, EverySettingChangesTheWeights) {
         "opponents { share: 1 agents: 'random' }",
         "opponents { share: 1 past_versions: 1 updates_between_versions: 1 }",
         "init: 'pretrained'",
+        "init: 'pretrained' ppo { least_odds: 0.5 }",
         "init: 'pretrained' ppo { critic_warmup_updates: 0 }"}) {
     const TrainConfig config = SmallConfig(change);
     EXPECT_TRUE(
@@ -181,6 +187,7 @@ TEST(Config, NamesWhatIsWrong) {
                       "ppo.lambda must be from 0 to 1"));
   EXPECT_TRUE(Refused(resolve("opponents { share: 0.5 }"), "a pool"));
   EXPECT_TRUE(Refused(resolve("format_version: 2 new_field: 1"), "newer Zimo"));
+  EXPECT_TRUE(Refused(ReadConfig("/dev/null"), "is empty"));
   EXPECT_TRUE(Refused(resolve("rules: 'riichi'"), "unknown preset"));
 }
 

@@ -8,7 +8,7 @@ const BUFFER_TOO_SMALL = 3;
 const ERROR_CODES = { 1: "bad_input", 2: "not_covered", 4: "out_of_memory" };
 const ANY_RULES = 1;
 const ERROR_BYTES = 512;
-const OBSERVATION_BYTES = 2112;
+const OBSERVATION_BYTES = 2640;
 
 export class ZimoError extends Error {
   constructor(code, message) {

@@ -23,7 +23,7 @@ auto Bytes(const HandFeatures& hand) {
 
 // Returns how many of the discards leave a ready hand.
 int CheckDiscards(const SeatView& view) {
-  const HandSetting setting = {view.room(), view.table(), view.Unseen()};
+  const HandSetting setting(view);
   KindBytes unseen;
   EncodeCounts(setting.unseen, unseen);
   Choices together = {};

@@ -45,7 +45,7 @@ TEST(LayoutTest, PlanesVersion1) {
 TEST(LayoutTest, FeaturesVersion1) {
   EXPECT_EQ(Features::kVersion, 1);
   EXPECT_EQ(Tiled(FeaturesLayout(), sizeof(Features)),
-            "planes@0 context@448 actions@560 choices@576");
+            "planes@0 context@448 actions@576 choices@592");
   EXPECT_EQ(Tiled(HandLayout(), sizeof(HandFeatures)),
             "missing@0 accepts@5 ready@10 accepted_kinds@11 pung_accepts@12 "
             "chow_accepts@13 pair_outs@14 kong_outs@15 wait_worth@16 "
@@ -54,31 +54,38 @@ TEST(LayoutTest, FeaturesVersion1) {
             "honours@28 wilds@29 melds@30 concealed_kongs@31 suit_sizes@32 "
             "long_suit_outs@35 longest_rank@36 rank_excess@37 twin_held@38 "
             "twin_outs@39 twins@40 near_twins@41 linked_held@42 linked_outs@43 "
-            "live_triplets@44 live_fours@45 main_jing@46 second_jing@47");
+            "live_triplets@44 live_fours@45 main_jing@46 second_jing@47 "
+            "outer_accepts@48 central_accepts@49 discarded_accepts@50 "
+            "shunned_accepts@51 untouched_accepts@52 robbing_accepts@53 "
+            "outer_pung_accepts@54 outer_pair_outs@55 central_pair_outs@56 "
+            "full_pair_outs@57 single_outs@58 outer_single_outs@59 "
+            "near_outs@60 open_neighbours@61 lone_pairs@62 dead_pairs@63");
   EXPECT_EQ(
       Tiled(ChoiceLayout(), sizeof(ChoiceFeatures)),
-      "hand@0 missing_behind@48 accepts_behind@53 worth_behind@58 kind@59 "
-      "concealed_kong@65 win_value@66 honour@67 centre@68 wild@69 held@70 "
-      "unseen@71 held_adjacent@72 held_two_away@73 unseen_adjacent@74 "
-      "unseen_two_away@75 held_in_suit@76 held_in_rank@77 follows_dealer@78 "
-      "unseen_run_waits@79 unseen_in_suit@80 discarded@81 discarded_nearby@84 "
-      "discarded_in_suit@87 lately_in_suit@90 melded_in_suit@93");
+      "hand@0 missing_behind@64 accepts_behind@69 worth_behind@74 kind@75 "
+      "concealed_kong@81 win_value@82 honour@83 centre@84 wild@85 held@86 "
+      "unseen@87 held_adjacent@88 held_two_away@89 unseen_adjacent@90 "
+      "unseen_two_away@91 held_in_suit@92 held_in_rank@93 follows_dealer@94 "
+      "unseen_run_waits@95 unseen_in_suit@96 discarded@97 discarded_nearby@100 "
+      "discarded_in_suit@103 lately_in_suit@106 melded_in_suit@109 recency@112 "
+      "adjacent_recency@113 closed_waits@114 open_waits@115 recency_by@116 "
+      "adjacent_recency_by@119 discarded_two_away@122 open_waits_by@125");
   EXPECT_EQ(Tiled(ContextLayout(), sizeof(ContextFeatures)),
-            "hand@0 best_missing@48 best_accepts@53 best_worth@58 win_value@59 "
-            "tiles_left@60 turns_left@61 players@62 dealer@63 streak@67 "
-            "offer_seat@68 offer_from_dealer@69 robbing@70 in_sea@71 "
-            "dealer_followed@72 jing_shown@73 unseen@74 unseen_wilds@75 "
-            "raised@76 last_tile@77 bonus_tiles@78 bonus_hits@79 lower_jing@80 "
-            "dealer_doubles@81 streak_bonus@82 multiple_winners@83 "
-            "self_draw_bonus@84 present@85 melds@88 kongs@91 discards@94 "
-            "honour_discards@97 lately_central@100 fewest_in_suit@103 "
-            "longest_melded_suit@106 opponent_jing_shown@109");
+            "hand@0 best_missing@64 best_accepts@69 best_worth@74 win_value@75 "
+            "tiles_left@76 turns_left@77 players@78 dealer@79 streak@83 "
+            "offer_seat@84 offer_from_dealer@85 robbing@86 in_sea@87 "
+            "dealer_followed@88 jing_shown@89 unseen@90 unseen_wilds@91 "
+            "raised@92 last_tile@93 bonus_tiles@94 bonus_hits@95 lower_jing@96 "
+            "dealer_doubles@97 streak_bonus@98 multiple_winners@99 "
+            "self_draw_bonus@100 present@101 melds@104 kongs@107 discards@110 "
+            "honour_discards@113 lately_central@116 fewest_in_suit@119 "
+            "longest_melded_suit@122 opponent_jing_shown@125");
 }
 
 TEST(LayoutTest, CriticVersion1) {
   EXPECT_EQ(CriticInputs::kVersion, 1);
   EXPECT_EQ(Tiled(CriticLayout(), sizeof(CriticInputs)),
-            "outlooks@0 bonus_hits@144 hands@148 next_draws@250");
+            "outlooks@0 bonus_hits@192 hands@196 next_draws@298");
 }
 
 // Seat 2 has punged the dealer's E and discarded N. Seat 3 has drawn W, and is
@@ -131,6 +138,50 @@ TEST(FeaturesTest, EachLegalActionGetsItsLookAhead) {
   EXPECT_EQ(features.choices[0].missing_behind[0], 1);
   EXPECT_EQ(features.context.best_accepts[0], 15);
   EXPECT_EQ(features.context.melds, (OpponentBytes{0, 0, 1}));
+}
+
+TEST(FeaturesTest, OutsAreSortedByWhatOthersHaveShown) {
+  const Room& room = RoomOf("ningdu");
+  Table table(
+      room,
+      BuildDeal(room, {.hands = {"123456789m 23p 55s", "11p N", "1p 4p", "3p"},
+                       .draws = "F C S W W P"}));
+  Play(table,
+       "0: discard F, 1: discard C, 2: discard 1p, 1: pung 1p, "
+       "1: discard N, 2: discard 4p, 3: discard 3p");
+  Features features;
+  EncodeFeatures(table.view(), features);
+  ASSERT_EQ(features.actions[table.legal().size() - 1], TileOf("P"));
+  // It waits on the last 1p, which would make a kong, and on three 4p.
+  const HandFeatures& hand = features.choices[table.legal().size() - 1].hand;
+  EXPECT_EQ(hand.accepts[0], 4);
+  EXPECT_EQ(hand.outer_accepts, 1);
+  EXPECT_EQ(hand.robbing_accepts, 1);
+  EXPECT_EQ(hand.central_accepts, 3);
+  EXPECT_EQ(hand.discarded_accepts, 3);
+  EXPECT_EQ(hand.shunned_accepts, 3);
+  EXPECT_EQ(hand.untouched_accepts, 0);
+  EXPECT_EQ(hand.central_pair_outs, 2);
+  EXPECT_EQ(hand.lone_pairs, 1);
+}
+
+TEST(FeaturesTest, ATileThatWentByLatelyIsMarked) {
+  const Room& room = RoomOf("hefei");
+  Table table(room, BuildDeal(room, {.hands = {"2345m", "5m", "8s", "8p"},
+                                     .draws = "2s 2s 3s 3s 4s"}));
+  Play(table, "0: discard 2s, 1: discard 5m, 2: discard 8s, 3: discard 8p");
+  Features features;
+  EncodeFeatures(table.view(), features);
+  const ChoiceFeatures& two = features.choices[0];
+  const ChoiceFeatures& five = features.choices[3];
+  EXPECT_EQ(five.recency, 8);
+  EXPECT_EQ(five.recency_by, (OpponentBytes{8, 0, 0}));
+  EXPECT_EQ(features.choices[2].adjacent_recency_by, (OpponentBytes{8, 0, 0}));
+  // Whoever held 3m 4m would have won on the 5m.
+  EXPECT_EQ(two.recency, 0);
+  EXPECT_EQ(two.open_waits, 0);
+  EXPECT_EQ(two.open_waits_by[0], 0);
+  EXPECT_GT(two.open_waits_by[1], 0);
 }
 
 TEST(FeaturesTest, OnlyThePlanesReadOptionalPublicDetail) {
