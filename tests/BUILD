@@ -1,0 +1,21 @@
+# What CI runs again under the sanitizers.
+
+# With --config=asan, which includes UndefinedBehaviorSanitizer.
+test_suite(
+    name = "sanitized",
+    tests = [
+        ":threaded",
+        "//tests/env:env_test",
+        "//tests/fuzz:fuzz_test",
+    ],
+)
+
+# With --config=tsan: the pool, the vector environment and the C API.
+test_suite(
+    name = "threaded",
+    tests = [
+        "//tests/agents:agents_test",
+        "//tests/base:base_test",
+        "//tests/env:random_play_test",
+    ],
+)

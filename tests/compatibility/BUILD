@@ -1,0 +1,11 @@
+# What users stored with each format version. A folder here never changes: a new
+# version gets a folder of its own.
+
+load("//tools:pytest.bzl", "pytest")
+
+pytest(
+    name = "stored_files_test",
+    size = "medium",
+    srcs = ["stored_files_test.py"],
+    data = glob(["version_*/**"]),
+)
