@@ -1,6 +1,7 @@
 cc_test(
     name = "agents_test",
-    size = "medium",
+    # Seconds as a rule, but minutes under a sanitizer.
+    timeout = "long",
     srcs = [
         "bot_file_test.cc",
         "bots.h",

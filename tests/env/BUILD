@@ -2,7 +2,7 @@
 
 cc_test(
     name = "env_test",
-    size = "small",
+    size = "medium",
     srcs = glob(
         ["**/*_test.cc"],
         exclude = [

@@ -27,7 +27,8 @@ cc_binary(
 
 cc_test(
     name = "fuzz_test",
-    size = "medium",
+    # Seconds as a rule, but minutes under a sanitizer.
+    timeout = "long",
     srcs = glob(["*_test.cc"]),
     deps = [
         ":targets",
