@@ -4,18 +4,39 @@
 #include <cstring>
 
 #include "base/bits.h"
+#include "base/byte_vector.h"
+#include "base/wide_code.h"
 
 namespace zimo {
 namespace {
 
-// Fills a row eight kinds at a time; the last word overlaps the one before.
-template <typename BytesAt>
-void WriteRow(KindBytes& row, BytesAt bytes_at) {
-#pragma GCC unroll 5
-  for (const int first : {0, 8, 16, 24, kKinds - 8}) {
-    const std::uint64_t bytes = bytes_at(first);
-    std::memcpy(&row[first], &bytes, sizeof(bytes));
-  }
+// As a comparison: whether each of sixteen kinds is in the set. The first is
+// 8 x `byte`.
+inline ByteVector Members(KindSet kinds, int byte) {
+  constexpr ByteVector kBytes = {0, 0, 0, 0, 0, 0, 0, 0,
+                                 1, 1, 1, 1, 1, 1, 1, 1};
+  constexpr ByteVector kBits = {1, 2, 4, 8, 16, 32, 64, -128,
+                                1, 2, 4, 8, 16, 32, 64, -128};
+  return (Pick(BytesOf(kinds), kBytes + Splat(byte)) & kBits) == kBits;
+}
+
+inline void WriteCounts(const TileBag& tiles, KindBytes& out) {
+  // The count's binary digits take three look-ups where its layers take four.
+  const KindSet ones = tiles.OddKinds();
+  const KindSet fours = tiles.AtLeast(4);
+  const KindSet twos = tiles.AtLeast(2) & ~fours;
+  const auto counts_from = [=](int byte) {
+    return (Members(ones, byte) & 1) | (Members(twos, byte) & 2) |
+           (Members(fours, byte) & 4);
+  };
+  const ByteVector first = counts_from(0);
+  const ByteVector second = counts_from(2);
+  std::memcpy(&out[0], &first, sizeof(first));
+  std::memcpy(&out[16], &second, sizeof(second));
+  const auto last = static_cast<std::uint16_t>(SpreadToBytes(ones >> 32) +
+                                               2 * SpreadToBytes(twos >> 32) +
+                                               4 * SpreadToBytes(fours >> 32));
+  std::memcpy(&out[32], &last, sizeof(last));
 }
 
 // With the number of players fixed, every copy has a constant size.
@@ -37,28 +58,15 @@ void WriteSeats(const PublicState& table, Seat observer, Planes& out) {
             Discard());
 }
 
-}  // namespace
-
-void EncodeCounts(const TileBag& tiles, KindBytes& out) {
-  // The count's binary digits take three look-ups where its layers take four.
-  const KindSet ones = tiles.OddKinds();
-  const KindSet fours = tiles.AtLeast(4);
-  const KindSet twos = tiles.AtLeast(2) & ~fours;
-  WriteRow(out, [=](int first) {
-    return SpreadToBytes(ones >> first) + 2 * SpreadToBytes(twos >> first) +
-           4 * SpreadToBytes(fours >> first);
-  });
-}
-
-void EncodePlanes(const SeatView& view, Planes& out) {
+void WritePlanes(const SeatView& view, Planes& out) {
   const Room& room = view.room();
   const Rules& rules = room.rules();
   const PublicState& table = view.table();
   const PrivateState& own = view.own();
   const Seat seat = view.seat();
 
-  EncodeCounts(own.tiles, out.hand);
-  EncodeCounts(table.face_up, out.face_up);
+  WriteCounts(own.tiles, out.hand);
+  WriteCounts(table.face_up, out.face_up);
   out.marks = {};
   for (const Tile tile :
        SetBits(table.wild_kinds | own.no_pung | own.no_kong)) {
@@ -101,6 +109,16 @@ void EncodePlanes(const SeatView& view, Planes& out) {
   out.multiple_winners = rules.multiple_winners;
   out.self_draw_bonus = static_cast<std::uint8_t>(rules.self_draw_bonus);
   out.padding = {};
+}
+
+}  // namespace
+
+void EncodeCounts(const TileBag& tiles, KindBytes& out) {
+  WriteCounts(tiles, out);
+}
+
+void EncodePlanes(const SeatView& view, Planes& out) {
+  RunWidest([&] { WritePlanes(view, out); });
 }
 
 }  // namespace zimo

@@ -7,6 +7,7 @@
 #include <string_view>
 #include <utility>
 
+#include "base/wide_code.h"
 #include "env/notation.h"
 #include "env/vector/critic.h"
 
@@ -93,14 +94,16 @@ Status VectorEnv::Step(std::span<const std::int32_t> actions,
         out.observations.empty() ? 0 : ObservationBytes(observation_);
     const std::size_t bytes = (end - begin) * (sizeof(TableState) + width);
     const int prefetch_end = bytes > kBytesInCache ? end : 0;
-    for (int index = begin; index < end; ++index) {
-      if (const int ahead = index + kPrefetchTables; ahead < prefetch_end) {
-        Prefetch(&states_[ahead], sizeof(TableState));
-        Prefetch(Row(out.observations, ahead, width), width);
+    RunWidest([&, first = begin, last = end] {
+      for (int index = first; index < last; ++index) {
+        if (const int ahead = index + kPrefetchTables; ahead < prefetch_end) {
+          Prefetch(&states_[ahead], sizeof(TableState));
+          Prefetch(Row(out.observations, ahead, width), width);
+        }
+        StepTable(index, Action(actions[index]), out);
+        Describe(index, out);
       }
-      StepTable(index, Action(actions[index]), out);
-      Describe(index, out);
-    }
+    });
   });
   return Ok();
 }
