@@ -9,7 +9,7 @@ readonly zimo deals="${1:-5000}" agent="${2:-pretrained}"
 
 rooms=()
 for base in players={2,3,4},raised={false,true},last_tile={false,true}; do
-  rooms+=("${base}" "${base}",bonus_tiles={2,3,4},bonus_mode={seat,dealer})
+  rooms+=("${base}" "${base},bonus_tiles="{2,3,4}",bonus_mode="{seat,dealer})
 done
 
 for options in "${rooms[@]}"; do

@@ -33,6 +33,7 @@ torch::Tensor Wrap(const std::vector<Row>& rows, torch::Device device) {
 inline std::vector<torch::Tensor> SplitWeights(const NetworkShape& shape,
                                                const torch::Tensor& all) {
   std::vector<std::int64_t> sizes;
+  sizes.reserve(kWeights);
   for (const WeightSpec& spec : shape.specs) sizes.push_back(spec.size());
   std::vector<torch::Tensor> weights = all.split_with_sizes(sizes);
   for (int i = 0; i < kWeights; ++i) {
