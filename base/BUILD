@@ -17,6 +17,7 @@ cc_library(
         "checksum.h",
         "encoding.h",
         "file.h",
+        "format_version.h",
         "json.h",
         "random.h",
         "small_vector.h",
@@ -26,6 +27,13 @@ cc_library(
         "wide_code.h",
     ],
     deps = ["@conda//:json"],
+)
+
+cc_library(
+    name = "json_reader",
+    srcs = ["json_reader.cc"],
+    hdrs = ["json_reader.h"],
+    deps = [":base"],
 )
 
 cc_library(

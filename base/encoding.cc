@@ -8,7 +8,7 @@ namespace zimo {
 
 void TextDecoder::Add(char byte, std::string& utf8) {
   if (encoding_ == Encoding::kUtf8) {
-    utf8 += byte;
+    Put({&byte, 1}, utf8);
     return;
   }
   pending_ += byte;
@@ -21,7 +21,7 @@ void TextDecoder::Add(char byte, std::string& utf8) {
 }
 
 void TextDecoder::Finish(std::string& utf8) {
-  utf8 += std::exchange(pending_, {});
+  Put(std::exchange(pending_, {}), utf8);
 }
 
 void TextDecoder::Detect(std::string& utf8) {
@@ -35,7 +35,7 @@ void TextDecoder::Detect(std::string& utf8) {
     AddUtf16Unit(utf8);
   } else {
     encoding_ = Encoding::kUtf8;
-    if (pending_ != "\xEF\xBB\xBF") utf8 += pending_;
+    if (pending_ != "\xEF\xBB\xBF") Put(pending_, utf8);
     pending_.clear();
   }
 }
@@ -45,16 +45,25 @@ void TextDecoder::AddUtf16Unit(std::string& utf8) {
   char32_t unit = static_cast<unsigned char>(pending_[0]) << 8 |
                   static_cast<unsigned char>(pending_[1]);
   pending_.clear();
+  std::string decoded;
   const char32_t high = std::exchange(high_surrogate_, 0);
   if (high != 0 && (unit & 0xFC00) == 0xDC00) {
     unit = 0x10000 + ((high & 0x3FF) << 10) + (unit & 0x3FF);
   } else if (high != 0) {
-    AppendCodePoint(utf8, U'\uFFFD');
+    AppendCodePoint(decoded, U'\uFFFD');
   }
   if (unit >= 0xD800 && unit < 0xDC00) {
     high_surrogate_ = unit;
   } else if (unit != U'\uFEFF') {
-    AppendCodePoint(utf8, unit);
+    AppendCodePoint(decoded, unit);
+  }
+  Put(decoded, utf8);
+}
+
+void TextDecoder::Put(std::string_view decoded, std::string& utf8) {
+  for (const char byte : decoded) {
+    if (byte != '\n' || !after_return_) utf8 += byte == '\r' ? '\n' : byte;
+    after_return_ = byte == '\r';
   }
 }
 

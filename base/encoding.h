@@ -1,5 +1,5 @@
 // Reads text as editors save it: UTF-8 or UTF-16, with or without a
-// byte-order mark.
+// byte-order mark, and with LF, CRLF or CR line ends.
 
 #ifndef ZIMO_BASE_ENCODING_H_
 #define ZIMO_BASE_ENCODING_H_
@@ -12,8 +12,8 @@
 
 namespace zimo {
 
-// Converts a stream to UTF-8 a byte at a time, so that a reader of a pipe
-// never waits for more input than it needs.
+// Converts a stream to UTF-8 with LF line ends. It takes a byte at a time, so
+// that a reader of a pipe never waits for more input than it needs.
 class TextDecoder {
  public:
   void Add(char byte, std::string& utf8);
@@ -24,16 +24,18 @@ class TextDecoder {
 
   void Detect(std::string& utf8);
   void AddUtf16Unit(std::string& utf8);
+  void Put(std::string_view decoded, std::string& utf8);
 
   Encoding encoding_ = Encoding::kUnknown;
   std::string pending_;
   char32_t high_surrogate_ = 0;
+  bool after_return_ = false;
 };
 
 // Refuses text in another encoding, naming the likely one.
 Status CheckUtf8(std::string_view text);
 
-// A whole file's bytes as UTF-8.
+// A whole file's bytes, decoded in the same way.
 StatusOr<std::string> DecodeText(std::string_view bytes);
 
 }  // namespace zimo

@@ -25,14 +25,6 @@ cc_library(
 )
 
 cc_library(
-    name = "json_reader",
-    srcs = ["json_reader.cc"],
-    hdrs = ["json_reader.h"],
-    visibility = ["//tests:__subpackages__"],
-    deps = ["//base"],
-)
-
-cc_library(
     name = "http_server",
     srcs = ["http_server.cc"],
     hdrs = ["http_server.h"],
@@ -63,11 +55,11 @@ cc_binary(
     deps = [
         ":command",
         ":http_server",
-        ":json_reader",
         "//agents:decide_service",
         "//agents:roster",
         "//agents/sdk:onnx_model",
         "//agents/sdk:sdk_folder",
+        "//base:json_reader",
         "//env:query",
         "//env:table",
         "//eval:arena",

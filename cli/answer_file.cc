@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <utility>
 
-#include "cli/json_reader.h"
+#include "base/json_reader.h"
 #include "cli/output.h"
 #include "env/rules/rules_json.h"
 #include "proto/rules_file.h"

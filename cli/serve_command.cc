@@ -6,10 +6,10 @@
 
 #include "agents/decide_service.h"
 #include "base/json.h"
+#include "base/json_reader.h"
 #include "base/version.h"
 #include "cli/commands.h"
 #include "cli/http_server.h"
-#include "cli/json_reader.h"
 #include "cli/output.h"
 #include "cli/stop_signal.h"
 #include "env/query/hand_query_json.h"

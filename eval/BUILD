@@ -67,6 +67,14 @@ cc_library(
 )
 
 cc_library(
+    name = "metrics_file",
+    srcs = ["metrics_file.cc"],
+    hdrs = ["metrics_file.h"],
+    visibility = USERS,
+    deps = ["//base:json_reader"],
+)
+
+cc_library(
     name = "report",
     srcs = [
         "line_chart.cc",
@@ -80,7 +88,7 @@ cc_library(
     ],
     visibility = USERS,
     deps = [
-        "//base",
+        ":metrics_file",
         "@conda//:absl",
     ],
 )

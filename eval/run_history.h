@@ -5,15 +5,11 @@
 
 #include <map>
 #include <string>
-#include <string_view>
 #include <vector>
 
 #include "base/status.h"
 
 namespace zimo {
-
-inline constexpr std::string_view kMetricsFile = "metrics.jsonl";
-inline constexpr int kMetricsFormatVersion = 1;
 
 struct RunHistory {
   // One match against `greedy`.

@@ -4,7 +4,6 @@
 #include <vector>
 
 #include "absl/strings/match.h"
-#include "absl/strings/str_replace.h"
 #include "absl/strings/str_split.h"
 #include "base/encoding.h"
 #include "base/file.h"
@@ -72,15 +71,12 @@ StatusOr<std::string> ReadSettingsFile(const std::string& path) {
 }
 
 Status ParseTextProto(std::string_view text, pb::Message& message) {
-  // Protobuf ends a comment only at LF, and would skip a file with CR alone.
-  const std::string lines =
-      absl::StrReplaceAll(text, {{"\r\n", "\n"}, {"\r", "\n"}});
-  FirstError errors(lines);
+  FirstError errors(text);
   pb::TextFormat::Parser parser;
   parser.RecordErrorsTo(&errors);
   parser.AllowCaseInsensitiveField(true);
   parser.SetRecursionLimit(kMaxDepth);
-  if (parser.ParseFromString(lines, &message)) return Ok();
+  if (parser.ParseFromString(text, &message)) return Ok();
   return errors.status().ok() ? BadInput("not a textproto") : errors.status();
 }
 

@@ -136,7 +136,7 @@ cc_library(
     visibility = FRONTS,
     deps = [
         ":trainer",
-        "//eval:report",
+        "//eval:metrics_file",
         "//proto:tensorboard",
         "@conda//:absl",
     ],

@@ -6,6 +6,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "agents/bot/dense_layer.h"
+#include "base/format_version.h"
 #include "base/thread_pool.h"
 #include "env/rules/rules_json.h"
 #include "google/protobuf/text_format.h"
@@ -140,10 +141,9 @@ void Overlay(const TrainConfig& changes, TrainConfig& base) {
 StatusOr<TrainConfig> ParseConfig(const std::string& text) {
   TrainConfig config;
   const Status parsed = ParseTextProto(text, config);
-  if (config.format_version() > kConfigFormatVersion) {
-    return BadInput("this config has format version ", config.format_version(),
-                    ", which needs a newer Zimo");
-  }
+  // A newer file's unknown fields are better explained by its version.
+  ZIMO_RETURN_IF_ERROR(
+      CheckVersion("format", config.format_version(), kConfigFormatVersion));
   ZIMO_RETURN_IF_ERROR(parsed);
   return config;
 }

@@ -4,14 +4,14 @@
 
 #include <bit>
 #include <cstdio>
-#include <fstream>
 #include <string>
+#include <system_error>
 #include <utility>
 
 #include "absl/crc/crc32c.h"
 #include "absl/time/clock.h"
 #include "absl/time/time.h"
-#include "eval/run_history.h"
+#include "eval/metrics_file.h"
 
 namespace zimo {
 namespace {
@@ -27,16 +27,16 @@ std::string WithMaskedCrc(const std::string& bytes) {
   return bytes + BytesOf<std::uint32_t>(std::rotr(crc, 15) + 0xA282EAD8);
 }
 
-std::string LinesUpTo(const std::filesystem::path& path, std::int64_t steps) {
+StatusOr<std::string> LinesUpTo(const std::filesystem::path& path,
+                                std::int64_t steps) {
   std::string kept;
-  std::ifstream file(path);
-  for (std::string line; std::getline(file, line);) {
-    const StatusOr<Json> json = ParseJson(line);
-    if (json.ok() &&
-        std::cmp_less_equal(JsonFields(*json).Unsigned("steps", 0), steps)) {
-      kept += line + "\n";
+  std::error_code ignored;
+  if (!std::filesystem::exists(path, ignored)) return kept;
+  ZIMO_RETURN_IF_ERROR(ReadMetrics(path, [&](const Json& entry) {
+    if (std::cmp_less_equal(JsonFields(entry).Unsigned("steps", 0), steps)) {
+      kept += PrintJson(entry) + "\n";
     }
-  }
+  }));
   return kept;
 }
 
@@ -47,7 +47,8 @@ StatusOr<MetricsLog> MetricsLog::Open(const std::filesystem::path& folder,
   MetricsLog log;
   log.folder_ = folder;
   const std::filesystem::path lines = folder / kMetricsFile;
-  ZIMO_RETURN_IF_ERROR(WriteFile(lines, LinesUpTo(lines, steps)));
+  ZIMO_ASSIGN_OR_RETURN(const std::string kept, LinesUpTo(lines, steps));
+  ZIMO_RETURN_IF_ERROR(WriteFile(lines, kept));
   const std::filesystem::path events =
       folder / Cat("events.out.tfevents.", absl::ToUnixSeconds(absl::Now()),
                    ".zimo.", getpid());

@@ -11,6 +11,7 @@
 #include "absl/strings/str_format.h"
 #include "agents/bot/policy_network.h"
 #include "base/checksum.h"
+#include "base/format_version.h"
 
 namespace zimo {
 namespace {
@@ -51,10 +52,8 @@ StatusOr<proto::Checkpoint> ParseCheckpoint(std::string_view bytes) {
     return Failure("it has no header");
   }
   const std::int64_t version = ParseInteger(header[1]).value_or(0);
-  if (version > kCheckpointFormatVersion) {
-    return BadInput("it has format version ", version,
-                    ", which needs a newer Zimo");
-  }
+  ZIMO_RETURN_IF_ERROR(
+      CheckVersion("format", version, kCheckpointFormatVersion));
   proto::Checkpoint checkpoint;
   if (version < 1 || header.back() != Checksum().Add(body).Hex() ||
       !checkpoint.ParseFromString(body)) {

@@ -2,9 +2,11 @@
 
 #include <filesystem>
 #include <optional>
+#include <string>
 #include <system_error>
 #include <utility>
 
+#include "proto/text_proto.h"
 #include "training/config.h"
 #include "training/learner.h"
 #include "training/opponent_pool.h"
@@ -12,6 +14,26 @@
 
 namespace zimo {
 namespace {
+
+// Moves the folder's config out of the way, unless its text is `ours`. It may
+// hold a user's comments and changes, which writing ours would lose.
+Status SetConfigAside(const RunFolder& folder, const std::string& ours,
+                      const RunRequest& request) {
+  const std::string path = folder.ConfigPath();
+  std::error_code error;
+  if (!std::filesystem::exists(path, error)) return Ok();
+  const StatusOr<std::string> text = ReadSettingsFile(path);
+  if (text.ok() && *text == ours) return Ok();
+  std::string aside = path + ".orig";
+  for (int copy = 2; std::filesystem::exists(aside, error); ++copy) {
+    aside = Cat(path, ".orig", copy);
+  }
+  std::filesystem::rename(path, aside, error);
+  if (error) return Failure("cannot write ", aside, ": ", error.message());
+  request.say(Cat("Moved your ", path, " to ", aside,
+                  ", to make way for the settings in use."));
+  return Ok();
+}
 
 StatusOr<proto::Checkpoint> Begin(TrainConfig base,
                                   const TrainConfig& changes) {
@@ -34,7 +56,11 @@ StatusOr<proto::Checkpoint> Resume(const RunFolder& folder,
                             ReadConfig(folder.ConfigPath()));
       Overlay(asked, base);
     }
-    return Begin(base, request.changes);
+    ZIMO_ASSIGN_OR_RETURN(proto::Checkpoint first,
+                          Begin(base, request.changes));
+    ZIMO_RETURN_IF_ERROR(
+        SetConfigAside(folder, ConfigText(first.config()), request));
+    return first;
   }
   TrainConfig config = stored->config();
   Overlay(request.changes, config);
@@ -50,9 +76,11 @@ StatusOr<proto::Checkpoint> Resume(const RunFolder& folder,
   }
   ZIMO_RETURN_IF_ERROR(CheckResumable(stored->config(), config));
   ZIMO_RETURN_IF_ERROR(CheckDevice(config.device()));
+  const std::string written_before = ConfigText(stored->config());
   *stored->mutable_config() = config;
   ZIMO_ASSIGN_OR_RETURN(const RoomFamily family, FamilyOf(config));
   ZIMO_RETURN_IF_ERROR(StoreFixedOpponents(family.base(), *stored));
+  ZIMO_RETURN_IF_ERROR(SetConfigAside(folder, written_before, request));
   request.say(Cat("Resuming from step ", stored->steps(), "."));
   return *std::move(stored);
 }
@@ -77,12 +105,8 @@ StatusOr<RunStart> OpenRun(const RunRequest& request) {
       request.folder.empty()
           ? RunFolder::OpenFresh(family.base().preset)
           : RunFolder::Open(request.folder, /*resume=*/false));
-  std::error_code ignored;
-  if (std::filesystem::exists(folder.ConfigPath(), ignored)) {
-    // It may be the user's own file, with comments that ours would lose.
-    std::filesystem::rename(folder.ConfigPath(), folder.ConfigPath() + ".orig",
-                            ignored);
-  }
+  ZIMO_RETURN_IF_ERROR(
+      SetConfigAside(folder, ConfigText(checkpoint.config()), request));
   return RunStart{std::move(folder), std::move(checkpoint)};
 }
 

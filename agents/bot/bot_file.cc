@@ -6,6 +6,7 @@
 #include "agents/bot/policy_network.h"
 #include "base/checksum.h"
 #include "base/file.h"
+#include "base/format_version.h"
 #include "base/json.h"
 #include "env/observation/features.h"
 #include "env/rules/rules_json.h"
@@ -15,12 +16,11 @@ namespace {
 
 constexpr std::string_view kFormat = "zimo-bot";
 
-Status CheckVersion(std::string_view what, std::string_view text, int known) {
+Status CheckVersionText(std::string_view what, std::string_view text,
+                        int known) {
   const std::int64_t version = ParseInteger(text).value_or(0);
   if (version < 1) return BadInput("the ", what, " version is corrupted");
-  if (version <= known) return Ok();
-  return BadInput("it has ", what, " version ", version,
-                  ", which needs a newer Zimo; this one reads up to ", known);
+  return CheckVersion(what, version, known);
 }
 
 StatusOr<BotFile> Parse(std::string_view bytes) {
@@ -31,10 +31,10 @@ StatusOr<BotFile> Parse(std::string_view bytes) {
   const std::string checksum = ChecksumOf(file);
   auto& metadata = file.metadata;
   if (metadata["format"] != kFormat) return BadInput("it is not a Zimo bot");
-  ZIMO_RETURN_IF_ERROR(
-      CheckVersion("format", metadata["format_version"], kBotFormatVersion));
-  ZIMO_RETURN_IF_ERROR(
-      CheckVersion("feature", metadata["feature_version"], Features::kVersion));
+  ZIMO_RETURN_IF_ERROR(CheckVersionText("format", metadata["format_version"],
+                                        kBotFormatVersion));
+  ZIMO_RETURN_IF_ERROR(CheckVersionText("feature", metadata["feature_version"],
+                                        Features::kVersion));
   if (metadata["checksum"] != checksum) {
     return BadInput("it is corrupted: its checksum does not match");
   }

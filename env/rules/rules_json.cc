@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "base/format_version.h"
 #include "base/text.h"
 #include "env/rules/presets.h"
 #include "env/rules/rule_fields.h"
@@ -76,12 +77,8 @@ StatusOr<Rules> RulesFromJson(const Json& json) {
   if (!json.is_object()) {
     return BadInput("expected a preset string or a rules object");
   }
+  ZIMO_RETURN_IF_ERROR(CheckFormatVersion(json, kRulesFormatVersion));
   JsonFields header(json);
-  const int version = header.Int("format_version", 1, 1 << 30, 1);
-  if (version > kRulesFormatVersion) {
-    return BadInput("these rules have format version ", version,
-                    ", which needs a newer Zimo");
-  }
   if (!header.Has("preset")) {
     // A misspelling, perhaps of "preset" itself, is the better thing to name.
     Rules scratch;

@@ -6,6 +6,7 @@
 #include <string_view>
 
 #include "base/bits.h"
+#include "base/format_version.h"
 #include "env/notation.h"
 #include "env/query/hand_query_json.h"
 #include "env/query/json_fields.h"
@@ -66,12 +67,8 @@ std::string Turn(const Table& table) {
 }  // namespace
 
 StatusOr<Record> RecordFromJson(const Room& room, const Json& json) {
+  ZIMO_RETURN_IF_ERROR(CheckFormatVersion(json, kRecordFormatVersion));
   JsonFields fields(json);
-  const int version = fields.Int("format_version", 1, 1 << 30, 1);
-  if (version > kRecordFormatVersion) {
-    return BadInput("this record has format version ", version,
-                    ", which needs a newer Zimo");
-  }
   fields.Required("actions");
   const std::vector<std::string> texts = fields.Strings("actions");
   Record record;

@@ -49,6 +49,14 @@ TEST(EncodingTest, ReadsUtf8AndUtf16WithOrWithoutAMark) {
   EXPECT_EQ(Must(DecodeText("a")), "a");
 }
 
+TEST(EncodingTest, EveryLineEndBecomesLf) {
+  EXPECT_EQ(Must(DecodeText("\r\na\r\r\nb\n\nc\r")), "\na\n\nb\n\nc\n");
+  EXPECT_EQ(Must(DecodeText("\r")), "\n");
+  // 不 and 上 have the bytes of CR and LF in UTF-16.
+  EXPECT_EQ(Must(DecodeText("\xFF\xFE\r\0\n\0\x0D\x4E\x0A\x4E\r\0"sv)),
+            "\n不上\n");
+}
+
 TEST(EncodingTest, RefusesGbkAndBrokenUtf8) {
   for (const auto bytes : {"\xB6\xAB\xB7\xE7", "ab\xE4\xB8", "\xC0\xAF",
                            "\xED\xA0\x80", "\xF4\x90\x80\x80"}) {

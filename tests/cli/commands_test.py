@@ -61,6 +61,7 @@ def test_simulated_hands_replay_and_chain(tmp_path, rules):
         CLEAN.replace("\n", "\r").encode(),
         CLEAN.strip().encode(),
         ("# 手牌\n" + CLEAN).encode(),
+        ("# 手牌\n" + CLEAN).replace("\n", "\r").encode(),
         CLEAN.replace('"hand"', '"Hand"').replace("ningdu", "Ningdu").encode(),
         json.dumps(HANDS).encode(),
         json.dumps(HANDS, indent=2).encode(),

@@ -2,6 +2,7 @@
 
 #include <string>
 
+#include "base/file.h"
 #include "env/rules/presets.h"
 #include "env/rules/rule_fields.h"
 #include "gtest/gtest.h"
@@ -41,9 +42,9 @@ TEST(RulesFile, ChangesOnlyWhatItNames) {
 
 TEST(RulesFile, ACommentEndsAtAnyLineEnd) {
   for (const std::string end : {"\n", "\r\n", "\r"}) {
-    EXPECT_TRUE(
-        Must(RulesFromTextProto("preset: 'hefei' # 碰" + end + "pung: true"))
-            .pung);
+    const std::string path = testing::TempDir() + "/line_ends.textproto";
+    Must(WriteFile(path, "preset: 'hefei' # 碰" + end + "pung: true"));
+    EXPECT_TRUE(Must(LoadRules(path)).pung);
   }
 }
 

@@ -87,6 +87,44 @@ def test_a_run_leaves_a_bot_logs_and_a_report(finished, tmp_path):
     assert "<script" not in page and "http" not in page and "nan" not in page
 
 
+def report_of(out):
+    subprocess.run(["zimo", "report", out], cwd=out, check=True)
+    return (out / "report.html").read_text()
+
+
+def test_metrics_saved_another_way_are_read_and_kept(finished):
+    out, _ = finished
+    metrics = out / "metrics.jsonl"
+    clean, page = metrics.read_text(), report_of(out)
+    entries = [json.loads(line) for line in clean.splitlines()]
+    for saved in (
+        clean.replace("\n", "\r").encode(),
+        json.dumps(entries, indent=2).encode(),
+        (clean + '{"steps": 10').encode("utf-16"),
+    ):
+        metrics.write_bytes(saved)
+        assert report_of(out) == page
+    assert train(out, "--resume").returncode == 0
+    assert metrics.read_text().startswith(clean)
+
+    metrics.write_text("{oops}\n" + clean)
+    refused = train(out, "--resume")
+    assert refused.returncode == 2 and "metrics.jsonl, line 1" in refused.stderr
+    assert metrics.read_text() == "{oops}\n" + clean
+
+
+def test_resuming_keeps_an_edited_config(finished):
+    out, _ = finished
+    config = out / "config.textproto"
+    assert train(out, "--resume", "--steps", "1280").returncode == 0
+    assert not list(out.glob("*.orig*"))
+    edits = [f"# 第 {number} 次\n{config.read_text()}" for number in (1, 2)]
+    for edited in edits:
+        config.write_text(edited)
+        assert "Moved your" in train(out, "--resume").stderr
+    assert [path.read_text() for path in sorted(out.glob("*.orig*"))] == edits
+
+
 def test_a_run_is_never_overwritten(finished, tmp_path):
     out, _ = finished
     bot = (out / "bot.zimo").read_bytes()

@@ -2,8 +2,8 @@
 // blank lines and comment lines, or as pretty-printed objects or one array.
 // Memory stays flat, and one bad entry does not spoil the next.
 
-#ifndef ZIMO_CLI_JSON_READER_H_
-#define ZIMO_CLI_JSON_READER_H_
+#ifndef ZIMO_BASE_JSON_READER_H_
+#define ZIMO_BASE_JSON_READER_H_
 
 #include <cstddef>
 #include <cstdint>
@@ -66,4 +66,4 @@ class JsonReader {
 
 }  // namespace zimo
 
-#endif  // ZIMO_CLI_JSON_READER_H_
+#endif  // ZIMO_BASE_JSON_READER_H_

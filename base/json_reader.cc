@@ -1,4 +1,4 @@
-#include "cli/json_reader.h"
+#include "base/json_reader.h"
 
 #include <poll.h>
 #include <unistd.h>
@@ -18,7 +18,7 @@ bool IsOneOf(int c, std::string_view set) {
   return c > 0 && set.find(static_cast<char>(c)) != std::string_view::npos;
 }
 
-bool IsBlank(int c) { return IsOneOf(c, " \t\r\n"); }
+bool IsBlank(int c) { return IsOneOf(c, " \t\n"); }
 
 // Follows strings and brackets, without judging the rest.
 class Nesting {
@@ -115,8 +115,6 @@ std::string JsonReader::TakeEntryText() {
     nesting.Add(c);
     const bool closed = nesting.depth() <= 0 && !nesting.in_string();
     if (in_array_ && closed && IsOneOf(Peek(), ",]\n")) break;
-    // Old Mac files end their lines with a lone carriage return.
-    if (c == '\r' && closed) break;
     if (c != '\n') continue;
     if (closed || nesting.in_string()) break;
     if (!in_array_ && !NextLineContinues()) break;
