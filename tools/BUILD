@@ -2,7 +2,6 @@ exports_files([
     "embed.sh",
     "environments.sh",
     "packaging/recipe.yaml",
-    "pytest.sh",
     "run_python.sh",
     "wasm.sh",
 ])

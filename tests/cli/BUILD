@@ -1,5 +1,4 @@
-load("//tests/support:program_test.bzl", "program_test")
-load("//tools:pytest.bzl", "pytest")
+load("//tests/support:pytest.bzl", "UNSANITIZED", "program_test")
 
 program_test(
     name = "serve_and_export_test",
@@ -11,10 +10,12 @@ program_test(
     data = ["//models:bots"],
 )
 
-pytest(
+program_test(
     name = "commands_test",
     size = "medium",
     srcs = ["commands_test.py"],
+    # One case caps its memory, as below.
+    target_compatible_with = UNSANITIZED,
 )
 
 program_test(
@@ -22,8 +23,5 @@ program_test(
     size = "medium",
     srcs = ["limits_test.py"],
     # A sanitizer reserves far more memory than the cap.
-    target_compatible_with = select({
-        "//tools:sanitized": ["@platforms//:incompatible"],
-        "//conditions:default": [],
-    }),
+    target_compatible_with = UNSANITIZED,
 )

@@ -5,6 +5,7 @@ import resource
 import subprocess
 
 import pytest
+from tests.support.program import ZIMO, answers, from_lines, zimo
 
 HANDS = [
     {"rules": "ningdu", "hand": "123m456p789s东东南南"},
@@ -19,29 +20,13 @@ LINES = [json.dumps(hand, ensure_ascii=False) for hand in HANDS]
 CLEAN = "\n".join(LINES) + "\n"
 
 
-def zimo(*arguments, **options):
-    return subprocess.run(
-        ["zimo", *arguments],
-        capture_output=True,
-        text=True,
-        check=False,
-        **options,
-    )
-
-
-def answers(*arguments, **options):
-    result = zimo(*arguments, "--json", **options)
-    assert result.returncode == 0, result.stderr
-    return [json.loads(line) for line in result.stdout.splitlines()]
-
-
 @pytest.mark.parametrize(
     "rules", ["ningdu:players=3,bonus_tiles=2", "xian", "hefei"]
 )
 def test_simulated_hands_replay_and_chain(tmp_path, rules):
     out = tmp_path / "牌谱 1.jsonl"
     answers("simulate", "--rules", rules, "--hands", "16", "--out", out)
-    records = [json.loads(line) for line in out.read_text().splitlines()]
+    records = from_lines(out.read_text())
     replayed = answers("replay", out)
     assert [hand["scores"] for hand in replayed] == [
         r["scores"] for r in records
@@ -96,26 +81,14 @@ def test_files_as_people_save_them(tmp_path, saved):
 def test_a_bad_line_spoils_only_itself(tmp_path, line, words):
     path = tmp_path / "hands.jsonl"
     path.write_bytes(b"\n".join([LINES[0].encode(), line, LINES[1].encode()]))
-    result = zimo("hint", path, "--json")
-    first, bad, last = map(json.loads, result.stdout.splitlines())
-    assert result.returncode == 2
+    first, bad, last = answers("hint", path, status=2)
     assert bad["line"] == 2 and words in bad["error"]
     assert [first, last] == answers("hint", "-", input=CLEAN)
 
 
 def test_score_and_hint_speak_to_a_person():
-    scored = zimo(
-        *[
-            "score",
-            "--rules",
-            "xian",
-            "--indicator",
-            "3s",
-            "--how",
-            "self_draw",
-        ],
-        "12345689m3s55p777s",
-    )
+    flags = ["--rules=xian", "--indicator=3s", "--how=self_draw"]
+    scored = zimo("score", *flags, "12345689m3s55p777s")
     assert "stand for: 7m" in scored.stdout and "支" in scored.stdout
     assert "七对" in zimo("score", "1122m3344p5566sEE").stdout
     assert "Ready (听牌)" in zimo("hint", "123m456p789s1122z").stdout
@@ -155,10 +128,7 @@ def test_eval_plays_duplicates_and_round_robins():
 def test_a_bot_refuses_other_rules_unless_the_caller_insists():
     room = json.dumps({"preset": "ningdu", "chow": True})
     asked = ["eval", "--rules", room, "--agent", "pretrained", "--deals", "2"]
-    refused = zimo(*asked)
-    assert (
-        refused.returncode == 2 and "chow is true, not false" in refused.stderr
-    )
+    assert "chow is true, not false" in zimo(*asked, status=2).stderr
     assert answers(*asked, "--any-rules")[0]["hands"] == 8
 
 
@@ -178,8 +148,8 @@ def test_a_bot_refuses_other_rules_unless_the_caller_insists():
     ],
 )
 def test_bad_usage_is_named(arguments, words):
-    result = zimo(*arguments, "--json")
-    assert (result.returncode, result.stdout) == (2, "")
+    result = zimo(*arguments, "--json", status=2)
+    assert result.stdout == ""
     assert words in result.stderr
 
 
@@ -188,17 +158,18 @@ def test_a_failed_write_leaves_the_old_file(tmp_path):
     out.write_text("precious")
     result = zimo(
         *["simulate", "--hands", "100", "--out", out],
+        status=1,
         preexec_fn=lambda: resource.setrlimit(
             resource.RLIMIT_FSIZE, (9000, 9000)
         ),
     )
-    assert result.returncode == 1 and "cannot write" in result.stderr
+    assert "cannot write" in result.stderr
     assert [path.read_text() for path in tmp_path.iterdir()] == ["precious"]
 
 
 def test_a_closed_pipe_ends_the_command_plainly():
     process = subprocess.Popen(
-        ["zimo", "simulate", "--hands", "1000000", "--out", "-"],
+        [ZIMO, "simulate", "--hands", "1000000", "--out", "-"],
         stdout=subprocess.PIPE,
         stderr=subprocess.PIPE,
     )
@@ -210,8 +181,9 @@ def test_a_closed_pipe_ends_the_command_plainly():
 def test_running_out_of_memory_is_a_plain_message():
     result = zimo(
         *["bench", "--tables", "1000000", "--observation", "features"],
+        status=1,
         preexec_fn=lambda: resource.setrlimit(
             resource.RLIMIT_AS, (1 << 29, 1 << 29)
         ),
     )
-    assert result.returncode == 1 and "out of memory" in result.stderr
+    assert "out of memory" in result.stderr

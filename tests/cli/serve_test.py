@@ -1,3 +1,5 @@
+"""The decision service, on pipes and over HTTP."""
+
 import contextlib
 import http.client
 import json

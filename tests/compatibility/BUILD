@@ -1,9 +1,9 @@
 # What users stored with each format version. A folder here never changes: a new
 # version gets a folder of its own.
 
-load("//tools:pytest.bzl", "pytest")
+load("//tests/support:pytest.bzl", "package_test")
 
-pytest(
+package_test(
     name = "stored_files_test",
     size = "medium",
     srcs = ["stored_files_test.py"],

@@ -1,8 +1,8 @@
-load("//tools:pytest.bzl", "pytest")
+load("//tests/support:pytest.bzl", "package_test")
 
 # Each torchrun example loads PyTorch four times, so that page stands apart.
 [
-    pytest(
+    package_test(
         name = name,
         size = "large",
         srcs = ["examples_test.py"],

@@ -1,7 +1,7 @@
-load("//tools:pytest.bzl", "pytest")
+load("//tests/support:pytest.bzl", "package_test")
 
-pytest(
-    name = "package_test",
+package_test(
+    name = "api_test",
     size = "medium",
     srcs = [
         "aec_test.py",
@@ -18,7 +18,7 @@ pytest(
     ],
 )
 
-pytest(
+package_test(
     name = "torch_test",
     size = "medium",
     srcs = ["nn_test.py"],
@@ -28,7 +28,7 @@ pytest(
     ],
 )
 
-pytest(
+package_test(
     name = "train_test",
     size = "medium",
     srcs = [
@@ -42,7 +42,7 @@ pytest(
     ],
 )
 
-pytest(
+package_test(
     name = "distributed_recovery_test",
     size = "enormous",
     srcs = ["distributed_recovery_test.py"],
@@ -51,7 +51,7 @@ pytest(
 )
 
 # It builds the checkout again, with the user's caches and package manager.
-pytest(
+package_test(
     name = "install_test",
     size = "enormous",
     srcs = ["install_test.py"],

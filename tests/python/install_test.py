@@ -39,7 +39,7 @@ def shell(script, folder, prefix=None, **more):
         if not name.startswith(("PYTHON", "TEST_", "RUNFILES", "ZIMO_"))
     }
     path = [f"{prefix}/bin"] if prefix else []
-    # tools/pytest.sh put the package's and the build's programs first.
+    # tools/run_python.sh put the package's and the build's programs first.
     path += os.environ["PATH"].split(":")[2:]
     variables |= {
         "PATH": ":".join(path),

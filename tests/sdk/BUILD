@@ -1,12 +1,7 @@
 # What `zimo export` writes, used as a game team would use it.
-
-load("//tests/support:program_test.bzl", "program_test")
-
 # An instrumented library needs its sanitizer's runtime, which no host has.
-UNSANITIZED = select({
-    "//tools:sanitized": ["@platforms//:incompatible"],
-    "//conditions:default": [],
-})
+
+load("//tests/support:pytest.bzl", "UNSANITIZED", "program_test")
 
 # A test that installs an environment needs what the package manager needs.
 INSTALLER_VARIABLES = [

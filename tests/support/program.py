@@ -29,6 +29,10 @@ def from_lines(text):
     return [json.loads(line) for line in text.splitlines()]
 
 
+def answers(*arguments, **options):
+    return from_lines(zimo(*arguments, "--json", **options).stdout)
+
+
 def snapshots(rules, count):
     return from_lines(run("eval/sdk/print_snapshots", rules, str(count)).stdout)
 
@@ -42,10 +46,10 @@ def probabilities(answer):
     return {entry["action"]: entry["probability"] for entry in answer["ranked"]}
 
 
-def largest_difference(answers, native):
+def largest_difference(decisions, native):
     """Checks decisions against the native ones: only near-ties may differ."""
     largest = 0
-    for answer, expected in zip(answers, native, strict=True):
+    for answer, expected in zip(decisions, native, strict=True):
         got, wanted = probabilities(answer), probabilities(expected)
         assert got == pytest.approx(wanted, abs=TOLERANCE)
         assert wanted[answer["action"]] >= max(wanted.values()) - TOLERANCE

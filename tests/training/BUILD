@@ -1,4 +1,4 @@
-load("//tools:pytest.bzl", "pytest")
+load("//tests/support:pytest.bzl", "package_test")
 
 cc_test(
     name = "training_test",
@@ -12,7 +12,7 @@ cc_test(
     ],
 )
 
-pytest(
+package_test(
     name = "run_test",
     size = "medium",
     srcs = ["run_test.py"],
