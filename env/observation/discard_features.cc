@@ -120,13 +120,31 @@ void DescribeGroupsAfter(const HandSetting& setting, const KindBytes& unseen,
               tiles.In(discards.Exactly(2) & ~near);
   out.run_outs =
       Splat(before.run_outs) + (tiles.From(unseen) & last_of(partners.all()));
+  out.near_outs =
+      Splat(before.near_outs) + (tiles.From(unseen) & last_of(near));
 #pragma GCC unroll 4
   for (const int steps : kNearSteps) {
     // A single tile comes loose when its only neighbour goes.
     out.loose -= last_of(Moved(singles & ~near_two, steps));
-    out.run_outs -= tiles.From(unseen, steps) &
-                    last_of(Moved(partners.Needing(steps) & ~kinds, -steps));
+    const ByteVector outs_there = tiles.From(unseen, steps);
+    out.run_outs -=
+        outs_there & last_of(Moved(partners.Needing(steps) & ~kinds, -steps));
+    out.near_outs -= outs_there & last_of(Moved(~near_two & ~kinds, -steps));
   }
+
+  const KindSet open = OpenNeighbours(kinds);
+  out.open_neighbours =
+      Splat(before.open_neighbours) + last_of(open) + last_of(open << 1);
+  const KindSet exposed =
+      discards.before().naturals.AtLeast(2) & ~partners.between;
+  out.lone_pairs =
+      Splat(before.lone_pairs) +
+      tiles.In(discards.Exactly(2) & ~Above(kinds) & ~Below(kinds)) -
+      last_of(Above(exposed)) - last_of(Below(exposed));
+  const KindSet dead = ~setting.unseen.kinds();
+  out.dead_pairs = Splat(before.dead_pairs) +
+                   tiles.In(discards.Exactly(2) & dead) -
+                   tiles.In(discards.Exactly(3) & dead);
 }
 
 void DescribeOutsAfter(const HandSetting& setting, const KindWeights& outs,
@@ -141,8 +159,6 @@ void DescribeOutsAfter(const HandSetting& setting, const KindWeights& outs,
             return outs.Sum(kinds & KindLanes::Everywhere(among));
           },
       out);
-  out.near_outs = out.open_neighbours = out.lone_pairs = out.dead_pairs =
-      ByteVector{};
 }
 
 }  // namespace
@@ -181,11 +197,6 @@ void DescribeDiscards(const HandSetting& setting, const KindBytes& unseen,
 
     DescribeOutsAfter(setting, outs, discards, outlook.win.wanted, hands);
     WriteSlots(hands, offsetof(HandFeatures, outer_accepts), filled, out);
-    int next = 0;
-    for (const Tile tile : SetBits(discards.kinds())) {
-      DescribeSpread(setting.unseen, analysis.hand().naturals.Without(tile),
-                     out[next++].hand);
-    }
 
     for (const int slot : SetBits(LaneBits(filled & (hands.ready != 0)))) {
       DescribeWaits(setting,

@@ -29,8 +29,8 @@ struct ChoiceFeaturesOf {
 
   // Compared with the best choice for the same shape.
   std::array<Byte, kShapes> missing_behind;
-  std::array<Byte, kShapes>
-      accepts_behind;  // Zero unless the choice is level on `missing`.
+  // Zero unless the choice is level on `missing`.
+  std::array<Byte, kShapes> accepts_behind;
   Byte worth_behind;
 
   std::array<Byte, kActionKinds> kind;  // One-hot.
@@ -58,8 +58,7 @@ struct ChoiceFeaturesOf {
   std::array<Byte, kOpponents> discarded;
   std::array<Byte, kOpponents> discarded_nearby;
   std::array<Byte, kOpponents> discarded_in_suit;
-  std::array<Byte, kOpponents>
-      lately_in_suit;  // Among the last three discards.
+  std::array<Byte, kOpponents> lately_in_suit;  // Of the last three discards.
   std::array<Byte, kOpponents> melded_in_suit;
 
   // A tile that went by lately is safe, since a seat that waited on it would
@@ -74,8 +73,8 @@ struct ChoiceFeaturesOf {
   std::array<Byte, kOpponents> recency_by;
   std::array<Byte, kOpponents> adjacent_recency_by;
   std::array<Byte, kOpponents> discarded_two_away;
-  std::array<Byte, kOpponents>
-      open_waits_by;  // If it never discarded that kind.
+  // Those whose other kind the seat never discarded.
+  std::array<Byte, kOpponents> open_waits_by;
 };
 using ChoiceFeatures = ChoiceFeaturesOf<std::uint8_t>;
 static_assert(sizeof(ChoiceFeatures) == 128);

@@ -177,8 +177,8 @@ void DescribeGroups(const HandSetting& setting, const Hand& hand,
                     HandFeatures& out) {
   const TileBag& held = hand.naturals;
   const KindSet kinds = held.kinds();
-  const KindSet near =
-      Above(kinds) | Below(kinds) | Above(kinds, 2) | Below(kinds, 2);
+  const KindSet beside = Above(kinds) | Below(kinds);
+  const KindSet near = beside | Above(kinds, 2) | Below(kinds, 2);
   out.kinds = CountKinds(kinds);
   out.pairs = CountKinds(held.AtLeast(2));
   out.triplets = CountKinds(held.AtLeast(3));
@@ -190,6 +190,11 @@ void DescribeGroups(const HandSetting& setting, const Hand& hand,
   out.honours = held.CountIn(kHonourKinds);
   out.wilds = hand.wilds;
   out.melds = kSetsInHand - hand.sets_needed;
+  out.near_outs = setting.unseen.CountIn(near & ~kinds);
+  out.open_neighbours = CountKinds(OpenNeighbours(kinds));
+  out.lone_pairs = CountKinds(held.AtLeast(2) & ~beside);
+  out.dead_pairs =
+      CountKinds(held.AtLeast(2) & ~held.AtLeast(3) & ~setting.unseen.kinds());
 }
 
 void DescribeHand(const HandSetting& setting, const TileBag& tiles,
@@ -216,7 +221,6 @@ void DescribeHand(const HandSetting& setting, const TileBag& tiles,
         return setting.unseen.CountIn(kinds & among);
       },
       out);
-  DescribeSpread(setting.unseen, held, out);
   if (out.ready != 0) {
     DescribeWaits(setting, tiles, melds, outlook.win.wanted, out);
   }

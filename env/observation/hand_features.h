@@ -96,6 +96,11 @@ static_assert(sizeof(HandFeatures) == 64);
 // room for costly ones.
 std::uint8_t ValueByte(int value);
 
+// The lower of each two adjacent kinds that a run could extend either way.
+constexpr KindSet OpenNeighbours(KindSet kinds) {
+  return kinds & (kinds >> 1) & InEverySuit(0x07E);
+}
+
 // What stays the same for all the hands that one seat could choose between.
 struct HandSetting {
   explicit HandSetting(const SeatView& view);
@@ -114,8 +119,8 @@ void DescribeHand(const HandSetting& setting, const TileBag& tiles,
                   const Melds& melds, const Hand& hand, const Outlook& outlook,
                   HandFeatures& features);
 
-// Two parts of that: the fields from `kinds` to `melds`, and those of a ready
-// hand.
+// Two parts of that: the fields from `kinds` to `melds` and from `near_outs`
+// on, and those of a ready hand.
 void DescribeGroups(const HandSetting& setting, const Hand& hand,
                     HandFeatures& out);
 void DescribeWaits(const HandSetting& setting, const TileBag& tiles,

@@ -7,7 +7,6 @@
 
 #include "env/observation/hand_features.h"
 #include "env/tile.h"
-#include "env/tile_bag.h"
 
 namespace zimo {
 
@@ -40,19 +39,6 @@ template <typename Kinds, typename Outs, typename Byte>
   out.full_pair_outs = outs(hand.pairs, setting.unseen.AtLeast(2));
   out.single_outs = outs(hand.singles, kAllKinds);
   out.outer_single_outs = outs(hand.singles, kOuterKinds);
-}
-
-// What the hand could grow into, beyond its nearest win.
-inline void DescribeSpread(const TileBag& unseen, const TileBag& held,
-                           HandFeatures& out) {
-  const KindSet kinds = held.kinds();
-  const KindSet beside = Above(kinds) | Below(kinds);
-  const KindSet near = beside | Above(kinds, 2) | Below(kinds, 2);
-  out.near_outs = unseen.CountIn(near & ~kinds);
-  out.open_neighbours = CountKinds(kinds & (kinds >> 1) & InEverySuit(0x07E));
-  out.lone_pairs = CountKinds(held.AtLeast(2) & ~beside);
-  out.dead_pairs =
-      CountKinds(held.AtLeast(2) & ~held.AtLeast(3) & ~unseen.kinds());
 }
 
 }  // namespace zimo

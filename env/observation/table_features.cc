@@ -194,23 +194,18 @@ void TableFeatures::DescribeTiles(const TileLanes& tiles, Choices& out) const {
     constexpr std::size_t kDanger = offsetof(ChoiceFeatures, unseen_in_suit);
     static_assert(kDanger + kVectorLanes == offsetof(ChoiceFeatures, recency));
     if (view_.rules().discard_wins || view_.legal().kongs() != 0) {
-      DescribeDanger(tiles, group, lanes);
+      DescribeShownTiles(tiles, group, lanes);
       WriteSlots(lanes, kDanger, tile >= 0, out);
-      DescribeRecency(tiles, lanes);
+      DescribeLikelyWaits(tiles, lanes);
       WriteSlots(lanes, kDanger + kVectorLanes, tile >= 0, out);
     }
     WriteSlots(lanes, kDanger - kVectorLanes, tile >= 0, out);
   });
 }
 
-inline void TableFeatures::DescribeDanger(const TileLanes& tiles,
-                                          ByteVector group,
-                                          ChoiceLanes& out) const {
-  const auto unseen_at = [&](int steps) {
-    return tiles.From(unseen_counts_, steps);
-  };
-  out.unseen_run_waits = unseen_at(-1) * (unseen_at(-2) + unseen_at(1)) +
-                         unseen_at(1) * unseen_at(2);
+inline void TableFeatures::DescribeShownTiles(const TileLanes& tiles,
+                                              ByteVector group,
+                                              ChoiceLanes& out) const {
   std::array<std::uint8_t, kGroups> unseen_in_group;
   for (int i = 0; i < kGroups; ++i) {
     unseen_in_group[i] = unseen_.CountIn(GroupKinds(i));
@@ -228,8 +223,8 @@ inline void TableFeatures::DescribeDanger(const TileLanes& tiles,
   }
 }
 
-inline void TableFeatures::DescribeRecency(const TileLanes& tiles,
-                                           ChoiceLanes& out) const {
+inline void TableFeatures::DescribeLikelyWaits(const TileLanes& tiles,
+                                               ChoiceLanes& out) const {
   const Rivers& rivers = view_.table().rivers;
   const int opponents = view_.room().players() - 1;
   KindBytes anywhere = RecencyIn(rivers[view_.seat()]);
@@ -253,6 +248,7 @@ inline void TableFeatures::DescribeRecency(const TileLanes& tiles,
   out.recency = tiles.From(anywhere);
   out.adjacent_recency = CountAround(anywhere, tiles, 1);
   out.closed_waits = unseen_at(-1) * unseen_at(1);
+  out.unseen_run_waits = under + out.closed_waits + over;
   out.open_waits = over * unpassed(3) + under * unpassed(-3);
   for (int i = 0; i < kOpponents; ++i) {
     const ByteVector present = Splat(-(i < opponents));

@@ -38,9 +38,9 @@ class TableFeatures {
   };
 
   void DescribeOpponents(ContextFeatures& out) const;
-  void DescribeDanger(const TileLanes& tiles, ByteVector group,
-                      ChoiceLanes& out) const;
-  void DescribeRecency(const TileLanes& tiles, ChoiceLanes& out) const;
+  void DescribeShownTiles(const TileLanes& tiles, ByteVector group,
+                          ChoiceLanes& out) const;
+  void DescribeLikelyWaits(const TileLanes& tiles, ChoiceLanes& out) const;
   int JingShown(Seat seat) const;
 
   const SeatView& view_;
