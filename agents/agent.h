@@ -18,6 +18,16 @@ struct RankedAction {
 // Likeliest first; ties in action order.
 using Ranking = SmallVector<RankedAction, kMaxLegalActions + 1>;
 
+// Gives `chosen` probability 1, and the other members of `all` none.
+inline Ranking CertainRanking(Action chosen, const ActionSet& all) {
+  Ranking ranking;
+  ranking.push_back({chosen, 1});
+  for (const Action action : all) {
+    if (action != chosen) ranking.push_back({action, 0});
+  }
+  return ranking;
+}
+
 class Agent {
  public:
   virtual ~Agent() = default;
@@ -27,13 +37,7 @@ class Agent {
 
   // Every legal action. By default the agent is certain of its decision.
   virtual Ranking Rank(const SeatView& view, Random& random) const {
-    const Action chosen = Decide(view, random);
-    Ranking ranking;
-    ranking.push_back({chosen, 1});
-    for (const Action action : view.legal()) {
-      if (action != chosen) ranking.push_back({action, 0});
-    }
-    return ranking;
+    return CertainRanking(Decide(view, random), view.legal());
   }
 };
 

@@ -12,16 +12,6 @@ Random StreamFor(const SeatView& view, std::uint64_t seed) {
                            tiles.AtLeast(2), tiles.AtLeast(3)));
 }
 
-// Gives `chosen` probability 1, and the other members of `all` none.
-Ranking Certain(Action chosen, const ActionSet& all) {
-  Ranking ranking;
-  ranking.push_back({chosen, 1});
-  for (const Action action : all) {
-    if (action != chosen) ranking.push_back({action, 0});
-  }
-  return ranking;
-}
-
 // Many hosts ask "win, kong or pass?" after a draw, and only then for a
 // discard. The agent weighs the discards too, and the best stands for the pass.
 Ranking RankWithPassAsDiscard(const Agent& agent, const Position& position,
@@ -56,14 +46,14 @@ Ranking RankAllowed(const Agent& agent, const Position& position,
                     Random& random) {
   const SeatView view = position.view();
   const ActionSet& playable = view.legal();
-  if (playable.empty()) return Certain(*position.allowed().begin(), {});
-  if (playable.size() == 1) return Certain(*playable.begin(), {});
+  if (playable.empty()) return CertainRanking(*position.allowed().begin(), {});
+  if (playable.size() == 1) return CertainRanking(*playable.begin(), {});
   const auto only_the_host_allows = [&](Action action) {
     return playable.Has(action) && !position.by_rules().Has(action);
   };
   // No agent can value a win that our rules do not know.
   if (only_the_host_allows(Action::Win())) {
-    return Certain(Action::Win(), playable);
+    return CertainRanking(Action::Win(), playable);
   }
   if (!view.offered() && only_the_host_allows(Action::Pass())) {
     return RankWithPassAsDiscard(agent, position, random);

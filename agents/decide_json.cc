@@ -17,9 +17,8 @@ StatusOr<Json> AnswerDecide(const Agent& agent, const Room& room,
       fields.Int("level", kLowestLevel, kHighestLevel, default_level),
       fields.Unsigned("seed", 0)};
   ZIMO_RETURN_IF_ERROR(fields.status());
-  ZIMO_ASSIGN_OR_RETURN(const Snapshot snapshot, SnapshotFromJson(request));
   ZIMO_ASSIGN_OR_RETURN(const Position position,
-                        Position::From(room, snapshot));
+                        PositionFromJson(room, request));
   const Decision decision = Decide(agent, position, options);
 
   Json answer = WithIdOf(request, Json::object());

@@ -72,6 +72,10 @@ constexpr KindSet RunsIn(KindSet kinds) {
 constexpr KindSet RunKinds(KindSet starts) {
   return starts | starts << 1 | starts << 2;
 }
+// The lowest kinds of those runs in `kinds` that hold `tile`.
+constexpr KindSet RunsThrough(Tile tile, KindSet kinds) {
+  return RunsIn(kinds) & (Kind(tile) | Kind(tile) >> 1 | Kind(tile) >> 2);
+}
 // The kinds that make a run with two members of `kinds`.
 constexpr KindSet RunPartners(KindSet kinds) {
   return (Above(kinds) & Above(kinds, 2)) | (Above(kinds) & Below(kinds)) |

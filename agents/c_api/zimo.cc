@@ -357,9 +357,8 @@ ZIMO_API zimo_status zimo_encode_json(const char* request, uint8_t* observation,
   return Guarded(error, [&]() -> Result {
     ZIMO_ASSIGN_OR_RETURN(const Json json, ParseRequest(request));
     ZIMO_ASSIGN_OR_RETURN(const Room room, ReadRoom(json));
-    ZIMO_ASSIGN_OR_RETURN(const Snapshot snapshot, SnapshotFromJson(json));
     ZIMO_ASSIGN_OR_RETURN(const Position position,
-                          Position::From(room, snapshot));
+                          PositionFromJson(room, json));
     return Encode(position, observation, capacity);
   });
 }

@@ -39,10 +39,9 @@ Forecast::Forecast(const SeatView& view, const Stakes& stakes)
       others(view.room().players() - 1) {
   const Rules& rules = view.rules();
   const PublicState& table = view.table();
-  const KindSet runs = RunsIn(rules.tiles);
   for (const Tile tile : SetBits(rules.tiles & ~table.wild_kinds)) {
-    discard_rate[tile] = kDiscardRates[CountKinds(
-        runs & (Kind(tile) | Kind(tile) >> 1 | Kind(tile) >> 2))];
+    discard_rate[tile] =
+        kDiscardRates[CountKinds(RunsThrough(tile, rules.tiles))];
   }
   // A wait is about two kinds, and twice that with the wild tiles' help.
   wait_share =

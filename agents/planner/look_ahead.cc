@@ -108,10 +108,8 @@ LookAhead::Branches LookAhead::Chows(const Node& node) {
   const KindSet held = node.holding.tiles.kinds() & naturals;
   for (const Tile tile : SetBits(RunPartners(held) & node.appraisal.wanted &
                                  forecast_.unseen.kinds() & naturals)) {
-    const KindSet kind = Kind(tile);
     Curve worth = {};
-    for (const Tile lowest :
-         SetBits(RunsIn(held | kind) & (kind | kind >> 1 | kind >> 2))) {
+    for (const Tile lowest : SetBits(RunsThrough(tile, held | Kind(tile)))) {
       RaiseTo(worth, AfterCall(node, Action::Chow(lowest), tile));
     }
     branches.push_back({Chance(tile) * forecast_.discard_rate[tile], worth});

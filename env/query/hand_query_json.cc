@@ -70,17 +70,15 @@ StatusOr<Hint> HintFor(const Json& request) {
     return HintHand(asked.room, asked.hand);
   }
   ZIMO_ASSIGN_OR_RETURN(const Room room, ReadRoom(request));
-  ZIMO_ASSIGN_OR_RETURN(const Snapshot snapshot, SnapshotFromJson(request));
   ZIMO_ASSIGN_OR_RETURN(const Position position,
-                        Position::From(room, snapshot));
+                        PositionFromJson(room, request));
   return HintView(position.view());
 }
 
 StatusOr<Json> ScoreSnapshot(const Json& request) {
   ZIMO_ASSIGN_OR_RETURN(const Room room, ReadRoom(request));
-  ZIMO_ASSIGN_OR_RETURN(const Snapshot snapshot, SnapshotFromJson(request));
   ZIMO_ASSIGN_OR_RETURN(const Position position,
-                        Position::From(room, snapshot));
+                        PositionFromJson(room, request));
   const Score score = ScorePosition(position);
   const Win win = score.wins ? position.view().PendingWin() : Win();
   return WithIdOf(request, ScoreToJson(win, score));

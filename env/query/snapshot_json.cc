@@ -139,6 +139,11 @@ StatusOr<Snapshot> SnapshotFromJson(const Json& json) {
   return snapshot;
 }
 
+StatusOr<Position> PositionFromJson(const Room& room, const Json& json) {
+  ZIMO_ASSIGN_OR_RETURN(const Snapshot snapshot, SnapshotFromJson(json));
+  return Position::From(room, snapshot);
+}
+
 Json SnapshotToJson(const Rules& rules, const Snapshot& snapshot) {
   Json json = {{"rules", RulesToShortJson(rules)},
                {"seat", snapshot.seat},

@@ -13,6 +13,9 @@ namespace zimo {
 // Reads everything but `rules`. Position::From then checks the result.
 StatusOr<Snapshot> SnapshotFromJson(const Json& json);
 
+// Both steps. `room` stands for the `rules`, and must outlive the position.
+StatusOr<Position> PositionFromJson(const Room& room, const Json& json);
+
 Json SnapshotToJson(const Rules& rules, const Snapshot& snapshot);
 
 }  // namespace zimo

@@ -71,10 +71,7 @@ Status SetOption(const Preset& preset, std::string_view assignment,
                  Rules& rules) {
   const std::size_t equals = assignment.find('=');
   const std::string name = Lowercase(Trim(assignment.substr(0, equals)));
-  if (std::ranges::find(preset.options, name) == preset.options.end()) {
-    return BadInput(preset.name, " has no option ", Quoted(name),
-                    "; choose from ", Join(preset.options, ", "));
-  }
+  ZIMO_RETURN_IF_ERROR(preset.CheckOption(name));
   const RuleField field = FieldOf(rules, name);
   if (equals == std::string_view::npos) {
     return BadInput(name, " needs a value, as in ", name, "=", field.Text(),
@@ -84,6 +81,12 @@ Status SetOption(const Preset& preset, std::string_view assignment,
 }
 
 }  // namespace
+
+Status Preset::CheckOption(std::string_view option) const {
+  if (std::ranges::find(options, option) != options.end()) return Ok();
+  return BadInput(name, " has no option ", Quoted(option), "; choose from ",
+                  Join(options, ", "));
+}
 
 std::span<const Preset> Presets() {
   static const auto* const kPresets =

@@ -17,6 +17,9 @@
 namespace zimo {
 
 struct Preset {
+  // Fails, listing the options, unless one has this name.
+  Status CheckOption(std::string_view option) const;
+
   std::string_view name;
   std::string_view chinese_name;
   std::string_view summary;

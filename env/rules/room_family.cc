@@ -30,10 +30,7 @@ StatusOr<RoomFamily> RoomFamily::Varying(Rules base,
                                          std::vector<std::string> options) {
   ZIMO_ASSIGN_OR_RETURN(const Preset* preset, FindPreset(base.preset));
   for (const std::string& option : options) {
-    if (std::ranges::count(preset->options, option) == 0) {
-      return BadInput(preset->name, " has no option ", Quoted(option),
-                      "; choose from ", Join(preset->options, ", "));
-    }
+    ZIMO_RETURN_IF_ERROR(preset->CheckOption(option));
     if (std::ranges::count(options, option) > 1) {
       return BadInput("the option ", option, " is listed twice");
     }

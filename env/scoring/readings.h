@@ -78,8 +78,7 @@ class ReadingSearch {
     const Tile tile = std::countr_zero(rest.naturals.kinds());
     if (rest.sets > 0) {
       Place({Group::kTriplet, tile}, rest);
-      const KindSet starts = Kind(tile) | Kind(tile) >> 1 | Kind(tile) >> 2;
-      for (const Tile start : SetBits(starts & RunsIn(rules_.tiles))) {
+      for (const Tile start : SetBits(RunsThrough(tile, rules_.tiles))) {
         Place({Group::kRun, start}, rest);
       }
     }

@@ -62,9 +62,8 @@ inline ActionSet ActionsOnOffer(const SeatView& view) {
   }
   if (rules.chow && !offer.robbing &&
       view.seat() == view.room().SeatAfter(offer.seat)) {
-    const KindSet kind = Kind(offer.tile);
-    const KindSet starts = kind | kind >> 1 | kind >> 2;
-    for (const Tile lowest : SetBits(RunsIn(tiles.kinds() | kind) & starts)) {
+    const KindSet kinds = tiles.kinds() | Kind(offer.tile);
+    for (const Tile lowest : SetBits(RunsThrough(offer.tile, kinds))) {
       legal.Add(Action::Chow(lowest));
     }
   }

@@ -127,8 +127,7 @@ Status FuzzSnapshot(std::string_view input) {
   ZIMO_ASSIGN_OR_RETURN(const Json answer,
                         AnswerDecide(SomeAgent(random), room, request));
   PrintJson(answer);
-  const Position position =
-      Must(Position::From(room, Must(SnapshotFromJson(request))));
+  const Position position = Must(PositionFromJson(room, request));
   Expect(position.allowed().Has(
              Must(ParseAction(answer.at("action").get<std::string>()))),
          "the answer is in the host's list");
