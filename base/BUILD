@@ -40,6 +40,7 @@ cc_library(
     name = "thread_pool",
     srcs = ["thread_pool.cc"],
     hdrs = ["thread_pool.h"],
+    deps = [":base"],
 )
 
 cc_library(

@@ -13,9 +13,16 @@
 #include <thread>
 #include <vector>
 
+#include "base/status.h"
+
 namespace zimo {
 
 inline constexpr int kMaxThreads = 256;
+
+inline Status CheckThreads(int threads) {
+  if (threads >= 1 && threads <= kMaxThreads) return Ok();
+  return BadInput("threads must be from 1 to ", kMaxThreads);
+}
 
 // The cores that this process may run on.
 int AvailableCores();

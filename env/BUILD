@@ -22,6 +22,7 @@ cc_library(
     srcs = ["notation.cc"],
     hdrs = [
         "action.h",
+        "action_check.h",
         "meld.h",
         "notation.h",
         "tile.h",

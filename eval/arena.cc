@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "base/thread_pool.h"
-#include "env/notation.h"
+#include "env/action_check.h"
 #include "env/table/match.h"
 #include "env/table/table.h"
 
@@ -68,9 +68,7 @@ StatusOr<PlayStats> PlayAll(const Room& room, const ArenaOptions& options,
   if (options.deals < 1 || options.deals > kMaxDeals) {
     return BadInput("deals must be from 1 to ", kMaxDeals);
   }
-  if (options.threads < 1 || options.threads > kMaxThreads) {
-    return BadInput("threads must be from 1 to ", kMaxThreads);
-  }
+  ZIMO_RETURN_IF_ERROR(CheckThreads(options.threads));
   ThreadPool pool(options.threads);
   std::vector<PlayStats> stats(pool.size());
   std::vector<Status> statuses(pool.size());
@@ -133,11 +131,8 @@ Status PlayInLockstep(const BatchPolicy& policy, const Agent& against,
     actions.resize(waiting.size());
     ZIMO_RETURN_IF_ERROR(policy(views, actions));
     for (std::size_t row = 0; row < waiting.size(); ++row) {
-      const ActionSet& legal = views[row].legal();
-      if (actions[row].id() >= kActions || !legal.Has(actions[row])) {
-        return BadInput("row ", row, ": action ", actions[row].id(),
-                        " is illegal; legal: ", ActionsText(legal));
-      }
+      const Status legal = CheckLegal(actions[row].id(), views[row].legal());
+      if (!legal.ok()) return legal.In(Cat("row ", row));
       waiting[row]->Apply(actions[row]);
     }
   }

@@ -11,6 +11,7 @@
 #include "agents/c_api/structs.h"
 #include "agents/decide_json.h"
 #include "base/version.h"
+#include "env/action_check.h"
 #include "env/observation/features.h"
 #include "env/query/hand_query_json.h"
 #include "env/query/json_fields.h"
@@ -313,9 +314,7 @@ ZIMO_API zimo_status zimo_action_from_id(const zimo_room* room, int32_t id,
   return Guarded(error, [&]() -> Result {
     ZIMO_RETURN_IF_ERROR(CheckGiven("room", room));
     ZIMO_RETURN_IF_ERROR(CheckGiven("action", action));
-    if (id < 0 || id >= kActions) {
-      return BadInput("id: must be from 0 to ", kActions - 1, ", not ", id);
-    }
+    ZIMO_RETURN_IF_ERROR(CheckActionId(id).In("id"));
     *action = ToC(Action(id), room->codes);
     return Ok();
   });

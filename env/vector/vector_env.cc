@@ -8,7 +8,8 @@
 #include <utility>
 
 #include "base/wide_code.h"
-#include "env/notation.h"
+#include "env/action_check.h"
+#include "env/vector/batch_check.h"
 #include "env/vector/critic.h"
 
 namespace zimo {
@@ -38,13 +39,7 @@ void Prefetch(const void* start, std::size_t bytes) {
 
 StatusOr<std::unique_ptr<VectorEnv>> VectorEnv::Create(
     const VectorEnvOptions& options) {
-  if (options.tables < 1 || options.tables > kMaxTables) {
-    return BadInput("tables must be from 1 to ", kMaxTables);
-  }
-  if (options.threads < 1 || options.threads > kMaxThreads) {
-    return BadInput("threads must be from 1 to ", kMaxThreads);
-  }
-  if (options.rooms.empty()) return BadInput("no rules were given");
+  ZIMO_RETURN_IF_ERROR(CheckOptions(options));
   std::vector<Room> rooms;
   for (const Rules& rules : options.rooms) {
     ZIMO_ASSIGN_OR_RETURN(Room room, Room::Create(rules));
@@ -155,9 +150,7 @@ inline void VectorEnv::Describe(int index, const StepBuffers& out) {
 }
 
 Status VectorEnv::CheckActions(std::span<const std::int32_t> actions) {
-  if (actions.size() != states_.size()) {
-    return BadInput("got ", actions.size(), " actions for ", size(), " tables");
-  }
+  ZIMO_RETURN_IF_ERROR(CheckActionCount(actions.size(), size()));
   std::atomic<bool> refused = false;
   pool_.Run([&](int worker) {
     const auto [begin, end] = pool_.Share(worker, size());
@@ -165,18 +158,11 @@ Status VectorEnv::CheckActions(std::span<const std::int32_t> actions) {
     for (int i = begin; i < end; ++i) legal &= IsLegal(legal_[i], actions[i]);
     if (!legal) refused = true;
   });
-  if (!refused) return Ok();
-
-  int index = 0;
-  while (index + 1 < size() && IsLegal(legal_[index], actions[index])) ++index;
-  const std::int32_t action = actions[index];
-  if (action < 0 || action >= kActions) {
-    return BadInput("table ", index, ": action ", action,
-                    " is out of range; actions are 0 to ", kActions - 1);
+  for (int index = 0; refused && index < size(); ++index) {
+    ZIMO_RETURN_IF_ERROR(
+        AtTable(index, CheckLegal(actions[index], legal_[index])));
   }
-  return BadInput("table ", index, ": action ", action, " (",
-                  ActionText(Action(action)),
-                  ") is illegal; legal: ", ActionsText(legal_[index]));
+  return Ok();
 }
 
 Status VectorEnv::CheckSizes(const StepBuffers& out) const {
@@ -196,12 +182,6 @@ Status VectorEnv::CheckSizes(const StepBuffers& out) const {
   return check("random_actions", out.random_actions, 1);
 }
 
-Status VectorEnv::CheckIndex(int index) const {
-  if (index >= 0 && index < size()) return Ok();
-  return BadInput("there is no table ", index, "; tables are 0 to ",
-                  size() - 1);
-}
-
 void VectorEnv::Put(int index, const TableState& state) {
   states_[index] = state;
   legal_[index] = state.table_.legal();
@@ -214,7 +194,7 @@ void VectorEnv::Reset(std::uint64_t seed) {
 }
 
 Status VectorEnv::ResetTable(int index, const Deal& deal) {
-  ZIMO_RETURN_IF_ERROR(CheckIndex(index));
+  ZIMO_RETURN_IF_ERROR(CheckTableIndex(index, size()));
   const Room& room = table(index).room();
   ZIMO_ASSIGN_OR_RETURN(
       const Deal checked,
@@ -226,15 +206,14 @@ Status VectorEnv::ResetTable(int index, const Deal& deal) {
 
 Status VectorEnv::ReplayTable(int index, std::uint64_t hand_number,
                               std::span<const Action> actions) {
-  ZIMO_RETURN_IF_ERROR(CheckIndex(index));
+  ZIMO_RETURN_IF_ERROR(CheckTableIndex(index, size()));
   const Room& room = table(index).room();
   HandAddress address = states_[index].address_;
   address.hand = hand_number;
   TableState state(Table(room, DealHand(room, dealing_, address)), address);
   for (const Action action : actions) {
-    if (!IsLegal(state.table_.legal(), action.id())) {
-      return BadInput("table ", index, ": action ", action.id(), " is illegal");
-    }
+    ZIMO_RETURN_IF_ERROR(
+        AtTable(index, CheckLegal(action.id(), state.table_.legal())));
     state.table_.Apply(action);
     state.reported_ = state.table_.scores();
   }
@@ -246,12 +225,12 @@ Status VectorEnv::ReplayTable(int index, std::uint64_t hand_number,
 }
 
 StatusOr<TableState> VectorEnv::Clone(int index) const {
-  ZIMO_RETURN_IF_ERROR(CheckIndex(index));
+  ZIMO_RETURN_IF_ERROR(CheckTableIndex(index, size()));
   return states_[index];
 }
 
 Status VectorEnv::Restore(int index, const TableState& state) {
-  ZIMO_RETURN_IF_ERROR(CheckIndex(index));
+  ZIMO_RETURN_IF_ERROR(CheckTableIndex(index, size()));
   const Room* room = &state.table_.room();
   if (std::less()(room, &rooms_.front()) || std::less()(&rooms_.back(), room)) {
     return BadInput("that state was cloned from another environment");

@@ -117,7 +117,6 @@ class VectorEnv {
   VectorEnv(const VectorEnvOptions& options, std::vector<Room> rooms);
 
   TableState FirstState(int index, std::uint64_t seed) const;
-  Status CheckIndex(int index) const;
   Status CheckSizes(const StepBuffers& out) const;
   Status CheckActions(std::span<const std::int32_t> actions);
   void Put(int index, const TableState& state);

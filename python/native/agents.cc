@@ -17,6 +17,7 @@
 #include "agents/roster.h"
 #include "base/file.h"
 #include "base/json.h"
+#include "env/action_check.h"
 #include "env/observation/observation.h"
 #include "env/query/json_fields.h"
 #include "env/rules/rules_json.h"
@@ -78,9 +79,8 @@ Status AskPython(const nb::callable& policy, Observation kind,
     if (chosen.size() != rows) Check(BadInput("give one action for each row"));
     for (std::size_t row = 0; row < rows; ++row) {
       const std::int64_t id = chosen.data()[row];
-      if (id < 0 || id >= kActions) {
-        Check(BadInput("row ", row, ": action ", id,
-                       " is out of range; actions are 0 to ", kActions - 1));
+      if (const Status known = CheckActionId(id); !known.ok()) {
+        Check(known.In(Cat("row ", row)));
       }
       actions[row] = Action(static_cast<int>(id));
     }

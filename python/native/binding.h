@@ -18,7 +18,8 @@
 
 #include "agents/agent.h"
 #include "base/status.h"
-#include "env/action.h"
+#include "env/action_check.h"
+#include "env/vector/batch_check.h"
 #include "nanobind/nanobind.h"
 #include "nanobind/ndarray.h"
 #include "nanobind/stl/map.h"
@@ -75,10 +76,10 @@ template <typename T>
 void CopyActions(std::span<const T> given, std::vector<std::int32_t>& actions) {
   actions.assign(given.begin(), given.end());
   if constexpr (sizeof(T) > sizeof(std::int32_t)) {
-    for (std::size_t row = 0; row < given.size(); ++row) {
+    for (std::int64_t row = 0; row < std::ssize(given); ++row) {
+      // Narrowing can turn a number that is out of range into an action.
       if (given[row] == actions[row]) continue;
-      Check(BadInput("table ", row, ": action ", given[row],
-                     " is out of range; actions are 0 to ", kActions - 1));
+      Check(AtTable(row, CheckActionId(given[row])));
     }
   }
 }

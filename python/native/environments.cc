@@ -15,6 +15,7 @@
 #include "env/notation.h"
 #include "env/query/snapshot_json.h"
 #include "env/rules/rules_json.h"
+#include "env/vector/batch_check.h"
 #include "env/vector/critic.h"
 #include "env/vector/vector_env.h"
 #include "python/native/binding.h"
@@ -47,7 +48,6 @@ VectorEnvOptions MakeOptions(const std::vector<std::string>& rooms, int tables,
                              const std::string& observation,
                              const std::string& dealing,
                              std::uint64_t first_table) {
-  if (rooms.empty()) Check(BadInput("no rules were given"));
   VectorEnvOptions options;
   for (const std::string& rules : rooms) {
     options.rooms.push_back(Take(ParseRules(rules)));
@@ -63,10 +63,7 @@ VectorEnvOptions MakeOptions(const std::vector<std::string>& rooms, int tables,
 
 template <typename Env>
 const Table& TableAt(const Env& env, int index) {
-  if (index < 0 || index >= env.size()) {
-    Check(BadInput("there is no table ", index, "; tables are 0 to ",
-                   env.size() - 1));
-  }
+  Check(CheckTableIndex(index, env.size()));
   return env.table(index);
 }
 

@@ -4,18 +4,14 @@
 #include <cstddef>
 #include <utility>
 
-#include "env/notation.h"
+#include "env/action_check.h"
+#include "env/vector/batch_check.h"
 
 namespace zimo {
 
 StatusOr<std::unique_ptr<SeatedTables>> SeatedTables::Create(
     const VectorEnvOptions& options, Agents agents) {
-  if (options.tables < 1 || options.tables > kMaxTables) {
-    return BadInput("tables must be from 1 to ", kMaxTables);
-  }
-  if (options.threads < 1 || options.threads > kMaxThreads) {
-    return BadInput("threads must be from 1 to ", kMaxThreads);
-  }
+  ZIMO_RETURN_IF_ERROR(CheckOptions(options));
   ZIMO_ASSIGN_OR_RETURN(Room room, Room::Create(options.rooms.front()));
   if (std::ssize(agents) != room.players() ||
       std::ranges::count(agents, nullptr) == 0) {
@@ -67,21 +63,13 @@ void SeatedTables::Deal(std::span<const std::uint8_t> chosen,
 
 Status SeatedTables::Step(std::span<const std::int32_t> actions, bool forgive,
                           const StepBuffers& out) {
-  if (actions.size() != games_.size()) {
-    return BadInput("got ", actions.size(), " actions for ", size(), " tables");
-  }
+  ZIMO_RETURN_IF_ERROR(CheckActionCount(actions.size(), size()));
   for (int index = 0; index < size(); ++index) {
     if (table(index).done()) continue;
-    const std::int32_t action = actions[index];
-    if (action < 0 || action >= kActions) {
-      return BadInput("table ", index, ": action ", action,
-                      " is out of range; actions are 0 to ", kActions - 1);
-    }
-    if (!forgive && !table(index).legal().Has(Action(action))) {
-      return BadInput("table ", index, ": action ", action, " (",
-                      ActionText(Action(action)), ") is illegal; legal: ",
-                      ActionsText(table(index).legal()));
-    }
+    const std::int32_t id = actions[index];
+    ZIMO_RETURN_IF_ERROR(
+        AtTable(index, forgive ? CheckActionId(id)
+                               : CheckLegal(id, table(index).legal())));
   }
   pool_.Run([&](int worker) {
     const auto [begin, end] = pool_.Share(worker, size());

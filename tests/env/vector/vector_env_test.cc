@@ -382,7 +382,7 @@ TEST(VectorEnvTest, ReplayTableReturnsToAPositionFromItsActions) {
   ASSERT_TRUE(IsOk(replayed.env->ReplayTable(2, 2, actions)));
   EXPECT_TRUE(Refused(replayed.env->ReplayTable(2, 1, whole_hand), "finish"));
   EXPECT_TRUE(Refused(replayed.env->ReplayTable(2, 0, {{Action::Pass()}}),
-                      "table 2: action 124 is illegal"));
+                      "table 2: action 124 (pass) is illegal"));
   Must(replayed.env->Observe(replayed.out));
   for (int step = 0; step < 200; ++step) {
     replayed.out.random_actions[2] = played.out.random_actions[2];
