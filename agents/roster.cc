@@ -45,7 +45,7 @@ bool IsBuiltInAgent(const std::string& name) {
 }
 
 Status CheckCoverage(const Bot& bot, const Rules& rules, Coverage coverage) {
-  if (coverage == Coverage::kInsist) return Ok();
+  if (coverage == Coverage::kWaived) return Ok();
   const Status covered = bot.Covers(rules);
   if (covered.ok()) return Ok();
   return BadInput(covered.message(), "; adapt it with `zimo train --init`, ",
@@ -64,7 +64,9 @@ StatusOr<BotFile> FindBotFile(const std::string& name, const Rules& rules) {
         "there is no agent or file named ", name, "; choose from ",
         "random, greedy, planner, pretrained, or a bot file's path");
   }
-  return ReadBotFile(name);
+  const bool is_run = std::filesystem::is_directory(name, ignored);
+  return ReadBotFile(is_run ? std::filesystem::path(name) / kBotFileName
+                            : std::filesystem::path(name));
 }
 
 StatusOr<std::unique_ptr<Agent>> MakeAgent(const std::string& name,

@@ -1,6 +1,6 @@
 // Agents by the names that users give them: `random`, `greedy`, `planner`,
-// `pretrained`, or the path of a bot file. Any may end in a level, as in
-// `pretrained@3`.
+// `pretrained`, or the path of a bot file or of a run's folder. Any may end in
+// a level, as in `pretrained@3`.
 
 #ifndef ZIMO_AGENTS_ROSTER_H_
 #define ZIMO_AGENTS_ROSTER_H_
@@ -18,8 +18,12 @@
 
 namespace zimo {
 
-// Whether a bot may play rules that it was not trained on.
-enum class Coverage : std::uint8_t { kRequired, kInsist };
+// Whether a bot must have been trained on the rules that it plays.
+enum class Coverage : std::uint8_t { kRequired, kWaived };
+
+inline Coverage CoverageFor(bool any_rules) {
+  return any_rules ? Coverage::kWaived : Coverage::kRequired;
+}
 
 StatusOr<std::unique_ptr<Agent>> MakeAgent(
     const std::string& name, const Rules& rules,

@@ -80,10 +80,8 @@ class EvalCommand : public Command {
     if (!round_robin) agents_.push_back(against_);
     std::vector<std::unique_ptr<Agent>> agents;
     for (const std::string& name : agents_) {
-      ZIMO_ASSIGN_OR_RETURN(
-          agents.emplace_back(),
-          MakeAgent(name, rules,
-                    any_rules_ ? Coverage::kInsist : Coverage::kRequired));
+      ZIMO_ASSIGN_OR_RETURN(agents.emplace_back(),
+                            MakeAgent(name, rules, CoverageFor(any_rules_)));
     }
 
     Json results = Json::array();

@@ -1,7 +1,5 @@
-#include <filesystem>
 #include <memory>
 #include <string>
-#include <system_error>
 
 #include "agents/roster.h"
 #include "agents/sdk/onnx_model.h"
@@ -15,8 +13,6 @@
 
 namespace zimo {
 namespace {
-
-namespace fs = std::filesystem;
 
 class ExportCommand : public Command {
  public:
@@ -47,14 +43,9 @@ class ExportCommand : public Command {
     ZIMO_ASSIGN_OR_RETURN(const BotFile file, FindBot(rules));
     if (!flags.Given("--rules")) rules = file.rooms.base();
     ZIMO_ASSIGN_OR_RETURN(const Bot bot, Bot::Create(file));
-    ZIMO_RETURN_IF_ERROR(CheckCoverage(
-        bot, rules, any_rules_ ? Coverage::kInsist : Coverage::kRequired));
+    ZIMO_RETURN_IF_ERROR(CheckCoverage(bot, rules, CoverageFor(any_rules_)));
 
-    ZIMO_RETURN_IF_ERROR(format == "sdk"
-                             ? WriteSdkFolder(out_, file, rules)
-                             : WriteFile(out_, format == "onnx"
-                                                   ? SerializeOnnxModel(file)
-                                                   : SerializeBotFile(file)));
+    ZIMO_RETURN_IF_ERROR(Write(format, file, rules));
     const std::string covers = file.rooms.Name();
     return PrintLine(
         json_
@@ -81,16 +72,18 @@ class ExportCommand : public Command {
       return BadInput("a bot plays at every level, so export ", name.agent,
                       " and give the level with each snapshot");
     }
-    if (Lowercase(agent_) == "pretrained") return FindBotFile(agent_, rules);
-    if (IsBuiltInAgent(agent_)) {
+    if (IsBuiltInAgent(agent_) && Lowercase(agent_) != "pretrained") {
       return BadInput(agent_, " has no network to export; choose pretrained, ",
                       "a bot file or a run's folder");
     }
-    std::error_code ignored;
-    if (fs::is_directory(agent_, ignored)) {
-      return ReadBotFile(fs::path(agent_) / "bot.zimo");
-    }
-    return ReadBotFile(agent_);
+    return FindBotFile(agent_, rules);
+  }
+
+  Status Write(const std::string& format, const BotFile& file,
+               const Rules& rules) const {
+    if (format == "sdk") return WriteSdkFolder(out_, file, rules);
+    return WriteFile(out_, format == "onnx" ? SerializeOnnxModel(file)
+                                            : SerializeBotFile(file));
   }
 
   std::string agent_ = "pretrained";

@@ -40,7 +40,7 @@ class PlayCommand : public Command {
   Status Run(const Flags& flags) override {
     ZIMO_ASSIGN_OR_RETURN(const Rules rules, LoadRules(rules_));
     // A mistyped agent is better told here than in the page.
-    ZIMO_RETURN_IF_ERROR(MakeAgent(agent_, rules, Coverage::kInsist).status());
+    ZIMO_RETURN_IF_ERROR(MakeAgent(agent_, rules, Coverage::kWaived).status());
     GameService service({.rules = rules,
                          .agent = agent_,
                          .seed = flags.Given("--seed") ? seed_ : FreshSeed()});

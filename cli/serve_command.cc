@@ -50,9 +50,8 @@ class ServeCommand : public Command {
   }
 
   Status Run(const Flags& flags) override {
-    const Coverage coverage =
-        any_rules_ ? Coverage::kInsist : Coverage::kRequired;
-    ZIMO_ASSIGN_OR_RETURN(service_, DecideService::Create(agent_, coverage));
+    ZIMO_ASSIGN_OR_RETURN(
+        service_, DecideService::Create(agent_, CoverageFor(any_rules_)));
     if (flags.Given("--rules")) {
       ZIMO_ASSIGN_OR_RETURN(const Rules rules, LoadRules(rules_));
       default_rules_ = RulesToShortJson(rules);

@@ -36,10 +36,8 @@ class SimulateCommand : public Command {
   Status Run(const Flags& /*flags*/) override {
     ZIMO_ASSIGN_OR_RETURN(const Rules rules, LoadRules(rules_));
     ZIMO_ASSIGN_OR_RETURN(const Room room, Room::Create(rules));
-    ZIMO_ASSIGN_OR_RETURN(
-        const auto agent,
-        MakeAgent(agent_, rules,
-                  any_rules_ ? Coverage::kInsist : Coverage::kRequired));
+    ZIMO_ASSIGN_OR_RETURN(const auto agent,
+                          MakeAgent(agent_, rules, CoverageFor(any_rules_)));
     if (out_ == "-") return Play(room, *agent, PrintLine);
 
     CatchStopSignals();

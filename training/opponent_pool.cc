@@ -16,7 +16,7 @@ constexpr int kLineupStream = 1;
 StatusOr<std::unique_ptr<Agent>> LoadOpponent(const Rules& rules,
                                               const proto::Opponent& opponent) {
   if (opponent.bot().empty()) {
-    return MakeAgent(opponent.name(), rules, Coverage::kInsist);
+    return MakeAgent(opponent.name(), rules, Coverage::kWaived);
   }
   ZIMO_ASSIGN_OR_RETURN(const BotFile file, ParseBotFile(opponent.bot()));
   ZIMO_ASSIGN_OR_RETURN(Bot bot, Bot::Create(file));
@@ -36,7 +36,7 @@ Status StoreFixedOpponents(const Rules& rules, proto::Checkpoint& checkpoint) {
     }
     ZIMO_ASSIGN_OR_RETURN(
         const auto agent,
-        MakeAgent(name, rules, Coverage::kInsist).In("opponents"));
+        MakeAgent(name, rules, Coverage::kWaived).In("opponents"));
     opponent.set_name(name);
     if (dynamic_cast<const Bot*>(agent.get()) != nullptr) {
       ZIMO_ASSIGN_OR_RETURN(const BotFile file, FindBotFile(name, rules));

@@ -37,7 +37,7 @@ class RunFolder {
   static StatusOr<RunFolder> OpenFresh(const std::string& name);
 
   const std::filesystem::path& path() const { return path_; }
-  std::string BotPath() const { return path_ / "bot.zimo"; }
+  std::string BotPath() const { return path_ / kBotFileName; }
   std::string ConfigPath() const { return path_ / "config.textproto"; }
 
   // The newest sound checkpoint, or nothing if none was ever written.

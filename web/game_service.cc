@@ -29,7 +29,7 @@ StatusOr<SeatedAgent> SeatAgent(const std::string& name, const Rules& rules) {
   if (auto agent = MakeAgent(name, rules); agent.ok()) {
     return SeatedAgent{*std::move(agent), true};
   }
-  ZIMO_ASSIGN_OR_RETURN(auto agent, MakeAgent(name, rules, Coverage::kInsist));
+  ZIMO_ASSIGN_OR_RETURN(auto agent, MakeAgent(name, rules, Coverage::kWaived));
   return SeatedAgent{std::move(agent), false};
 }
 

@@ -17,6 +17,8 @@ namespace zimo {
 
 inline constexpr int kBotFormatVersion = 1;
 inline constexpr std::size_t kMaxBotBytes = std::size_t{8} << 20;
+// The name that a bot has in a run's folder and in an SDK.
+inline constexpr std::string_view kBotFileName = "bot.zimo";
 
 struct BotFile {
   RoomFamily rooms;

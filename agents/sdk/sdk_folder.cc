@@ -86,7 +86,7 @@ Status WriteSdkFolder(const std::string& path, const BotFile& bot,
   const std::string rules_text = PrettyJson(RulesToJson(rules)) + "\n";
   const std::string pkg_config = PkgConfigFile();
   Files files = PackedFiles();
-  files["bot.zimo"] = bot_bytes;
+  files[std::string(kBotFileName)] = bot_bytes;
   files["rules.json"] = rules_text;
   files["lib/pkgconfig/zimo.pc"] = pkg_config;
 

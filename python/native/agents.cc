@@ -161,8 +161,7 @@ void BindAgents(nb::module_& module) {
       .def(nb::new_([](const std::string& name, const std::string& rules,
                        bool any_rules) {
         return SharedAgent{Take(
-            MakeAgent(name, Take(ParseRules(rules)),
-                      any_rules ? Coverage::kInsist : Coverage::kRequired))};
+            MakeAgent(name, Take(ParseRules(rules)), CoverageFor(any_rules)))};
       }))
       .def("decide", DecideSnapshot);
   module.def("evaluate", RunArena);

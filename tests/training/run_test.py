@@ -11,6 +11,7 @@ import pytest
 from tensorboard.backend.event_processing.event_accumulator import (
     EventAccumulator,
 )
+from tests.support.program import answers, zimo
 
 SMALL = "tables: 16 rollout_steps: 16 probe_deals: 0 final_deals: 8"
 
@@ -61,9 +62,10 @@ def test_a_run_leaves_a_bot_logs_and_a_report(finished, tmp_path):
     assert {"steps_per_second", "points_per_hand", "ci95"} <= result.keys()
     assert result["steps"] == 1024
     assert len(checkpoints(out)) == 3
-    subprocess.run(
-        ["zimo", "eval", "--agent", result["bot"], "--deals", "2"], check=True
+    [even] = answers(
+        "eval", "--agent", result["bot"], "--against", out, "--deals", "5"
     )
+    assert (even["points_per_hand"], even["ci95"]) == (0, 0)
 
     board = EventAccumulator(str(out)).Reload()
     assert {
@@ -80,7 +82,7 @@ def test_a_run_leaves_a_bot_logs_and_a_report(finished, tmp_path):
     )
 
     odd = out.rename(tmp_path / "<script>")
-    subprocess.run(["zimo", "report", odd, odd], cwd=tmp_path, check=True)
+    zimo("report", odd, odd, cwd=tmp_path)
     page = (tmp_path / "report.html").read_text()
     assert f"{result['points_per_hand']:+.2f} ±" in page
     assert "&lt;script&gt;" in page
@@ -88,7 +90,7 @@ def test_a_run_leaves_a_bot_logs_and_a_report(finished, tmp_path):
 
 
 def report_of(out):
-    subprocess.run(["zimo", "report", out], cwd=out, check=True)
+    zimo("report", out, cwd=out)
     return (out / "report.html").read_text()
 
 
