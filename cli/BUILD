@@ -26,7 +26,10 @@ cc_library(
 
 cc_library(
     name = "http_server",
-    srcs = ["http_server.cc"],
+    srcs = [
+        "http_connection.h",
+        "http_server.cc",
+    ],
     hdrs = ["http_server.h"],
     visibility = [
         "//tests:__subpackages__",
@@ -44,6 +47,7 @@ cc_binary(
         "answer_file.cc",
         "answer_file.h",
         "commands.h",
+        "default_rules.h",
         "hand_arguments.cc",
         "hand_arguments.h",
         "main.cc",

@@ -4,9 +4,8 @@
 #include <utility>
 
 #include "base/json_reader.h"
+#include "cli/default_rules.h"
 #include "cli/output.h"
-#include "env/rules/rules_json.h"
-#include "proto/rules_file.h"
 
 namespace zimo {
 namespace {
@@ -15,9 +14,7 @@ StatusOr<std::string> AnswerEntry(StatusOr<Json> request,
                                   const Answerer& answerer,
                                   const Json& default_rules) {
   if (!request.ok()) return request.status();
-  if (request->is_object() && !JsonFields(*request).Has("rules")) {
-    (*request)["rules"] = default_rules;
-  }
+  AddDefaultRules(default_rules, *request);
   ZIMO_ASSIGN_OR_RETURN(const Json answer, answerer.answer(*request));
   if (answerer.describe == nullptr) return PrintJson(answer);
   return answerer.describe(*request, answer);
@@ -28,8 +25,8 @@ StatusOr<std::string> AnswerEntry(StatusOr<Json> request,
 Status AnswerFile(const std::string& path, const Answerer& answerer) {
   Json default_rules;
   if (!answerer.default_rules.empty()) {
-    ZIMO_ASSIGN_OR_RETURN(const Rules rules, LoadRules(answerer.default_rules));
-    default_rules = RulesToShortJson(rules);
+    ZIMO_ASSIGN_OR_RETURN(default_rules,
+                          LoadRulesAsJson(answerer.default_rules));
   }
   ZIMO_ASSIGN_OR_RETURN(JsonReader reader, JsonReader::Open(path));
   std::int64_t bad = 0;

@@ -3,9 +3,8 @@
 #include <filesystem>
 #include <system_error>
 
+#include "cli/default_rules.h"
 #include "cli/output.h"
-#include "env/rules/rules_json.h"
-#include "proto/rules_file.h"
 
 namespace zimo {
 
@@ -38,8 +37,8 @@ Status HandArguments::AnswerFile(const Flags& flags, Answerer answerer) const {
 }
 
 StatusOr<Json> HandArguments::Request() const {
-  ZIMO_ASSIGN_OR_RETURN(const Rules rules, LoadRules(rules_));
-  return Json{{"rules", RulesToShortJson(rules)},
+  ZIMO_ASSIGN_OR_RETURN(const Json rules, LoadRulesAsJson(rules_));
+  return Json{{"rules", rules},
               {"hand", Join(words_, " ")},
               {"melds", melds_},
               {"indicator", indicator_}};

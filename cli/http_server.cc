@@ -1,12 +1,9 @@
 #include "cli/http_server.h"
 
-#include <poll.h>
 #include <sys/eventfd.h>
 #include <sys/socket.h>
 #include <unistd.h>
 
-#include <algorithm>
-#include <array>
 #include <atomic>
 #include <cerrno>
 #include <condition_variable>
@@ -23,117 +20,13 @@
 #define CPPHTTPLIB_LISTEN_BACKLOG 1024
 // `curl -d` calls every body a form; HttpLimits bounds them all alike.
 #define CPPHTTPLIB_FORM_URL_ENCODED_PAYLOAD_MAX_LENGTH (1 << 30)
+#include "cli/http_connection.h"
 #include "httplib.h"
 
 namespace zimo {
 namespace {
 
-using Clock = std::chrono::steady_clock;
-using std::chrono::milliseconds;
-
-constexpr milliseconds kStopCheckInterval{20};
-// What a request under way still gets once the server is stopping.
-constexpr milliseconds kGrace{500};
-
-// One client's socket. Unlike the library's own stream it has a deadline for
-// the whole request, keeps pipelined bytes, and sleeps soundly when idle.
-class Connection : public httplib::Stream {
- public:
-  Connection(int socket, int stop_event)
-      : socket_(socket), stop_event_(stop_event) {}
-  Connection(const Connection&) = delete;
-  Connection& operator=(const Connection&) = delete;
-  ~Connection() override { close(socket_); }
-
-  bool broken() const { return broken_; }
-  bool timed_out() const { return timed_out_; }
-
-  bool AwaitRequest(const HttpLimits& limits) {
-    deadline_ = Clock::now() + limits.idle_time;
-    if (!is_readable() && !Fill(milliseconds(0))) return false;
-    deadline_ = Clock::now() + limits.request_time;
-    return true;
-  }
-
-  // Closing with unread input would reset the connection, and could lose the
-  // answer that says why.
-  void Linger() {
-    shutdown(socket_, SHUT_WR);
-    deadline_ = Clock::now() + kGrace;
-    while (Fill(milliseconds(0))) {
-    }
-  }
-
-  ssize_t read(char* out, std::size_t size) override {
-    if (!is_readable() && !Fill(kGrace)) return -1;
-    const std::size_t copied = unread_.copy(out, size);
-    unread_.remove_prefix(copied);
-    return static_cast<ssize_t>(copied);
-  }
-
-  ssize_t write(const char* bytes, std::size_t size) override {
-    while (true) {
-      const ssize_t sent =
-          send(socket_, bytes, size, MSG_NOSIGNAL | MSG_DONTWAIT);
-      if (sent >= 0 || !ShouldRetry() || !Await(POLLOUT, kGrace)) return sent;
-    }
-  }
-
-  bool is_readable() const override { return !unread_.empty(); }
-  // read() and write() do the waiting.
-  bool wait_readable() const override { return true; }
-  bool wait_writable() const override { return true; }
-  void get_remote_ip_and_port(std::string& /*ip*/,
-                              int& /*port*/) const override {}
-  void get_local_ip_and_port(std::string& /*ip*/,
-                             int& /*port*/) const override {}
-  socket_t socket() const override { return socket_; }
-  time_t duration() const override { return 0; }
-
- private:
-  static bool ShouldRetry() { return errno == EAGAIN || errno == EINTR; }
-
-  // A stop brings the deadline forward to `grace` from then.
-  bool Await(std::int16_t event, milliseconds grace) {
-    while (true) {
-      const auto left =
-          std::chrono::ceil<milliseconds>(deadline_ - Clock::now());
-      timed_out_ = left.count() <= 0;
-      if (timed_out_) return false;
-      std::array<pollfd, 2> waits = {
-          {{socket_, event, 0}, {stopping_ ? -1 : stop_event_, POLLIN, 0}}};
-      poll(waits.data(), waits.size(), static_cast<int>(left.count()));
-      if (waits[0].revents != 0) return true;
-      if (waits[1].revents != 0) {
-        stopping_ = true;
-        deadline_ = std::min(deadline_, Clock::now() + grace);
-      }
-    }
-  }
-
-  bool Fill(milliseconds grace) {
-    while (Await(POLLIN, grace)) {
-      const ssize_t size =
-          recv(socket_, buffer_.data(), buffer_.size(), MSG_DONTWAIT);
-      if (size > 0) {
-        unread_ = {buffer_.data(), static_cast<std::size_t>(size)};
-        return true;
-      }
-      if (size == 0 || !ShouldRetry()) break;
-    }
-    broken_ = true;
-    return false;
-  }
-
-  int socket_;
-  int stop_event_;
-  Clock::time_point deadline_;
-  bool stopping_ = false;
-  bool broken_ = false;
-  bool timed_out_ = false;
-  std::array<char, 1 << 14> buffer_;
-  std::string_view unread_;
-};
+constexpr std::chrono::milliseconds kStopCheckInterval{20};
 
 // The accepting thread only starts each connection's own.
 class RunAtOnce : public httplib::TaskQueue {
@@ -146,7 +39,7 @@ class RunAtOnce : public httplib::TaskQueue {
 };
 
 // The library's error hook is told of the request, but not of its stream.
-thread_local const Connection* this_connection = nullptr;
+thread_local const HttpConnection* this_connection = nullptr;
 
 void Send(HttpResponse from, httplib::Response& to) {
   to.status = from.status;
@@ -282,7 +175,7 @@ class HttpServer::Engine : public httplib::Server {
 
   void Attend(int socket) {
     {
-      Connection connection(socket, stop_event_);
+      HttpConnection connection(socket, stop_event_);
       this_connection = &connection;
       while (connection.AwaitRequest(limits_) && AnswerOne(connection)) {
       }
@@ -294,7 +187,7 @@ class HttpServer::Engine : public httplib::Server {
   }
 
   // Returns whether the connection can take another request.
-  bool AnswerOne(Connection& connection) {
+  bool AnswerOne(HttpConnection& connection) {
     const bool last = svr_sock_ == INVALID_SOCKET;
     bool closed = false;
     bool understood = false;

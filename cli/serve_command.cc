@@ -9,12 +9,11 @@
 #include "base/json_reader.h"
 #include "base/version.h"
 #include "cli/commands.h"
+#include "cli/default_rules.h"
 #include "cli/http_server.h"
 #include "cli/output.h"
 #include "cli/stop_signal.h"
 #include "env/query/hand_query_json.h"
-#include "env/rules/rules_json.h"
-#include "proto/rules_file.h"
 
 namespace zimo {
 namespace {
@@ -53,8 +52,7 @@ class ServeCommand : public Command {
     ZIMO_ASSIGN_OR_RETURN(
         service_, DecideService::Create(agent_, CoverageFor(any_rules_)));
     if (flags.Given("--rules")) {
-      ZIMO_ASSIGN_OR_RETURN(const Rules rules, LoadRules(rules_));
-      default_rules_ = RulesToShortJson(rules);
+      ZIMO_ASSIGN_OR_RETURN(default_rules_, LoadRulesAsJson(rules_));
       ZIMO_RETURN_IF_ERROR(service_->Prepare(default_rules_));
     }
     CatchStopSignals();
@@ -66,10 +64,7 @@ class ServeCommand : public Command {
  private:
   StatusOr<Json> Ask(const Query& query, StatusOr<Json>& request) const {
     if (!request.ok()) return request.status();
-    if (!default_rules_.is_null() && request->is_object() &&
-        !JsonFields(*request).Has("rules")) {
-      (*request)["rules"] = default_rules_;
-    }
+    AddDefaultRules(default_rules_, *request);
     return query(*request);
   }
 

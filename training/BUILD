@@ -125,6 +125,8 @@ cc_library(
         "metrics_log.cc",
         "run.cc",
         "run_folder.cc",
+        "run_keeper.cc",
+        "run_keeper.h",
         "run_start.cc",
     ],
     hdrs = [
