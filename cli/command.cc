@@ -160,7 +160,9 @@ int RunCommandLine(std::span<const CommandEntry> commands, int argc,
   }
   app.footer(
       "`zimo COMMAND --help` describes each. In a checkout, ./zimo also "
-      "takes test, lint,\nformat, package and bazel.");
+      "takes test,\ntest-browser, fuzz, lint, format, python, package, wasm "
+      "and "
+      "bazel.");
 
   if (argc > 1 && argv[1][0] != '-' &&
       std::ranges::count(commands, std::string_view(argv[1]),

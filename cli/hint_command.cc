@@ -15,7 +15,9 @@ std::string ShantenWords(int shanten) {
 }
 
 std::string DescribeHint(const Json& /*request*/, const Json& answer) {
-  std::string text = ShantenWords(answer["shanten"].get<int>()) + ". Shanten:";
+  const int nearest = answer["shanten"].get<int>();
+  if (nearest == Hint::kNoWayToWin) return "The melds leave no way to win.";
+  std::string text = ShantenWords(nearest) + ". Shanten:";
   for (const auto& [shape, shanten] : answer["shanten_by_shape"].items()) {
     text += Cat(" ", shape, " ", shanten.get<int>());
   }

@@ -9,6 +9,7 @@
 #include <string>
 
 #include "absl/strings/str_format.h"
+#include "absl/strings/str_replace.h"
 #include "base/json.h"
 #include "cli/output.h"
 #include "cli/progress.h"
@@ -32,6 +33,13 @@ std::string ProgressText(const RunProgress& progress) {
       progress.strength ? StrengthText(*progress.strength) : "?");
 }
 
+// As one word of a command that can be pasted into a shell.
+std::string ShellWord(const std::string& text) {
+  if (text.find_first_of(" \t\n\"#$&'()*;<>?[\\]`{|}~!") == std::string::npos)
+    return text;
+  return Cat("'", absl::StrReplaceAll(text, {{"'", "'\\''"}}), "'");
+}
+
 std::string Summary(const RunResult& result) {
   const PlayStats& stats = result.strength;
   const double points = stats.PointsPerHand();
@@ -49,7 +57,8 @@ std::string Summary(const RunResult& result) {
       "  zimo report %8$s\n"
       "  zimo train --rules %6$s --init %7$s --minutes 10",
       static_cast<double>(result.steps) / 1e6, result.seconds, verdict,
-      StrengthText(stats), stats.deals(), rules, result.bot, result.folder);
+      StrengthText(stats), stats.deals(), rules, ShellWord(result.bot),
+      ShellWord(result.folder));
 }
 
 class TrainCommand : public Command {

@@ -8,6 +8,7 @@
 #include <string_view>
 #include <vector>
 
+#include "base/thread_pool.h"
 #include "cli/command.h"
 
 namespace zimo {
@@ -24,7 +25,8 @@ struct TrainFlags {
                  "How many decisions to train on; repeatable bit for bit");
     flags.Exclude("--minutes", "--steps");
     flags.Seed(seed);
-    flags.Number("--threads", threads, 1, 256, "Threads; all cores by default");
+    flags.Number("--threads", threads, 1, kMaxThreads,
+                 "Threads; all cores by default");
     flags.Text("--out", out, "The run's folder; a new one in runs/ by default");
     flags.Switch("--resume", resume, "Go on from the last checkpoint in --out");
     flags.Text("--init", init, "Start from this bot file, or `pretrained`");

@@ -62,6 +62,7 @@ Json WaitsToJson(const SeatView& view) {
     }
   }
   return {{"shanten", hint.shanten},
+          {"hopeless", hint.shanten == Hint::kNoWayToWin},
           {"now", HintToJson(hint)["waits"]},
           {"after", after}};
 }

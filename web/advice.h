@@ -17,8 +17,8 @@ Ranking Advise(const Agent& agent, const SeatView& view, int decision);
 // Each choice with its kind, the tiles that it would show and its probability.
 Json ChoicesToJson(const Ranking& ranking);
 
-// The shanten, and the winning tiles `now` or `after` each legal discard that
-// leaves the hand ready.
+// The shanten, whether the hand is `hopeless`, and the winning tiles `now` or
+// `after` each legal discard that leaves the hand ready.
 Json WaitsToJson(const SeatView& view);
 
 }  // namespace zimo

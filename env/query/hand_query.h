@@ -37,6 +37,9 @@ SmallVector<Tile, 2 * kCopies> WildMeanings(const Win& win, const Score& score);
 
 // Shanten is the number of tiles to exchange for a win, less one.
 struct Hint {
+  // The shanten of a hand whose melds rule out every win.
+  static constexpr int kNoWayToWin = Distance::kNever - 1;
+
   struct Wait {
     Tile tile = 0;
     int unseen = 0;

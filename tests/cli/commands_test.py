@@ -92,6 +92,9 @@ def test_score_and_hint_speak_to_a_person():
     assert "stand for: 7m" in scored.stdout and "支" in scored.stdout
     assert "七对" in zimo("score", "1122m3344p5566sEE").stdout
     assert "Ready (听牌)" in zimo("hint", "123m456p789s1122z").stdout
+    melds = ["--meld=pung 1m", "--meld=pung 1p", "--meld=pung 1s"]
+    hopeless = zimo("hint", "--rules=xian", *melds, "--meld=pung E", "5m")
+    assert hopeless.stdout == "The melds leave no way to win.\n"
 
 
 def test_an_edited_rules_file_changes_the_score(tmp_path):

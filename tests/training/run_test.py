@@ -89,6 +89,14 @@ def test_a_run_leaves_a_bot_logs_and_a_report(finished, tmp_path):
     assert "<script" not in page and "http" not in page and "nan" not in page
 
 
+def test_the_suggested_commands_can_be_pasted(tmp_path):
+    out = tmp_path / "it's my $run"
+    said = zimo("train", "--set", SMALL, "--steps", "256", "--out", out).stdout
+    [report] = [line for line in said.splitlines() if "zimo report" in line]
+    subprocess.run(report, shell=True, cwd=tmp_path, check=True)
+    assert "it's my $run" in (tmp_path / "report.html").read_text()
+
+
 def report_of(out):
     zimo("report", out, cwd=out)
     return (out / "report.html").read_text()

@@ -39,7 +39,12 @@
  * @property {number} probability
  *
  * @typedef {{tile: string, unseen: number, value: number}} Wait
- * @typedef {{shanten: number, now: Wait[], after: Record<string, Wait[]>}} Waits
+ *
+ * @typedef {object} Waits
+ * @property {number} shanten
+ * @property {boolean} [hopeless] The melds rule out every win.
+ * @property {Wait[]} now
+ * @property {Record<string, Wait[]>} after By discard.
  *
  * @typedef {object} Win
  * @property {number} seat

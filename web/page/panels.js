@@ -72,7 +72,8 @@ function waitRow(waits, frame) {
  * @param {Frame} frame
  * @returns {Node[]}
  */
-export function waitList({ shanten, now, after }, frame) {
+export function waitList({ shanten, hopeless, now, after }, frame) {
+  if (hopeless) return [html("p", {}, say("hopeless"))];
   if (shanten > 0) return [html("p", {}, say("notReady", shanten))];
   if (now.length > 0) return [waitRow(now, frame)];
   return Object.entries(after).map(([discard, waits]) =>

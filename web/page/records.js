@@ -19,7 +19,8 @@ export function saveRecord(record, preset) {
 }
 
 /**
- * The text of each record in JSON Lines, or of the one in an indented file.
+ * The text of each record in JSON Lines, in a JSON array, or alone in an
+ * indented file.
  * @param {File} file
  * @returns {Promise<string[]>}
  */
@@ -29,9 +30,8 @@ export async function readRecords(file) {
   const encoding = { 0xff: "utf-16le", 0xfe: "utf-16be" }[bytes[0]] ?? "utf-8";
   const text = new TextDecoder(encoding).decode(bytes);
   try {
-    JSON.parse(text);
-    return [text];
+    return [JSON.parse(text)].flat().map((record) => JSON.stringify(record));
   } catch {
-    return text.split("\n").filter((line) => line.trim() !== "");
+    return text.split(/[\r\n]/).filter((line) => !/^\s*($|#|\/\/)/.test(line));
   }
 }

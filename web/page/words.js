@@ -120,6 +120,7 @@ export const WORDS = {
   instant: ["Instant", "即时"],
   waits: ["Waits", "听牌"],
   ready: ["Ready", "听"],
+  hopeless: ["The melds leave no way to win.", "副露之后已无法胡牌。"],
   notReady: ["{0} from ready.", "{0} 向听。"],
   unseen: ["{0} left", "余 {0}"],
   worth: ["{0} pts", "{0} 分"],

@@ -149,6 +149,35 @@ test("a record from simulate is reviewed with all hands open", async (t) => {
   assert.ok(await page.isVisible(".card .scores"));
 });
 
+test("records open as people save them", async (t) => {
+  const { page } = await visit(t, browser, GREEDY);
+  await page.click("#setup-cancel");
+  const lines = simulate("hefei", 3).trim().split("\n");
+  const files = {
+    "array.json": JSON.stringify(
+      lines.map((line) => JSON.parse(line)),
+      null,
+      2,
+    ),
+    "cr.jsonl": ["# 牌谱", ...lines].join("\r"),
+  };
+  for (const [name, text] of Object.entries(files)) {
+    await openFile(page, name, Buffer.from(text));
+    await page.waitForSelector(`#caption >> text=${name}`);
+    assert.equal(await page.getAttribute("#record-number", "max"), "3");
+  }
+});
+
+test("a room that is no preset is offered as Custom", async (t) => {
+  const room = { preset: "ningdu", players: 2, chow: true };
+  const { page } = await visit(t, browser, [`--rules=${JSON.stringify(room)}`]);
+  assert.match(await page.textContent("#presets :has(:checked)"), /^Custom/);
+  assert.equal(await page.locator("#options label").count(), 0);
+  await sitDown(page);
+  assert.equal(await page.locator(".score").count(), 2);
+  assert.ok(await page.isVisible("#caption .warning"));
+});
+
 test("a record's text stays text, and a bad record loses nothing", async (t) => {
   const { page, problems } = await visit(t, browser, GREEDY);
   await sitDown(page);
