@@ -16,7 +16,7 @@ namespace zimo {
 
 struct DecideOptions {
   int level = kHighestLevel;
-  // Mixed with the position, so one seed can serve a whole session.
+  // Mixed with the position, so one seed can serve a whole match.
   std::uint64_t seed = 0;
 };
 

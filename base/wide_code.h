@@ -1,8 +1,7 @@
 // Compiles a piece of code twice: for the baseline, and for x86-64 processors
 // with AVX2 and BMI2, whose three-operand instructions save many moves.
 //
-//   int Sum(const Rows& rows) { return RunWidest([&] { return SumOf(rows); });
-//   }
+//   const int sum = RunWidest([&] { return SumOf(rows); });
 //
 // All that the code calls is inlined into the second copy, unless it is in
 // another source file or marked noinline. Results are the same in both.

@@ -57,8 +57,7 @@ std::pair<std::string, std::string_view> SplitWord(std::string_view text) {
   return {word, text};
 }
 
-// Whether `c` is the other half of a two-character name: 红中, 白板, 发财,
-// 东风.
+// Whether `c` is the other half of a name such as 红中, 白板, 发财 or 东风.
 bool CompletesName(char32_t before, char32_t c, std::string_view after) {
   if (c == U'红' || c == U'紅') return after.starts_with("中");
   if (c == U'板') return before == U'白';

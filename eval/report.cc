@@ -113,8 +113,7 @@ std::string ReportPage(std::span<const RunHistory> runs) {
   std::string html = absl::StrCat(
       kHead, SummaryTable(runs),
       "<h2>Strength</h2><p>Points a hand against greedy on duplicate walls, "
-      "with the "
-      "95% interval. Runs compare only under the same rules.</p>\n",
+      "with the 95% interval. Runs compare only under the same rules.</p>\n",
       LineChart(LinesOf(runs, "points_per_hand", 1, "ci95"),
                 "minutes of training", 960, 380),
       "\n<h2>Style</h2><div class=\"charts\">");

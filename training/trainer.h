@@ -1,6 +1,6 @@
-// Self-play: one update at a time, from and to a checkpoint. It
-// reads no clock to decide anything and touches no file, so the same
-// checkpoint, schedule and thread count always give the same weights.
+// Self-play: one update at a time, from and to a checkpoint. It reads no clock
+// to decide anything and touches no file, so the same checkpoint, schedule and
+// thread count always give the same weights.
 
 #ifndef ZIMO_TRAINING_TRAINER_H_
 #define ZIMO_TRAINING_TRAINER_H_

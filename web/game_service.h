@@ -1,11 +1,13 @@
 // Everything that the page can ask, as JSON in and JSON out, with no sockets.
 // The calls are private to the page, and change with it.
 //
-//   setup   {table?}                    the presets, and whether `table` is
-//   open open    {rules?, level?, replace?}  a new table table   {table} its
-//   state play    {table, move, action}       the person's action next {table,
-//   move}               the next hand review  a record                    its
-//   steps, with the agent's opinions
+//   call     request                      answer
+//   setup    {table?}                     the presets, and if `table` is open
+//   open     {rules?, level?, replace?}   a new table
+//   table    {table}                      its state
+//   play     {table, move, action}        its state after the person's action
+//   next     {table, move}                its next hand
+//   review   a record                     its steps, with the agent's opinions
 
 #ifndef ZIMO_WEB_GAME_SERVICE_H_
 #define ZIMO_WEB_GAME_SERVICE_H_

@@ -171,8 +171,7 @@ typedef struct zimo_snapshot {
  * optional. `size` is its sizeof. */
 ZIMO_API void zimo_snapshot_init(zimo_snapshot* snapshot, size_t size);
 
-/* Questions about a snapshot. None allocates unless it fails. ---------------
- */
+/* Questions about a snapshot, which allocate only when they fail ---------- */
 
 typedef struct zimo_ranked_action {
   zimo_action action;

@@ -1,6 +1,5 @@
 // How the rest of the hand is likely to go, judged from what is face up: how
-// soon another seat wins, what that costs, and which tiles come this seat's
-// way.
+// soon another seat wins, what that costs, and which tiles this seat gets.
 
 #ifndef ZIMO_AGENTS_PLANNER_FORECAST_H_
 #define ZIMO_AGENTS_PLANNER_FORECAST_H_

@@ -19,8 +19,8 @@ inline constexpr int kMostEqualRuns = 2;
 
 // A Cell holds the best found for every part. It starts out of reach, and has
 //   static Cell Start();
-//   void Offer(const Cell& from, ByteVector source_lanes, int lacking, int
-//   rank);
+//   void Offer(const Cell& from, ByteVector source_lanes, int lacking,
+//              int rank);
 template <typename Cell>
 class RankSweep {
  public:

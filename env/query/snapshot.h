@@ -1,8 +1,9 @@
 // What one seat can see at one moment, as a game server reports it, and the
 // checked position that a bot decides from. Neither has room for hidden tiles.
 //
-//   ZIMO_ASSIGN_OR_RETURN(const Position position, Position::From(room,
-//   snapshot)); const Action action = agent.Decide(position.view(), random);
+//   ZIMO_ASSIGN_OR_RETURN(const Position position,
+//                         Position::From(room, snapshot));
+//   const Action action = agent.Decide(position.view(), random);
 
 #ifndef ZIMO_ENV_QUERY_SNAPSHOT_H_
 #define ZIMO_ENV_QUERY_SNAPSHOT_H_

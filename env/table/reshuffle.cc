@@ -1,3 +1,5 @@
+// Deals a table's hidden tiles again, to test that a seat cannot tell.
+
 #include <array>
 #include <span>
 
