@@ -12,7 +12,6 @@ dependencies:
   - gymnasium=1.2.3
   - indicators=2.3
   - libabseil=20260526.0
-  - libhwy=1.4.0
   - libprotobuf=7.35.1
   - nanobind=2.12.0
   - nlohmann_json=3.12.0

@@ -4,10 +4,7 @@ load("//tools:embed.bzl", "cc_embed")
 
 filegroup(
     name = "bots",
-    srcs = glob(
-        ["*.zimo"],
-        allow_empty = True,
-    ),
+    srcs = glob(["*.zimo"]),
     visibility = [
         "//eval:__subpackages__",
         "//python:__pkg__",

@@ -10,7 +10,7 @@ readonly target=x86_64-conda-linux-gnu
 # As third_party/conda.BUILD compiles, but with assertions left in to check.
 readonly flags=(
   -x c++ -std=c++20 -march=x86-64-v2
-  -DHWY_DISABLE_PCLMUL_AES -DPROTOBUF_USE_DLLS
+  -DPROTOBUF_USE_DLLS
   -iquote .
   -isystem "${prefix}/include"
   -isystem "${prefix}/include/torch/csrc/api/include"
