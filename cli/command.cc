@@ -125,6 +125,10 @@ void Flags::Require(const std::string& name) {
   app_->get_option(name)->required();
 }
 
+void Flags::HideDefault(const std::string& name) {
+  app_->get_option(name)->default_str("");
+}
+
 void Flags::Exclude(const std::string& name, const std::string& other) {
   app_->get_option(name)->excludes(other);
 }
@@ -160,9 +164,8 @@ int RunCommandLine(std::span<const CommandEntry> commands, int argc,
   }
   app.footer(
       "`zimo COMMAND --help` describes each. In a checkout, ./zimo also "
-      "takes test,\ntest-browser, fuzz, lint, format, python, package, wasm "
-      "and "
-      "bazel.");
+      "takes test,\n"
+      "test-browser, fuzz, lint, format, python, package, wasm and bazel.");
 
   if (argc > 1 && argv[1][0] != '-' &&
       std::ranges::count(commands, std::string_view(argv[1]),

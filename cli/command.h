@@ -47,6 +47,8 @@ class Flags {
   void Json(bool& json);
 
   void Require(const std::string& name);
+  // For a flag whose absence means something other than its first value.
+  void HideDefault(const std::string& name);
   void Exclude(const std::string& name, const std::string& other);
   void Examples(const std::string& lines);
 

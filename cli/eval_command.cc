@@ -51,8 +51,8 @@ class EvalCommand : public Command {
     options_.deals = 2000;
     flags.Rules(rules_);
     flags.Texts("--agent", agents_,
-                "random, greedy, planner, pretrained or a bot file. Repeat it, "
-                "without --against, for a round robin");
+                "random, greedy, planner, pretrained, a bot file or a run's "
+                "folder. Repeat it, without --against, for a round robin");
     flags.Require("--agent");
     flags.Text("--against", against_, "The agent in the other seats");
     flags.Number("--deals", options_.deals, 1, kMaxDeals,
@@ -60,6 +60,7 @@ class EvalCommand : public Command {
     flags.Number(
         "--matches", options_.deals, 1, kMaxDeals,
         "Play this many whole matches instead, by the real dealer rule");
+    flags.HideDefault("--matches");
     flags.Exclude("--deals", "--matches");
     flags.Seed(options_.seed);
     flags.Threads(options_.threads);

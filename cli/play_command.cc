@@ -30,6 +30,7 @@ class PlayCommand : public Command {
     flags.Number("--port", port_, 0, 65535,
                  "The port on 127.0.0.1; 0 for any free one");
     flags.Seed(seed_);
+    flags.HideDefault("--seed");
     flags.Json(json_);
     flags.Examples(
         "  zimo play\n"

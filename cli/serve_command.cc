@@ -30,8 +30,8 @@ class ServeCommand : public Command {
  public:
   void Declare(Flags& flags) override {
     flags.Text("--agent", agent_,
-               "random, greedy, planner, pretrained or a bot file. End it in "
-               "@1 to @5 to set the default level");
+               "random, greedy, planner, pretrained, a bot file or a run's "
+               "folder. End it in @1 to @5 to set the default level");
     flags.Text("--http", http_,
                "Serve HTTP at HOST:PORT, not standard input. A PORT alone is "
                "on loopback, and port 0 picks a free one");

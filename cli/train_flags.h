@@ -29,7 +29,8 @@ struct TrainFlags {
                  "Threads; all cores by default");
     flags.Text("--out", out, "The run's folder; a new one in runs/ by default");
     flags.Switch("--resume", resume, "Go on from the last checkpoint in --out");
-    flags.Text("--init", init, "Start from this bot file, or `pretrained`");
+    flags.Text("--init", init,
+               "Start from pretrained, a bot file or a run's folder");
     flags.Text("--config", config, "A TrainConfig textproto");
     flags.Texts("--set", overrides, "Textproto laid over the config");
     flags.Text("--device", device, "cpu or cuda");

@@ -156,6 +156,12 @@ def test_bad_usage_is_named(arguments, words):
     assert words in result.stderr
 
 
+def test_help_shows_only_the_defaults_that_apply():
+    assert "--deals N [2000]" in zimo("eval", "--help").stdout
+    assert "--matches N [" not in zimo("eval", "--help").stdout
+    assert "--seed N [" not in zimo("play", "--help").stdout
+
+
 def test_a_failed_write_leaves_the_old_file(tmp_path):
     out = tmp_path / "hands.jsonl"
     out.write_text("precious")
