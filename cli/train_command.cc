@@ -7,6 +7,7 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <string_view>
 
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_replace.h"
@@ -35,8 +36,8 @@ std::string ProgressText(const RunProgress& progress) {
 
 // As one word of a command that can be pasted into a shell.
 std::string ShellWord(const std::string& text) {
-  if (text.find_first_of(" \t\n\"#$&'()*;<>?[\\]`{|}~!") == std::string::npos)
-    return text;
+  constexpr std::string_view kSpecial = " \t\n\"#$&'()*;<>?[\\]`{|}~!";
+  if (text.find_first_of(kSpecial) == std::string::npos) return text;
   return Cat("'", absl::StrReplaceAll(text, {{"'", "'\\''"}}), "'");
 }
 

@@ -27,7 +27,8 @@ export async function provokeErrors([request]: Snapshot[]) {
     () => bot.decide({ ...request, level: 6 }),
     () => zimo.loadBot(new Uint8Array(3)),
     () => zimo.loadPretrained("riichi"),
-    () => (bot.decide({ ...request, id: "长".repeat(9000) }).id as string).length,
+    () =>
+      (bot.decide({ ...request, id: "长".repeat(9000) }).id as string).length,
     () => (bot.free(), bot.free(), bot.decide(request)),
   ];
   const outcomes: unknown[] = [];

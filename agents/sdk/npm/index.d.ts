@@ -53,7 +53,8 @@ export interface Hand extends Request {
   indicator?: string;
 }
 
-export type Way = "self_draw" | "replacement" | "sea" | "heavenly" | "earthly" | "last" | "rob";
+export type Way =
+  "self_draw" | "replacement" | "sea" | "heavenly" | "earthly" | "last" | "rob";
 
 /** `hand` is without the winning `tile`. With no `how`, it was a discard. */
 export interface WinningHand extends Hand {
@@ -75,8 +76,18 @@ export interface Hint {
   shanten_by_shape: { sets?: number; seven_pairs?: number };
   accepts: string;
   unseen: number;
-  waits: { tile: string; unseen: number; value: number; discard_value: number }[];
-  discards: { tile: string; shanten: number; accepts: string; unseen: number }[];
+  waits: {
+    tile: string;
+    unseen: number;
+    value: number;
+    discard_value: number;
+  }[];
+  discards: {
+    tile: string;
+    shanten: number;
+    accepts: string;
+    unseen: number;
+  }[];
 }
 
 export interface Score {

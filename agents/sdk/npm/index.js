@@ -38,7 +38,10 @@ class Runtime {
 
   check(status) {
     if (status !== OK) {
-      throw new ZimoError(ERROR_CODES[status] ?? "failure", this.wasm.UTF8ToString(this.error));
+      throw new ZimoError(
+        ERROR_CODES[status] ?? "failure",
+        this.wasm.UTF8ToString(this.error),
+      );
     }
   }
 
@@ -75,7 +78,14 @@ class Runtime {
   encode(snapshot) {
     return this.withRequest(snapshot, (text) =>
       this.withBuffer(OBSERVATION_BYTES, (buffer) => {
-        this.check(this.wasm._zimo_encode_json(text, buffer, OBSERVATION_BYTES, this.error));
+        this.check(
+          this.wasm._zimo_encode_json(
+            text,
+            buffer,
+            OBSERVATION_BYTES,
+            this.error,
+          ),
+        );
         return this.wasm.HEAPU8.slice(buffer, buffer + OBSERVATION_BYTES);
       }),
     );
@@ -86,13 +96,25 @@ class Runtime {
     let handle = this.withBuffer(bytes.length, (buffer) => {
       this.wasm.HEAPU8.set(bytes, buffer);
       const flags = anyRules ? ANY_RULES : 0;
-      this.check(this.wasm._zimo_bot_load(buffer, bytes.length, flags, this.word, this.error));
+      this.check(
+        this.wasm._zimo_bot_load(
+          buffer,
+          bytes.length,
+          flags,
+          this.word,
+          this.error,
+        ),
+      );
       return this.readWord();
     });
     return {
       decide: (snapshot) => {
-        if (handle === 0) throw new ZimoError("bad_input", "the bot has been freed");
-        return this.ask((...rest) => this.wasm._zimo_decide_json(handle, ...rest), snapshot);
+        if (handle === 0)
+          throw new ZimoError("bad_input", "the bot has been freed");
+        return this.ask(
+          (...rest) => this.wasm._zimo_decide_json(handle, ...rest),
+          snapshot,
+        );
       },
       free: () => {
         this.wasm._zimo_bot_free(handle);
@@ -104,7 +126,8 @@ class Runtime {
 
 function asBytes(source) {
   if (source instanceof ArrayBuffer) return new Uint8Array(source);
-  if (ArrayBuffer.isView(source)) return new Uint8Array(source.buffer, source.byteOffset, source.byteLength);
+  if (ArrayBuffer.isView(source))
+    return new Uint8Array(source.buffer, source.byteOffset, source.byteLength);
   throw new ZimoError("bad_input", "a bot is loaded from its file's bytes");
 }
 
@@ -112,7 +135,9 @@ async function readUrl(url) {
   if (url.protocol === "file:") {
     // Named indirectly, so that a bundler for the browser leaves it alone.
     const module = "node:fs/promises";
-    const { readFile } = await import(/* webpackIgnore: true */ /* @vite-ignore */ module);
+    const { readFile } = await import(
+      /* webpackIgnore: true */ /* @vite-ignore */ module
+    );
     return readFile(url);
   }
   const response = await fetch(url);
@@ -122,11 +147,15 @@ async function readUrl(url) {
 
 async function readPretrained(rules) {
   const preset = String(rules).split(":")[0].toLowerCase();
-  if (!/^\w+$/.test(preset)) throw new ZimoError("bad_input", `"${rules}" is not a preset's name`);
+  if (!/^\w+$/.test(preset))
+    throw new ZimoError("bad_input", `"${rules}" is not a preset's name`);
   try {
     return await readUrl(new URL(`./bots/${preset}.zimo`, import.meta.url));
   } catch (cause) {
-    throw new ZimoError("bad_input", `cannot read a pretrained bot for ${preset}: ${cause.message}`);
+    throw new ZimoError(
+      "bad_input",
+      `cannot read a pretrained bot for ${preset}: ${cause.message}`,
+    );
   }
 }
 
@@ -136,7 +165,8 @@ export async function loadZimo({ wasmBinary } = {}) {
   return {
     version: wasm.UTF8ToString(wasm._zimo_version()),
     loadBot: (bytes, options) => runtime.loadBot(bytes, options),
-    loadPretrained: async (preset, options) => runtime.loadBot(await readPretrained(preset), options),
+    loadPretrained: async (preset, options) =>
+      runtime.loadBot(await readPretrained(preset), options),
     hint: (request) => runtime.ask(wasm._zimo_hint_json, request),
     score: (request) => runtime.ask(wasm._zimo_score_json, request),
     encode: (snapshot) => runtime.encode(snapshot),
