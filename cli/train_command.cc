@@ -11,6 +11,7 @@
 
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_replace.h"
+#include "base/encoding.h"
 #include "base/json.h"
 #include "cli/output.h"
 #include "cli/progress.h"
@@ -106,7 +107,9 @@ class TrainCommand : public Command {
     if (given.Given("--config")) {
       ZIMO_ASSIGN_OR_RETURN(config, ReadConfig(flags_.config));
     }
-    for (const std::string& text : flags_.overrides) {
+    for (const std::string& bytes : flags_.overrides) {
+      ZIMO_ASSIGN_OR_RETURN(const std::string text,
+                            DecodeText(bytes).In("--set"));
       ZIMO_ASSIGN_OR_RETURN(const TrainConfig changes,
                             ParseConfig(text).In("--set"));
       Overlay(changes, config);

@@ -15,7 +15,8 @@ namespace zimo {
 // A settings file's text as UTF-8, whichever way it was saved.
 StatusOr<std::string> ReadSettingsFile(const std::string& path);
 
-// Field names match in any letter case; an unknown one is an error.
+// Field names match in any letter case; an unknown one is an error. The text
+// must be decoded first, as Protobuf ends a comment only at LF.
 Status ParseTextProto(std::string_view text,
                       google::protobuf::Message& message);
 

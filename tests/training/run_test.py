@@ -97,6 +97,12 @@ def test_the_suggested_commands_can_be_pasted(tmp_path):
     assert "it's my $run" in (tmp_path / "report.html").read_text()
 
 
+@pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])
+def test_a_comment_in_set_ends_at_any_line_end(end):
+    printed = zimo("train", "--print-config", "--set", f"# 种子{end}seed: 7")
+    assert "seed: 7" in printed.stdout.splitlines()
+
+
 def report_of(out):
     zimo("report", out, cwd=out)
     return (out / "report.html").read_text()
