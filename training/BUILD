@@ -95,6 +95,7 @@ cc_library(
     deps = [
         ":batch",
         "//env:critic",
+        "//proto:training",
     ],
 )
 

@@ -39,10 +39,12 @@ constexpr std::string_view kDefaults = R"pb(
     critic_joined: 64
     critic_hidden: 32
     critic_sees_hands: true
+    critic_sees_wall: false
   }
   ppo {
     learning_rate: 0.004
     entropy: 0.04
+    log_barrier: 0
     lambda: 0.8
     clip: 0.2
     epochs: 1
@@ -113,6 +115,7 @@ Status CheckRanges(const TrainConfig& config) {
             kMaxLayerWidth),
       Limit("ppo.learning_rate", ppo.learning_rate(), 0, 1e30),
       Limit("ppo.entropy", ppo.entropy(), 0, 10),
+      Limit("ppo.log_barrier", ppo.log_barrier(), 0, 10),
       Limit("ppo.lambda", ppo.lambda(), 0, 1),
       Limit("ppo.clip", ppo.clip(), 0.001, 10),
       Limit("ppo.epochs", ppo.epochs(), 1, 100),

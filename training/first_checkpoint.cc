@@ -48,12 +48,12 @@ StatusOr<proto::Checkpoint> FirstCheckpoint(const TrainConfig& config) {
           .In(source));
   policy.rooms = family;
   ZIMO_RETURN_IF_ERROR(CheckTrainable(policy).In(source));
-  Network critic = ChoicesNetwork(CriticRow::Inputs(),
+  Network critic = ChoicesNetwork(CriticRow::Inputs(config.network()),
                                   CriticWidths(config.network()), random);
   ZIMO_ASSIGN_OR_RETURN(
       const double reward_unit,
       Calibrate(RoomRota(family, config.base_room_share()), *policy.encoder,
-                fresh ? &policy.network : nullptr, critic));
+                fresh ? &policy.network : nullptr, config.network(), critic));
 
   proto::Checkpoint checkpoint;
   *checkpoint.mutable_config() = config;

@@ -40,7 +40,8 @@ Schedule ScheduleAt(const TrainConfig& config, std::int64_t updates,
   }
   progress /= 1 - value_share;
   Schedule schedule = {.learning_rate = ppo.learning_rate() * (1 - progress),
-                       .entropy = ppo.entropy() * (1 - progress)};
+                       .entropy = ppo.entropy() * (1 - progress),
+                       .log_barrier = ppo.log_barrier() * (1 - progress)};
   const bool taught = !config.teacher().agent().empty();
   if (!config.logs().files().empty() ||
       (taught && progress < config.teacher().share())) {
@@ -89,8 +90,7 @@ Status Trainer::Load(proto::Checkpoint checkpoint) {
   state_.set_processes(group_.size());
 
   const TrainConfig& config = state_.config();
-  ZIMO_ASSIGN_OR_RETURN(const LoadedNetworks networks,
-                        LoadNetworks(state_.learner()));
+  ZIMO_ASSIGN_OR_RETURN(const LoadedNetworks networks, LoadNetworks(state_));
   learner_ =
       make_learner_({config, state_.learner(), networks, workers_, group_});
   ZIMO_ASSIGN_OR_RETURN(opponents_, OpponentPool::Load(family_.base(), state_));

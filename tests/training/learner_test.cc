@@ -37,6 +37,7 @@ std::vector<float> AsFloats(const Tensor& tensor) {
 }
 
 constexpr std::int64_t kDecisions = 40;
+constexpr std::int64_t kWithBarrier = 15;
 constexpr std::int64_t kChoices = 3;
 
 // The policy has moved so far that many ratios are clipped, on either side.
@@ -55,6 +56,8 @@ class LossTest : public testing::Test {
       minibatch_.policy.AddDecision(nullptr);
       for (int slot = 0; slot < kChoices; ++slot) {
         minibatch_.policy.AddChoice(nullptr, slot, Action(slot));
+        minibatch_.barrier_weights.push_back(
+            decision < kWithBarrier ? 1.0F / kChoices : 0);
       }
     }
     minibatch_.probabilities = AsFloats(played_);
@@ -66,14 +69,19 @@ class LossTest : public testing::Test {
   void ExpectLoss(const Tensor& plain, const Schedule& schedule,
                   const PolicyTerms& terms) {
     const Tensor entropy = -(logits_.softmax(1) * logits_.log_softmax(1)).sum();
-    const auto gradient_of = [&](const Tensor& loss, const Tensor& bonus) {
+    const Tensor barrier =
+        -logits_.log_softmax(1).slice(0, 0, kWithBarrier).mean(1).sum();
+    const auto gradient_of = [&](const Tensor& loss) {
       logits_.mutable_grad().reset();
-      (loss - schedule.entropy * bonus).backward();
+      loss.backward();
       return logits_.grad().view(-1);
     };
-    const Tensor expected = gradient_of(plain, entropy);
-    EXPECT_TRUE(torch::allclose(gradient_of(terms.loss, terms.entropy),
-                                expected, 1e-4, 1e-5));
+    const Tensor expected = gradient_of(plain - schedule.entropy * entropy +
+                                        schedule.log_barrier * barrier);
+    const bool is_ppo = schedule.policy_loss == PolicyLoss::kPpo;
+    EXPECT_TRUE(torch::allclose(
+        gradient_of(is_ppo ? terms.Regularized(schedule) : terms.loss),
+        expected, 1e-4, 1e-5));
     EXPECT_NEAR(terms.loss.item<float>(), plain.item<float>(), 1e-3);
 
     std::vector<float> gradient = AsFloats(logits_);
@@ -98,7 +106,8 @@ TEST_F(LossTest, PpoIsThePlainFormula) {
   const Tensor surrogate =
       torch::minimum(ratio * td_errors_, ratio.clamp(0.8, 1.2) * td_errors_);
   ExpectLoss(-(policy * advantages_).sum() - 0.5 * surrogate.sum(),
-             {.entropy = 0.3}, PpoTerms(logits_.view(-1), minibatch_, ppo_));
+             {.entropy = 0.3, .log_barrier = 0.2},
+             PpoTerms(logits_.view(-1), minibatch_, ppo_));
 }
 
 TEST_F(LossTest, ImitationIsTheCrossEntropy) {

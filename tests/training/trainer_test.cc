@@ -52,7 +52,7 @@ TEST_P(EveryConfig, ExportedBotMatchesLibTorchOnTenThousandPositions) {
       Train(Must(FirstCheckpoint(SmallConfig(GetParam()))), 30);
   const Bot bot = BotOf(trained);
   const Room room = Must(Room::Parse(trained.config().rules()));
-  const LoadedNetwork policy = Must(LoadNetworks(trained.learner())).policy;
+  const LoadedNetwork policy = Must(LoadNetworks(trained)).policy;
   Batch batch(policy.checked, policy.inputs);
   std::vector<float> runtime;
   std::vector<std::uint8_t> row(bot.encoder().bytes);
@@ -131,7 +131,9 @@ TEST(Trainer, EverySettingChangesTheWeights) {
         "tables: 18",
         "rollout_steps: 40",
         "network { critic_sees_hands: false }",
+        "network { critic_sees_wall: true }",
         "ppo { learning_rate: 0.01 }",
+        "ppo { log_barrier: 0.5 }",
         "ppo { entropy: 0.5 }",
         "ppo { lambda: 0.5 }",
         "ppo { remove_draw_luck: false }",

@@ -265,8 +265,7 @@ Status DeviceLearner::LearnMinibatch(const Schedule& schedule,
                                   ? ImitationTerms(logits, minibatch_)
                                   : PpoTerms(logits, minibatch_, config_.ppo());
     policy_gradient.copy_(policy_.module.Gradient(
-        imitating ? terms.loss
-                  : terms.loss.sub(terms.entropy, schedule.entropy)));
+        imitating ? terms.loss : terms.Regularized(schedule)));
     sums[kPolicy].add_(terms.loss.detach());
     sums[kEntropy].add_(terms.entropy.detach());
     sums[kKl].add_(terms.kl);

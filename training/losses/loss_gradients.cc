@@ -43,7 +43,7 @@ void DifferentiateImitation(const Softmax& policy, const float* taught,
 
 void DifferentiatePpo(const Softmax& policy, const Minibatch& minibatch,
                       std::int64_t decision, const proto::PpoConfig& config,
-                      float entropy_bonus, std::span<float> gradient,
+                      const Schedule& schedule, std::span<float> gradient,
                       Losses& losses) {
   const std::int64_t first = minibatch.policy.FirstChoice(decision);
   const float* advantages = &minibatch.advantages[first];
@@ -62,6 +62,7 @@ void DifferentiatePpo(const Softmax& policy, const Minibatch& minibatch,
   // Where the clipped term is the lesser, the policy does not affect it.
   const float pull = unclipped <= clipped ? unclipped : 0;
 
+  const auto entropy_bonus = static_cast<float>(schedule.entropy);
   for (std::size_t i = 0; i < gradient.size(); ++i) {
     gradient[i] =
         policy.probability[i] *
@@ -69,6 +70,12 @@ void DifferentiatePpo(const Softmax& policy, const Minibatch& minibatch,
          entropy_bonus * (policy.log_probability[i] + policy.entropy));
   }
   gradient[chosen] -= pull;
+  if (const float even = minibatch.barrier_weights[first]; even > 0) {
+    for (std::size_t i = 0; i < gradient.size(); ++i) {
+      gradient[i] += static_cast<float>(schedule.log_barrier) *
+                     (policy.probability[i] - even);
+    }
+  }
   losses.policy -= foreseen + std::min(unclipped, clipped);
   losses.kl += ratio - 1 - policy.log_probability[chosen] +
                std::log(minibatch.probabilities[first + chosen]);
@@ -92,8 +99,8 @@ Losses DifferentiatePolicyLoss(const Minibatch& minibatch,
       DifferentiateImitation(policy, &minibatch.probabilities[first], own,
                              losses);
     } else {
-      DifferentiatePpo(policy, minibatch, decision, config,
-                       static_cast<float>(schedule.entropy), own, losses);
+      DifferentiatePpo(policy, minibatch, decision, config, schedule, own,
+                       losses);
     }
   }
   return losses;

@@ -14,6 +14,7 @@ enum class PolicyLoss : std::uint8_t { kNone, kImitation, kPpo };
 struct Schedule {
   double learning_rate = 0;
   double entropy = 0;
+  double log_barrier = 0;
   PolicyLoss policy_loss = PolicyLoss::kPpo;
   float reward_shaping = 0;  // See Experience::Gather.
 };

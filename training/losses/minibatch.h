@@ -15,6 +15,7 @@ struct Minibatch {
     policy.Clear();
     probabilities.clear();
     advantages.clear();
+    barrier_weights.clear();
     chosen.clear();
     td_errors.clear();
     critic.Clear();
@@ -27,6 +28,9 @@ struct Minibatch {
   // critic.
   std::vector<float> probabilities = {};
   std::vector<float> advantages = {};
+  // For each choice: its share of the log barrier. They are even, and add up to
+  // 1, except at a decision among discards alone, where they are 0.
+  std::vector<float> barrier_weights = {};
   // For each decision: the choice made, counting through the whole batch, and
   // its result less the critic's estimate.
   std::vector<std::int64_t> chosen = {};

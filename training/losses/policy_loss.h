@@ -6,15 +6,25 @@
 
 #include "proto/training.pb.h"
 #include "torch/types.h"
+#include "training/losses/losses.h"
 #include "training/losses/minibatch.h"
 #include "training/networks/tensors.h"
 
 namespace zimo {
 
 struct PolicyTerms {
+  // What PPO descends.
+  torch::Tensor Regularized(const Schedule& schedule) const {
+    return loss.sub(entropy, schedule.entropy)
+        .add(log_barrier, schedule.log_barrier);
+  }
+
   torch::Tensor loss;
   torch::Tensor entropy;
   torch::Tensor kl;  // From the policy that played. It has no gradient.
+  // It grows without limit as any choice's probability nears zero. Only PPO has
+  // it.
+  torch::Tensor log_barrier = {};
 };
 
 // A log-softmax over each decision's own choices.
@@ -57,7 +67,8 @@ inline PolicyTerms PpoTerms(const torch::Tensor& logits,
       torch::minimum(ratio * td_errors, clipped * td_errors).sum();
   return {-foreseen.add(unforeseen, config.surprise_weight()),
           -probabilities.dot(log_probabilities),
-          (ratio.detach() - 1 - log_ratio.detach()).sum()};
+          (ratio.detach() - 1 - log_ratio.detach()).sum(),
+          -log_probabilities.dot(tensor(minibatch.barrier_weights))};
 }
 
 // The cross-entropy against the probabilities that were played, which are a

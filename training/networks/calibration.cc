@@ -98,9 +98,11 @@ std::vector<LayerFit> LayersToFit(Network* network,
 }  // namespace
 
 StatusOr<double> Calibrate(std::span<const Rules> rooms, const Encoder& encoder,
-                           Network* policy, Network& critic) {
+                           Network* policy, const proto::NetworkConfig& config,
+                           Network& critic) {
   std::vector<LayerFit> policy_fits = LayersToFit(policy, encoder.inputs);
-  std::vector<LayerFit> critic_fits = LayersToFit(&critic, CriticRow::Inputs());
+  std::vector<LayerFit> critic_fits =
+      LayersToFit(&critic, CriticRow::Inputs(config));
   std::vector<std::uint8_t> policy_row(encoder.bytes);
   double squared_scores = 0;
   const GreedyAgent greedy;
@@ -117,7 +119,7 @@ StatusOr<double> Calibrate(std::span<const Rules> rooms, const Encoder& encoder,
 
       Features features;
       EncodeFeatures(table.view(), features);
-      CriticRow critic_row(table, features, &prospects,
+      CriticRow critic_row(config, table, features, prospects,
                            /*against_opponents=*/hand % 2 == 0);
       for (int slot = 0; slot < choices; ++slot) critic_row.EncodeChoice(slot);
       for (LayerFit& fit : critic_fits) fit.Add(critic_row.bytes(), choices);

@@ -10,6 +10,7 @@
 #include "base/status.h"
 #include "env/observation/encoder.h"
 #include "env/rules/rules.h"
+#include "proto/training.pb.h"
 
 namespace zimo {
 
@@ -17,7 +18,8 @@ namespace zimo {
 // input's bytes, in the critic and in `policy` unless that is null. Returns the
 // points that the critic should count as 1.
 StatusOr<double> Calibrate(std::span<const Rules> rooms, const Encoder& encoder,
-                           Network* policy, Network& critic);
+                           Network* policy, const proto::NetworkConfig& config,
+                           Network& critic);
 
 }  // namespace zimo
 

@@ -26,7 +26,8 @@ StatusOr<LoadedNetwork> Load(const proto::NetworkState& state,
 
 }  // namespace
 
-StatusOr<LoadedNetworks> LoadNetworks(const proto::LearnerState& state) {
+StatusOr<LoadedNetworks> LoadNetworks(const proto::Checkpoint& checkpoint) {
+  const proto::LearnerState& state = checkpoint.learner();
   if (!(state.reward_unit() > 0)) return BadInput("the reward unit is missing");
   LoadedNetworks networks;
   ZIMO_ASSIGN_OR_RETURN(networks.encoder,
@@ -38,7 +39,9 @@ StatusOr<LoadedNetworks> LoadNetworks(const proto::LearnerState& state) {
       networks.critic,
       state.has_values()
           ? Load(state.values(), networks.encoder->inputs).In("the values")
-          : Load(state.critic(), CriticRow::Inputs()).In("the critic"));
+          : Load(state.critic(),
+                 CriticRow::Inputs(checkpoint.config().network()))
+                .In("the critic"));
   if (state.has_values() && state.values().graph() != state.policy().graph()) {
     return BadInput("the values do not have the policy's graph");
   }

@@ -42,7 +42,7 @@ inline proto::NetworkState& MutableCriticOf(proto::LearnerState& state) {
 }
 
 // Refuses a network that cannot be run, or whose optimizer does not fit it.
-StatusOr<LoadedNetworks> LoadNetworks(const proto::LearnerState& state);
+StatusOr<LoadedNetworks> LoadNetworks(const proto::Checkpoint& checkpoint);
 
 void StoreOptimizer(std::int64_t steps, std::span<const float> mean,
                     std::span<const float> variance,

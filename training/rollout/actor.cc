@@ -32,11 +32,10 @@ constexpr float kUnloggedLogit = -40;
 
 bool IsPartWayThrough(const ScriptedHand& script, const std::string& actions) {
   return actions.size() < script.steps.size() &&
-         std::equal(
-             actions.begin(), actions.end(), script.steps.begin(),
-             [](unsigned char id, const ScriptedHand::Step& step) {
-               return id == step.action.id();
-             });
+         std::equal(actions.begin(), actions.end(), script.steps.begin(),
+                    [](unsigned char id, const ScriptedHand::Step& step) {
+                      return id == step.action.id();
+                    });
 }
 
 }  // namespace
@@ -221,8 +220,13 @@ void Actor::Choose(std::span<const float> logits) {
 void Actor::ChooseForCritic(std::span<const float> logits, Turn& turn) {
   // A pupil must also learn which choices its teacher rules out.
   const bool taught = teacher_ != nullptr || follows_logs_;
-  turn.shortlist = ShortlistOf(
-      logits, taught ? 0 : static_cast<float>(config_.ppo().least_odds()));
+  const ActionSet& legal = env_->table(turn.table).legal();
+  const bool has_barrier = config_.ppo().log_barrier() > 0 &&
+                           legal != ActionSet::Discards(legal.discards());
+  turn.shortlist =
+      ShortlistOf(logits, taught || has_barrier
+                              ? 0
+                              : static_cast<float>(config_.ppo().least_odds()));
   turn.chosen =
       follows_logs_
           ? static_cast<int>(std::ranges::max_element(logits) - logits.begin())
@@ -235,10 +239,8 @@ void Actor::ChooseForCritic(std::span<const float> logits, Turn& turn) {
                           features.actions, turn.shortlist, turn.penalties);
     ++anchored_;
   }
-  const bool sees_hands = config_.network().critic_sees_hands();
-  CriticRow row(env_->table(turn.table), features,
-                sees_hands ? &prospects_[turn.table] : nullptr,
-                turn.against_opponents);
+  CriticRow row(config_.network(), env_->table(turn.table), features,
+                prospects_[turn.table], turn.against_opponents);
   critic_batch_.AddDecision(row.bytes());
   for (const Candidate& candidate : turn.shortlist) {
     const int slot = candidate.slot;

@@ -12,22 +12,35 @@ void CopyEnd(const Whole& whole, std::array<std::uint8_t, kSize>& out) {
   std::memcpy(out.data(), bytes + sizeof(Whole) - kSize, kSize);
 }
 
-}  // namespace
-
-std::span<const EncoderInput> CriticRow::Inputs() {
-  static const auto* const kInputs = new std::vector<EncoderInput>{
-      {"context", offsetof(Row, context), {sizeof(CriticContext)}},
-      {"choice",
-       offsetof(Row, choices),
-       {sizeof(CriticChoice)},
-       /*per_choice=*/true}};
-  return *kInputs;
+constexpr std::int64_t ChoiceBytes(bool sees_wall) {
+  return sees_wall ? sizeof(CriticChoice) : offsetof(CriticChoice, wall);
 }
 
-CriticRow::CriticRow(const Table& table, const Features& features,
-                     Prospects* prospects, bool against_opponents)
-    : features_(features) {
-  if (prospects != nullptr) hidden_.emplace(table, *prospects);
+}  // namespace
+
+std::span<const EncoderInput> CriticRow::Inputs(
+    const proto::NetworkConfig& config) {
+  const auto inputs = [](bool sees_wall) {
+    return new std::vector<EncoderInput>{
+        {"context", offsetof(Row, context), {sizeof(CriticContext)}},
+        {"choice",
+         offsetof(Row, choices),
+         {ChoiceBytes(sees_wall)},
+         /*per_choice=*/true}};
+  };
+  static const auto* const kWithWall = inputs(true);
+  static const auto* const kWithoutWall = inputs(false);
+  return config.critic_sees_wall() ? *kWithWall : *kWithoutWall;
+}
+
+CriticRow::CriticRow(const proto::NetworkConfig& config, const Table& table,
+                     const Features& features, Prospects& prospects,
+                     bool against_opponents)
+    : table_(table),
+      features_(features),
+      prospects_(prospects),
+      sees_wall_(config.critic_sees_wall()) {
+  if (config.critic_sees_hands()) hidden_.emplace(table, prospects);
   row_.context.hidden = hidden_ ? hidden_->Context() : HiddenContext{};
   row_.context.against_opponents = against_opponents;
   CopyEnd(features.context, row_.context.table);
@@ -35,11 +48,13 @@ CriticRow::CriticRow(const Table& table, const Features& features,
 
 void CriticRow::EncodeChoice(int slot) {
   const ChoiceFeatures& seen = features_.choices[slot];
-  CriticChoice& choice = row_.choices[slot];
+  const Action action(features_.actions[slot]);
+  auto& choice = *reinterpret_cast<CriticChoice*>(
+      &row_.choices[slot * ChoiceBytes(sees_wall_)]);
   choice.hand = seen.hand;
-  choice.claims =
-      hidden_ ? hidden_->ClaimsOn(Action(features_.actions[slot])) : Claims{};
+  choice.claims = hidden_ ? hidden_->ClaimsOn(action) : Claims{};
   CopyEnd(seen, choice.action);
+  if (sees_wall_) choice.wall = WallOutsAfter(table_, prospects_, action);
 }
 
 }  // namespace zimo

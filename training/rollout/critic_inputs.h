@@ -12,8 +12,10 @@
 #include <span>
 
 #include "env/critic/hidden_inputs.h"
+#include "env/critic/wall_outs.h"
 #include "env/observation/encoder.h"
 #include "env/observation/features.h"
+#include "proto/training.pb.h"
 
 namespace zimo {
 
@@ -33,17 +35,20 @@ struct CriticChoice {
   std::array<std::uint8_t,
              sizeof(ChoiceFeatures) - offsetof(ChoiceFeatures, kind)>
       action;
+  // Only with `critic_sees_wall`. Otherwise the next choice starts here.
+  WallOuts wall;
 };
 
 // Makes the critic's row for the seat to act, with only the choices asked for.
 class CriticRow {
  public:
   // The row's `context` and `choice`, as an encoder would describe them.
-  static std::span<const EncoderInput> Inputs();
+  static std::span<const EncoderInput> Inputs(
+      const proto::NetworkConfig& config);
 
-  // With null `prospects`, the critic sees only what the seat does. The table
-  // and its features must outlive the row.
-  CriticRow(const Table& table, const Features& features, Prospects* prospects,
+  // The table, its features and its prospects must outlive the row.
+  CriticRow(const proto::NetworkConfig& config, const Table& table,
+            const Features& features, Prospects& prospects,
             bool against_opponents);
 
   void EncodeChoice(int slot);
@@ -55,10 +60,13 @@ class CriticRow {
  private:
   struct Row {
     CriticContext context;
-    std::array<CriticChoice, Features::kSlots> choices;
+    std::array<std::uint8_t, sizeof(CriticChoice) * Features::kSlots> choices;
   };
 
+  const Table& table_;
   const Features& features_;
+  Prospects& prospects_;
+  const bool sees_wall_;
   std::optional<HiddenView> hidden_;
   Row row_;
 };

@@ -148,6 +148,11 @@ void Experience::Gather(std::span<const int> decisions, float shaping,
     minibatch.td_errors.push_back(link.td_error / spread_);
     minibatch.policy.CopyDecision(policy_, decision);
     const std::int64_t first = policy_.FirstChoice(decision);
+    // Discards come first in action order.
+    const Action last(policy_.actions()[first + shortlist.size - 1]);
+    minibatch.barrier_weights.insert(
+        minibatch.barrier_weights.end(), shortlist.size,
+        last.kind() == ActionKind::kDiscard ? 0 : 1.0F / shortlist.size);
     for (std::int64_t at = first; at < first + shortlist.size; ++at) {
       const StoredChoice& choice = choices_[at];
       minibatch.policy.CopyChoice(policy_, at);

@@ -117,7 +117,7 @@ StatusOr<std::optional<proto::Checkpoint>> RunFolder::LatestCheckpoint(
 
 Status RunFolder::Write(const proto::Checkpoint& checkpoint,
                         bool keep_bot) const {
-  if (const auto sane = LoadNetworks(checkpoint.learner()); !sane.ok()) {
+  if (const auto sane = LoadNetworks(checkpoint); !sane.ok()) {
     return Failure("training has diverged: ", sane.status().message());
   }
   ZIMO_ASSIGN_OR_RETURN(const BotFile bot, BotIn(checkpoint));

@@ -4,6 +4,7 @@
 #include <cstring>
 #include <vector>
 
+#include "env/critic/wall_outs.h"
 #include "env/table/match.h"
 #include "env/vector/vector_env.h"
 #include "gtest/gtest.h"
@@ -75,6 +76,25 @@ TEST(HiddenInputsTest, KnowWhichDiscardsDealIn) {
     ASSERT_EQ(claims.winning_value > 0, claims.winners > 0);
   });
   EXPECT_GT(deal_ins, 50);
+}
+
+TEST(WallOutsTest, CountTheWallsTilesThatWouldWin) {
+  const Room& room = RoomOf("hefei");
+  Prospects prospects;
+  int outs = 0;
+  ForEachDecision(room, 300, [&](const Table& table, Action action) {
+    if (action.kind() != ActionKind::kDiscard) return;
+    const SeatView view = table.view();
+    const TileBag kept = view.tiles().Without(action.tile());
+    int winning = 0;
+    for (const Tile tile : table.undrawn()) {
+      winning +=
+          tile != kNoTile && WinsOnOffer(room, kept, view.melds(), 0, tile);
+    }
+    ASSERT_EQ(WallOutsAfter(table, prospects, action).waits, winning);
+    outs += winning;
+  });
+  EXPECT_GT(outs, 500);
 }
 
 TEST(HiddenInputsTest, ValueARobbedKongOnlyWhereItCanBeRobbed) {

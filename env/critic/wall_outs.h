@@ -1,0 +1,39 @@
+// Where the tiles that a hand needs really are. The seat knows only that they
+// are unseen, but one in another hand may never come. A critic that knows this
+// can tell a good wait from a poor one in far fewer hands.
+
+#ifndef ZIMO_ENV_CRITIC_WALL_OUTS_H_
+#define ZIMO_ENV_CRITIC_WALL_OUTS_H_
+
+#include <cstdint>
+
+#include "env/action.h"
+#include "env/critic/prospects.h"
+#include "env/table/table.h"
+
+namespace zimo {
+
+// Copies in the wall, unless a comment says otherwise.
+struct WallOuts {
+  std::uint8_t accepts;
+  std::uint8_t seven_pairs_accepts;
+  std::uint8_t in_longest_suit;
+  // `accepts` again for each other seat, less what that seat would keep.
+  std::uint8_t accepts_thrown;
+  // Tiles in other hands that are in no pair or run, and so will soon go.
+  std::uint8_t spare_accepts;
+  std::uint8_t spare_pair_outs;
+  std::uint8_t pair_outs;
+  std::uint8_t kong_outs;
+  std::uint8_t twin_outs;  // Each would complete twin runs.
+  std::uint8_t waits;      // `accepts` if the hand is ready, and otherwise 0.
+};
+
+// For the hand that a legal action leaves the seat to act. After a chow or pung
+// its best discard is made. All zeros for a win, a pass in the sea zone and an
+// opening choice.
+WallOuts WallOutsAfter(const Table& table, Prospects& prospects, Action action);
+
+}  // namespace zimo
+
+#endif  // ZIMO_ENV_CRITIC_WALL_OUTS_H_
