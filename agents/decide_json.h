@@ -17,7 +17,7 @@ StatusOr<Json> AnswerDecide(const Agent& agent, const Room& room,
                             const Json& request,
                             const DecideOptions& defaults = {});
 
-// A list of {"action", "probability"}.
+// A list of {"action", "probability"}, with "points" if the agent has values.
 Json RankingToJson(const Ranking& ranking);
 
 }  // namespace zimo

@@ -33,7 +33,8 @@ ActionSet NearMisses(const Ranking& ranking, const RankedAction& intended,
   for (const RankedAction& ranked : ranking) {
     const bool is_slip =
         slips.Has(ranked.action) && ranked.action != intended.action;
-    // Between a call and a pass, the gap is the loss itself.
+    // A call and a pass are often the only choices. The loss is then the whole
+    // range of the points, and no missed call would count as near.
     const bool misses_call = ranked.action == Action::Pass();
     if (is_slip && (misses_call || points(ranked) >= least)) {
       near.Add(ranked.action);

@@ -28,11 +28,12 @@ bool HandArguments::NamesFile() const {
   const std::string& word = words_.front();
   std::error_code ignored;
   if (word == "-" || std::filesystem::exists(word, ignored)) return true;
-  // Otherwise it is a mistyped path, unless the slashes are between tiles.
-  const bool opens_with_tile = ParseTiles(word.substr(0, word.find('/'))).ok();
-  return word.find('.') != std::string::npos || word.starts_with('/') ||
-         (word.find('/') != std::string::npos && !opens_with_tile &&
-          !ParseHand(word).ok());
+  // A mistyped path should be reported as a missing file, not as bad tiles.
+  if (word.find('.') != word.npos || word.starts_with('/')) return true;
+  const std::size_t slash = word.find('/');
+  if (slash == word.npos) return false;
+  // Some people write slashes between tiles, as in "123m/456p".
+  return !ParseTiles(word.substr(0, slash)).ok() && !ParseHand(word).ok();
 }
 
 Status HandArguments::AnswerFile(const Flags& flags, Answerer answerer) const {

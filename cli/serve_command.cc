@@ -127,6 +127,7 @@ class ServeCommand : public Command {
         Json answer,
         service_->Answer(request,
                          monitor_->logs_decisions() ? &complete : nullptr));
+    // Checked here as well as in Ask, so that a refusal is not logged as made.
     ZIMO_RETURN_IF_ERROR(CheckStrictly(answer));
     monitor_->Decided(std::move(complete), answer);
     return answer;

@@ -84,7 +84,6 @@ class Action {
   constexpr bool operator==(const Action&) const = default;
 
  private:
-  static constexpr int kRunsInSuit = 7;
   static constexpr int kKongs = kKinds;
   static constexpr int kPungs = 2 * kKinds;
   static constexpr int kChows = 3 * kKinds;

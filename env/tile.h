@@ -17,6 +17,7 @@ inline constexpr int kCopies = 4;
 inline constexpr int kMaxTiles = kKinds * kCopies;
 inline constexpr int kSuits = 3;
 inline constexpr int kRanks = 9;
+inline constexpr int kRunsInSuit = kRanks - 2;
 inline constexpr Tile kEast = 27;
 inline constexpr Tile kRedDragon = 31;
 
@@ -96,6 +97,9 @@ constexpr int CountSuits(KindSet kinds) {
 using Seat = std::uint8_t;
 inline constexpr Seat kNobody = 0xFF;
 inline constexpr int kMaxPlayers = 4;
+
+// What a seat holds between its turns, counting each meld as three.
+inline constexpr int kDealtTiles = 13;
 
 // The discards that a table can hold, shared evenly among its seats.
 inline constexpr int kRiverBytes = 128;

@@ -7,6 +7,7 @@
 
 #include <array>
 
+#include "base/bits.h"
 #include "env/tile.h"
 
 namespace zimo {
@@ -36,6 +37,15 @@ class TileBag {
            CountKinds(layers_[2] & kinds) + CountKinds(layers_[3] & kinds);
   }
   int size() const { return CountIn(kAllKinds); }
+
+  // Pushes every tile onto `list`: one of each kind, then the second copies,
+  // and so on.
+  template <typename List>
+  void AppendTo(List& list) const {
+    for (const KindSet layer : layers_) {
+      for (const Tile tile : SetBits(layer)) list.push_back(tile);
+    }
+  }
 
   // Adds one of each kind. A fifth copy is dropped.
   void AddKinds(KindSet kinds) {

@@ -34,7 +34,7 @@ Status CheckTurn(const Table& table) {
   const SeatView view = table.view();
   const int held = view.tiles().size() + 3 * view.melds().size();
   const PublicState& shown = view.table();
-  int expected = view.offered() ? 13 : 14;
+  int expected = view.offered() ? kDealtTiles : kDealtTiles + 1;
   if (shown.InOpening() && view.seat() != shown.dealer) --expected;
   if (shown.phase == Phase::kExchange) expected -= view.own().given.size();
   if (shown.IsOut(view.seat())) return Failure("a seat that is out is to act");

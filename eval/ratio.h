@@ -18,7 +18,7 @@ class Ratio {
 
   std::int64_t samples() const { return samples_; }
   std::int64_t whole() const { return wholes_; }
-  // 0 while the whole is.
+  // The sum of the parts over the sum of the wholes, or 0 if that is 0.
   double value() const;
   // The 95% interval's half-width; 0 with fewer than two samples.
   double Ci95() const;

@@ -39,13 +39,11 @@ bool Allows(const Rules& rules, Action action) {
 }
 
 bool Allows(const Rules& rules, PaidFor reason) {
-  const bool paid_kongs =
-      AllowsKongs(rules) && rules.kong_payments != KongPayments{};
   switch (reason) {
     case PaidFor::kKong:
-      return paid_kongs;
+      return PaysKongs(rules);
     case PaidFor::kRefund:
-      return paid_kongs &&
+      return PaysKongs(rules) &&
              (rules.ready_check || rules.refund_kongs_when_drawn ||
               (rules.refund_kong_on_deal_in && rules.discard_wins));
     case PaidFor::kReadyCheck:

@@ -59,9 +59,8 @@ void AuditSummary::AddToSample(const LoggedHand& hand) {
 std::string AuditSummary::Text() const {
   std::string text = absl::StrFormat(
       "%d of %d hands agree with the rules. Of those, %d stop early and %d "
-      "more "
-      "have no scores that could be checked; %d passes may have been outbid "
-      "claims.",
+      "more have no scores that could be checked; %d passes may have been "
+      "outbid claims.",
       agreed_, hands_, cut_short_, unchecked_, unknown_passes_);
   std::vector<std::pair<std::string, Cause>> causes(causes_.begin(),
                                                     causes_.end());
@@ -83,8 +82,8 @@ std::string AuditSummary::Text() const {
     for (const Suspect& suspect : suspects) {
       absl::StrAppendFormat(&text,
                             "\nSuspect %s: it is %s in %s. With %s, %d of %d "
-                            "sampled disagreements "
-                            "go away, and %d of %d other hands disagree.",
+                            "sampled disagreements go away, and %d of %d other "
+                            "hands disagree.",
                             suspect.field, suspect.now, rules, suspect.better,
                             suspect.mended, sample.logs.disagreeing.size(),
                             suspect.spoilt, sample.logs.agreeing.size());

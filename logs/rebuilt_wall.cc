@@ -4,7 +4,6 @@
 #include <span>
 #include <vector>
 
-#include "base/bits.h"
 #include "base/random.h"
 #include "env/notation.h"
 #include "env/table/wall_places.h"
@@ -42,11 +41,7 @@ class WallBuilder {
 
   void FillGaps() {
     std::vector<Tile> rest;
-    for (int copy = 1; copy <= kCopies; ++copy) {
-      for (const Tile tile : SetBits(stock_.AtLeast(copy))) {
-        rest.push_back(tile);
-      }
-    }
+    stock_.AppendTo(rest);
     Random(seed_).Shuffle(std::span(rest));
     auto next = rest.begin();
     for (Tile& tile : wall_) {

@@ -36,7 +36,8 @@ class Appraiser {
   Appraiser(const SeatView& view, const Stakes& stakes,
             const Forecast& forecast);
 
-  // For a hand that is due a draw, in its three forms.
+  // For a hand that is due a draw. `hand` and `outlook` are the analysis of
+  // `holding`, which the caller already has.
   Appraisal Appraise(const Holding& holding, const Hand& hand,
                      const Outlook& outlook);
 

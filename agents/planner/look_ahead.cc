@@ -15,7 +15,7 @@ namespace {
 constexpr float kLeastGain = 1.02F;
 // Only hands rich in wild tiles have more readings.
 constexpr int kMostReadings = 16;
-// They alone reach this limit, which is a few milliseconds.
+// Stops a search after a few milliseconds. Only such hands take that long.
 constexpr int kWorkLimit = 7000;
 
 }  // namespace

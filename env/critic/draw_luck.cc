@@ -162,7 +162,7 @@ DrawLuck LuckOfDraw(const Table& table, Prospects& prospects,
   // drawn, and opening choices are made with the dealer's first draw in hand.
   const bool chosen_after =
       view.room().actions() == kMaxActions &&
-      view.table().tiles_left + 13 * view.room().players() + 1 ==
+      view.table().tiles_left + kDealtTiles * view.room().players() + 1 ==
           view.room().wall_size() - TilesSetAside(view.rules());
   const bool maybe_indicator = view.own().replacement && view.rules().jing;
   if (view.own().drawn == kNoTile || view.in_sea() || maybe_indicator ||

@@ -21,8 +21,8 @@ using SeatValues = std::array<float, kMaxPlayers>;
 inline constexpr int kLuckTerms = 20;
 using LuckWeights = std::array<float, kLuckTerms>;
 
-// By absolute seat: each kind of surprise in one draw, signed by what it means
-// for that seat.
+// By absolute seat, how much better or worse than expected one draw was. Each
+// term is what happened less its chance, such as 1 - 0.1 for a one-in-ten win.
 using DrawLuck = std::array<LuckWeights, kMaxPlayers>;
 
 // For the draw that the seat to act has just made; zero if there was none.

@@ -1,6 +1,6 @@
 // The hands that a seat's discards leave, one in each lane, lowest tile first.
-// Each step is the twin of one in hand.h, shapes.h or outlook.h, which define
-// the results.
+// Each function does for all the lanes at once what one in hand.h, shapes.h or
+// outlook.h does for a single hand, and must give the same results.
 
 #ifndef ZIMO_ENV_HAND_DISCARD_LANES_H_
 #define ZIMO_ENV_HAND_DISCARD_LANES_H_
@@ -21,7 +21,7 @@ struct DistanceLanes {
   KindLanes wanted;
 };
 
-// As Outlook.
+// An Outlook in each lane.
 struct OutlookLanes {
   DistanceLanes win;
   DistanceLanes sets;

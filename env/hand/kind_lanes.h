@@ -72,7 +72,8 @@ class TileLanes {
 
   ByteVector tiles() const { return tiles_; }
 
-  // As a comparison, so adding it takes one away in the lanes where it holds.
+  // -1 in each lane whose tile is one of `kinds`, and 0 in the others. So
+  // `counts + tiles.In(kinds)` lowers those lanes' counts by one.
   ByteVector In(KindSet kinds) const {
     return (Pick(BytesOf(kinds), byte_) & bit_) == bit_;
   }

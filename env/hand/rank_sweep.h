@@ -46,7 +46,7 @@ class RankSweep {
         for (int older = 0; older <= most_older_; ++older) {
           const int in_runs = older + newer + runs;
           if (in_runs > most_runs) break;
-          // Alike tiles make 0-2 triplets and 0-1 pairs, listed by size.
+            // Alike tiles make 0-2 triplets and 0-1 pairs, listed by size.
 #pragma GCC unroll 6
           for (int alike = 0; alike < PartLane(3, 0); ++alike) {
             const int used = in_runs + PartTiles(alike);
@@ -64,8 +64,10 @@ class RankSweep {
   }
 
  private:
-  // For each gain and part, the part it grows from, or a spare lane where there
-  // is none.
+  // A part is a number of sets, with or without the pair, and has one lane.
+  // kSourceLanes[gain][part] is the part that adding `gain` turns into `part`:
+  // one set and the pair come from the pair alone by gaining a set. Where there
+  // is none, it is a spare lane that stays out of reach.
   static constexpr auto kSourceLanes = [] {
     std::array<std::array<std::int8_t, kVectorLanes>, kParts> sources = {};
     for (int gain = 0; gain < kParts; ++gain) {

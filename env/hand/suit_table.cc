@@ -1,7 +1,7 @@
 #include "env/hand/suit_table.h"
 
 #include <bit>
-#include <cstdio>
+#include <cassert>
 #include <cstdlib>
 #include <cstring>
 #include <functional>
@@ -99,9 +99,7 @@ SuitTable::SuitTable(Form form) : form_(form) {
     sweep_of_key = Extend<std::uint16_t>(sweep_of_key, form, rank, sweeps);
   }
   classes_ = Extend<std::uint8_t>(sweep_of_key, form, last, sweeps);
-  if (sweeps.size() > 256) {
-    std::fprintf(stderr, "CLASSES %zu\n", sweeps.size());
-  }
+  assert(sweeps.size() <= 256);  // A class is stored in one byte.
   for (const Sweep& sweep : sweeps) {
     distances_.push_back(sweep.closed().missing);
   }

@@ -64,7 +64,8 @@ struct ChoiceFeaturesOf {
 
   // A tile that went by lately is safe, since a seat that waited on it would
   // have won. Recency is 8 for a river's last tile, falling by 1 with each
-  // before it. By a seat that cannot win on the tile, it is 12.
+  // before it. `recency_by` is 12 for a seat that cannot win on the tile at
+  // all, because it is out or has named that suit void.
   Byte recency;  // In any river.
   Byte adjacent_recency;
   Byte closed_waits;  // Pairs of unseen tiles on either side of it.
@@ -74,7 +75,8 @@ struct ChoiceFeaturesOf {
   std::array<Byte, kOpponents> recency_by;
   std::array<Byte, kOpponents> adjacent_recency_by;
   std::array<Byte, kOpponents> discarded_two_away;
-  // Those whose other kind the seat never discarded.
+  // Open waits on the tile that each seat may still hold. A 5m6m waits on 4m
+  // and 7m, so it does not count against a 4m if that seat has discarded a 7m.
   std::array<Byte, kOpponents> open_waits_by;
 };
 using ChoiceFeatures = ChoiceFeaturesOf<std::uint8_t>;

@@ -8,7 +8,7 @@
 
 namespace zimo {
 
-// As Room's.
+// Room's seat arithmetic, for a number of players that the compiler knows.
 template <unsigned kPlayers>
 Seat SeatAfter(unsigned seat, unsigned steps) {
   return (seat + steps) % kPlayers;

@@ -159,7 +159,7 @@ StatusOr<Score> ScoreHand(const Room& room, const LoneHand& hand, Tile tile,
   const Rules& rules = room.rules();
   TileCensus census(rules);
   ZIMO_RETURN_IF_ERROR(CountTiles(rules, hand, census));
-  const int expected = 13 - 3 * hand.melds.size();
+  const int expected = kDealtTiles - 3 * hand.melds.size();
   if (tile == kNoTile && hand.tiles.size() != expected) {
     return BadInput("hand: has ", hand.tiles.size(),
                     " tiles, but a win has 14, less 3 for each meld");
@@ -223,7 +223,7 @@ SmallVector<Tile, 2 * kCopies> WildMeanings(const Win& win,
 StatusOr<Hint> HintHand(const Room& room, const LoneHand& hand) {
   TileCensus census(room.rules());
   ZIMO_RETURN_IF_ERROR(CountTiles(room.rules(), hand, census));
-  const int waiting = 13 - 3 * hand.melds.size();
+  const int waiting = kDealtTiles - 3 * hand.melds.size();
   if (hand.tiles.size() != waiting && hand.tiles.size() != waiting + 1) {
     return BadInput("hand: has ", hand.tiles.size(), " tiles, but with ",
                     hand.melds.size(), " melds it needs ", waiting, " or ",

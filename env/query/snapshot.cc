@@ -186,7 +186,7 @@ Status ReadOpeningHand(const Snapshot& snapshot, TileCensus& census,
   const bool exchanging = snapshot.opening == Phase::kExchange;
   const bool deals = snapshot.seat == snapshot.dealer;
   const int given = exchanging ? snapshot.given.size() : 0;
-  const int expected = 13 + deals - given;
+  const int expected = kDealtTiles + deals - given;
   if (snapshot.hand.size() != expected) {
     return BadInput("hand: has ", snapshot.hand.size(), " tiles, but ",
                     deals ? "the dealer" : "a seat", " that has given ", given,
@@ -220,7 +220,8 @@ Status ReadHand(const Snapshot& snapshot, const Melds& melds,
   own.void_suit = snapshot.seats[snapshot.seat].void_suit;
   own.passed_win = snapshot.passed_win;
   const bool offered = snapshot.offer.tile != kNoTile;
-  const int expected = (offered ? 13 : 14) - 3 * melds.size();
+  const int expected =
+      (offered ? kDealtTiles : kDealtTiles + 1) - 3 * melds.size();
   if (snapshot.hand.size() != expected) {
     return BadInput("hand: has ", snapshot.hand.size(), " tiles, but with ",
                     melds.size(), " melds and ", offered ? "an" : "no",
@@ -256,7 +257,7 @@ Status CheckTilesLeft(const Room& room, const Snapshot& snapshot, int counted) {
   for (Seat seat = 0; seat < room.players(); ++seat) {
     if (seat != snapshot.seat) {
       const auto& melds = snapshot.seats[seat].melds;
-      most -= 13 - 3 * melds.size() +
+      most -= kDealtTiles - 3 * melds.size() +
               kCopies *
                   std::ranges::count(melds, MeldKind::kHiddenKong, &Meld::kind);
     }

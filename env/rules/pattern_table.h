@@ -1,8 +1,9 @@
 // A room's table of patterns, compiled. Each row is a set of tests on the facts
 // of a winning hand, such as "all_pungs", "not self_draw" or "kongs >= 2".
 //
-//   ZIMO_ASSIGN_OR_RETURN(const PatternTable table,
-//   PatternTable::Compile(rules)); Facts facts; facts[Fact::kSevenPairs] = 1;
+//   const PatternTable table = *PatternTable::Compile(rules);
+//   Facts facts;
+//   facts[Fact::kSevenPairs] = 1;
 //   const int value = ValueOfCount(rules, table.Count(facts));
 
 #ifndef ZIMO_ENV_RULES_PATTERN_TABLE_H_

@@ -226,6 +226,10 @@ inline bool AllowsKongs(const Rules& rules) {
   return rules.concealed_kong || rules.direct_kong || rules.added_kong;
 }
 
+inline bool PaysKongs(const Rules& rules) {
+  return AllowsKongs(rules) && rules.kong_payments != KongPayments{};
+}
+
 // The kinds that may be the pair beside four sets.
 inline KindSet PairKinds(const Rules& rules) {
   return rules.pair_258 ? k258Kinds : kAllKinds;

@@ -32,15 +32,16 @@ Status CheckTiles(const Rules& rules) {
   }
   // The highest roll turns up the twelfth stack, which must not be dealt.
   const int reserve = rules.jing ? 24 : rules.sea_zone + 1;
-  const int needed = 13 * rules.players + 1 + reserve + TilesSetAside(rules);
+  const int needed =
+      kDealtTiles * rules.players + 1 + reserve + TilesSetAside(rules);
   const int present = kCopies * CountKinds(rules.tiles);
   if (present < needed) {
     return BadInput("tiles: these rules need ", needed, " tiles, not ", present,
                     "; add kinds, or lower players");
   }
   // Once a seat has won, two may share all the draws, and a river is bounded.
-  const int most = 13 * rules.players + 2 * (kRiverBytes / rules.players) - 4 +
-                   TilesSetAside(rules);
+  const int most = kDealtTiles * rules.players +
+                   2 * (kRiverBytes / rules.players) - 4 + TilesSetAside(rules);
   if (rules.after_win != AfterWin::kEnd && present > most) {
     return BadInput("tiles: where play goes on after a win, ", rules.players,
                     " players can use at most ", most, " tiles, not ", present);
@@ -117,8 +118,6 @@ Status CheckRules(const Rules& rules) {
   const bool claims = rules.discard_wins || rules.rob_kongs;
   const bool plays_on = rules.after_win != AfterWin::kEnd;
   const bool wilds = CountWildKinds(rules) > 0;
-  const bool paid_kongs =
-      AllowsKongs(rules) && rules.kong_payments != KongPayments{};
   const int least = std::max(rules.min_value, rules.min_claim_value);
   const bool rotates = rules.next_dealer == NextDealer::kRotate;
   const struct {
@@ -205,7 +204,7 @@ Status CheckRules(const Rules& rules) {
       {rules.robbed_pays_all && !rules.rob_kongs,
        "robbed_pays_all=true needs rob_kongs=true"},
       {(rules.refund_kongs_when_drawn || rules.refund_kong_on_deal_in) &&
-           !paid_kongs,
+           !PaysKongs(rules),
        "refunds of kongs need kong_payments"},
       {rules.bonus_points != 1 && rules.bonus_effect != BonusEffect::kAdd,
        "bonus_points needs bonus_effect=add"},

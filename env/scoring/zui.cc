@@ -88,7 +88,8 @@ void ZuiScorer::Improve(const Reading& reading, Score& best) const {
   const Tally tally = Count(reading);
   const bool wild = win_.way.self_draw && Contains(win_.wild_kinds, win_.tile);
   const KindSet stands_for = wild ? reading.stood_for : Kind(win_.tile);
-  // The kinds that leave no other wait on the list.
+  // The kinds on which the win is a single wait: the one counted wait, or any
+  // kind if no wait is counted.
   const KindSet single = counted_waits_ == 0               ? kAllKinds
                          : CountKinds(counted_waits_) == 1 ? counted_waits_
                                                            : 0;

@@ -10,6 +10,7 @@
 #include "env/notation.h"
 #include "env/query/snapshot.h"
 #include "env/table/table.h"
+#include "env/table/wall_places.h"
 #include "env/view/legal_actions.h"
 
 namespace zimo {
@@ -66,11 +67,11 @@ Status CheckRiversHaveRoom(const SeatView& view) {
 
 // Where the indicator was turned up. If the roll is unknown, it is rolled until
 // it agrees with whether the indicator has been drawn.
-int IndicatorPlace(const SeatView& view, Undrawn undrawn, Random& random) {
+int GuessIndicatorPlace(const SeatView& view, Undrawn undrawn, Random& random) {
   constexpr int kMostRolls = 200;
   const PublicState& table = view.table();
   const auto place = [&](int roll) {
-    return WallEnd(view.room()) - (2 * roll - 1);
+    return IndicatorPlace(view.room(), roll);
   };
   int roll = table.jing_roll;
   for (int rolls = 0; table.jing_roll == 0 && rolls < kMostRolls; ++rolls) {
@@ -91,16 +92,7 @@ int HandSize(const SeatView& view, Seat seat) {
       view.in_sea() ? view.rules().sea_zone - 1 - table.tiles_left : 0;
   const bool drew = view.room().StepsBetween(seat, view.seat()) <= sea_draws ||
                     (table.InOpening() && seat == table.dealer);
-  return 13 - 3 * table.melds[seat].size() + drew;
-}
-
-SmallVector<Tile, kMaxTiles> Shuffled(const TileBag& bag, Random& random) {
-  SmallVector<Tile, kMaxTiles> tiles;
-  for (int copy = 1; copy <= kCopies; ++copy) {
-    for (const Tile tile : SetBits(bag.AtLeast(copy))) tiles.push_back(tile);
-  }
-  random.Shuffle(std::span(tiles.begin(), tiles.end()));
-  return tiles;
+  return kDealtTiles - 3 * table.melds[seat].size() + drew;
 }
 
 // Gives each face-down kong a kind of which all four are hidden.
@@ -155,6 +147,158 @@ std::optional<Seat> KongFeeder(const SeatView& view) {
 
 }  // namespace
 
+// First places the hidden tiles of which the seat knows something, and then
+// deals the rest.
+class Table::HiddenDealer {
+ public:
+  HiddenDealer(const SeatView& view, Table& table, Random& random)
+      : view_(view),
+        room_(view.room()),
+        shown_(view.table()),
+        undrawn_(FindUndrawn(view)),
+        table_(table),
+        random_(random),
+        seen_(view.tiles() + shown_.face_up +
+              (view.melds().Tiles() - shown_.melds[view.seat()].Tiles())) {
+    if (shown_.phase == Phase::kExchange) {
+      for (const Tile tile : view.own().given) seen_.Add(tile);
+    }
+    hidden_ = seen_.Complement(room_.rules().tiles);
+  }
+
+  Status DealAll() {
+    table_.front_ = undrawn_.front;
+    table_.wall_.fill(kNoTile);
+    table_.indicator_place_ = kNoPlace;
+    ZIMO_RETURN_IF_ERROR(PlaceKongOnOffer());
+    if (room_.rules().jing) PlaceIndicators();
+    ZIMO_RETURN_IF_ERROR(TurnUpKongs());
+
+    // What a host's dead wall holds is left over in the pile.
+    hidden_.AppendTo(pile_);
+    random_.Shuffle(std::span(pile_.begin(), pile_.end()));
+    FillWall();
+    ZIMO_RETURN_IF_ERROR(FillHands());
+    for (int steps = 1; steps < room_.players(); ++steps) {
+      FinishSeat(room_.SeatAfter(view_.seat(), steps));
+    }
+    return Ok();
+  }
+
+ private:
+  // The maker of a direct kong that can be robbed holds the other three tiles.
+  Status PlaceKongOnOffer() {
+    const std::optional<Seat> feeder = KongFeeder(view_);
+    if (!feeder) return Ok();
+    const Offer offer = shown_.offer;
+    const TileBag three = hidden_.Only(Kind(offer.tile));
+    if (three.size() != kCopies - 1 ||
+        HandSize(view_, offer.seat) < three.size()) {
+      return BadInput("offer: seat ", offer.seat, " cannot hold three ",
+                      TileText(offer.tile), " for its kong");
+    }
+    table_.kong_feeder_ = *feeder;
+    table_.private_[offer.seat].tiles = three;
+    hidden_ -= three;
+    return Ok();
+  }
+
+  void PlaceIndicators() {
+    const int place = GuessIndicatorPlace(view_, undrawn_, random_);
+    PlaceShownTile(shown_.indicator, shown_.indicator_taken ? kNoPlace : place);
+    if (table_.wall_[place] != kNoTile) table_.indicator_place_ = place;
+    PlaceShownTile(shown_.lower_indicator, place - 1);
+  }
+
+  void PlaceShownTile(Tile tile, int place) {
+    if (tile == kNoTile || hidden_.Count(tile) == 0) return;
+    if (undrawn_.Has(place)) {
+      table_.wall_[place] = tile;
+      hidden_.Remove(tile);
+    } else if (seen_.Count(tile) == 0) {
+      // It was drawn and has not turned up since, so another seat holds it.
+      const Seat holder =
+          room_.SeatAfter(view_.seat(), 1 + random_.Below(room_.players() - 1));
+      TileBag& tiles = table_.private_[holder].tiles;
+      if (tiles.size() >= HandSize(view_, holder)) return;
+      tiles.Add(tile);
+      hidden_.Remove(tile);
+    }
+  }
+
+  Status TurnUpKongs() {
+    for (Seat seat = 0; seat < room_.players(); ++seat) {
+      if (seat == view_.seat()) continue;
+      PrivateState& other = table_.private_[seat];
+      other.void_suit = shown_.void_suits[seat];
+      const KindSet barred =
+          other.void_suit.kinds() |
+          (room_.rules().claim_wilds ? 0 : shown_.wild_kinds);
+      ZIMO_ASSIGN_OR_RETURN(
+          other.melds,
+          WithKongsTurnedUp(shown_.melds[seat], barred, hidden_, random_));
+    }
+    return Ok();
+  }
+
+  void FillWall() {
+    for (int place = undrawn_.front; place < room_.wall_size(); ++place) {
+      const bool needed = undrawn_.Has(place) || place >= WallEnd(room_);
+      if (needed && table_.wall_[place] == kNoTile)
+        table_.wall_[place] = Take();
+    }
+  }
+
+  Status FillHands() {
+    for (int steps = 1; steps < room_.players(); ++steps) {
+      const Seat seat = room_.SeatAfter(view_.seat(), steps);
+      TileBag& tiles = table_.private_[seat].tiles;
+      const int size = HandSize(view_, seat);
+      while (tiles.size() < size && !pile_.empty()) tiles.Add(Take());
+      if (tiles.size() != size) {
+        return BadInput("tiles_left: ", shown_.tiles_left,
+                        " leaves too few tiles for seat ", seat, "'s hand");
+      }
+    }
+    return Ok();
+  }
+
+  // Gives another seat its drawn tile and the opening choices that it has made.
+  void FinishSeat(Seat seat) {
+    PrivateState& other = table_.private_[seat];
+    // A winner that is out keeps a tile that it drew itself.
+    if (shown_.IsOut(seat) && shown_.won_on[seat].size() == 0 &&
+        !pile_.empty()) {
+      other.drawn = Take();
+      other.tiles.Add(other.drawn);
+    }
+    if (shown_.phase == Phase::kVoid && seat == shown_.dealer) {
+      other.drawn = std::countr_zero(other.tiles.kinds());
+    }
+    if (shown_.InOpening() &&
+        room_.StepsBetween(shown_.dealer, seat) <
+            room_.StepsBetween(shown_.dealer, view_.seat())) {
+      ChooseUnseen(table_.ViewOf(seat), other, random_);
+    }
+  }
+
+  Tile Take() {
+    const Tile tile = pile_[pile_.size() - 1];
+    pile_.pop_back();
+    return tile;
+  }
+
+  const SeatView& view_;
+  const Room& room_;
+  const PublicState& shown_;
+  const Undrawn undrawn_;
+  Table& table_;
+  Random& random_;
+  TileBag seen_;
+  TileBag hidden_;                     // Unseen, and not yet placed.
+  SmallVector<Tile, kMaxTiles> pile_;  // What is left of those, shuffled.
+};
+
 StatusOr<Table> Table::FromPosition(const Position& position, Random& random) {
   const SeatView view = position.view();
   const Room& room = view.room();
@@ -169,110 +313,19 @@ StatusOr<Table> Table::FromPosition(const Position& position, Random& random) {
   table.seat_ = view.seat();
   table.last_to_draw_ = view.offered() ? shown.offer.seat : view.seat();
   table.legal_ = position.by_rules();
-  const Undrawn undrawn = FindUndrawn(view);
-  table.front_ = undrawn.front;
-  table.wall_.fill(kNoTile);
-  table.indicator_place_ = kNoPlace;
-
   table.adds_drawn_tile_ = true;
   table.last_kong_ = {.just_made =
                           shown.offer.after_kong ||
                           (view.own().replacement && !room.rules().jing)};
-
-  // First the hidden tiles whose places the seat knows.
-  TileBag seen = view.tiles() + shown.face_up +
-                 (view.melds().Tiles() - shown.melds[view.seat()].Tiles());
-  if (shown.phase == Phase::kExchange) {
-    for (const Tile tile : view.own().given) seen.Add(tile);
-  }
-  TileBag hidden = seen.Complement(room.rules().tiles);
-  if (const std::optional<Seat> feeder = KongFeeder(view)) {
-    const TileBag three = hidden.Only(Kind(shown.offer.tile));
-    if (three.size() != kCopies - 1 ||
-        HandSize(view, shown.offer.seat) < three.size()) {
-      return BadInput("offer: seat ", shown.offer.seat, " cannot hold three ",
-                      TileText(shown.offer.tile), " for its kong");
-    }
-    table.kong_feeder_ = *feeder;
-    table.private_[shown.offer.seat].tiles = three;
-    hidden -= three;
-  }
-  const auto put_shown_tile = [&](Tile tile, int place) {
-    if (tile == kNoTile || hidden.Count(tile) == 0) return;
-    if (undrawn.Has(place)) {
-      table.wall_[place] = tile;
-      hidden.Remove(tile);
-    } else if (seen.Count(tile) == 0) {
-      // It was drawn and has not turned up since, so another seat holds it.
-      const Seat holder =
-          room.SeatAfter(view.seat(), 1 + random.Below(room.players() - 1));
-      if (table.private_[holder].tiles.size() >= HandSize(view, holder)) return;
-      table.private_[holder].tiles.Add(tile);
-      hidden.Remove(tile);
-    }
-  };
-  if (room.rules().jing) {
-    const int place = IndicatorPlace(view, undrawn, random);
-    put_shown_tile(shown.indicator, shown.indicator_taken ? kNoPlace : place);
-    if (table.wall_[place] != kNoTile) table.indicator_place_ = place;
-    put_shown_tile(shown.lower_indicator, place - 1);
-  }
-
   for (Seat seat = 0; seat < room.players(); ++seat) {
     if (shown.states[seat] != SeatState::kPlaying) {
       table.outcome_.winners |= 1 << seat;
     }
-    if (seat == view.seat()) continue;
-    PrivateState& other = table.private_[seat];
-    other.void_suit = shown.void_suits[seat];
-    const KindSet barred = other.void_suit.kinds() |
-                           (room.rules().claim_wilds ? 0 : shown.wild_kinds);
-    ZIMO_ASSIGN_OR_RETURN(
-        other.melds,
-        WithKongsTurnedUp(shown.melds[seat], barred, hidden, random));
   }
   // A snapshot does not say who won first, so the lowest seat stands in.
   table.outcome_.first_winners =
       table.outcome_.winners & -table.outcome_.winners;
-
-  // Then the rest. What a host's dead wall holds is left over.
-  SmallVector<Tile, kMaxTiles> pile = Shuffled(hidden, random);
-  const auto take = [&pile] {
-    const Tile tile = pile[pile.size() - 1];
-    pile.pop_back();
-    return tile;
-  };
-  for (int place = undrawn.front; place < room.wall_size(); ++place) {
-    const bool needed = undrawn.Has(place) || place >= WallEnd(room);
-    if (needed && table.wall_[place] == kNoTile) table.wall_[place] = take();
-  }
-  for (int steps = 1; steps < room.players(); ++steps) {
-    const Seat seat = room.SeatAfter(view.seat(), steps);
-    TileBag& tiles = table.private_[seat].tiles;
-    while (tiles.size() < HandSize(view, seat) && !pile.empty()) {
-      tiles.Add(take());
-    }
-    if (tiles.size() != HandSize(view, seat)) {
-      return BadInput("tiles_left: ", shown.tiles_left,
-                      " leaves too few tiles for seat ", seat, "'s hand");
-    }
-  }
-  for (int steps = 1; steps < room.players(); ++steps) {
-    const Seat seat = room.SeatAfter(view.seat(), steps);
-    PrivateState& other = table.private_[seat];
-    // A winner that is out keeps a tile that it drew itself.
-    if (shown.IsOut(seat) && shown.won_on[seat].size() == 0 && !pile.empty()) {
-      other.drawn = take();
-      other.tiles.Add(other.drawn);
-    }
-    if (shown.phase == Phase::kVoid && seat == shown.dealer) {
-      other.drawn = std::countr_zero(other.tiles.kinds());
-    }
-    if (shown.InOpening() && room.StepsBetween(shown.dealer, seat) <
-                                 room.StepsBetween(shown.dealer, view.seat())) {
-      ChooseUnseen(table.ViewOf(seat), other, random);
-    }
-  }
+  ZIMO_RETURN_IF_ERROR(HiddenDealer(view, table, random).DealAll());
   return table;
 }
 

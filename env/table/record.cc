@@ -18,7 +18,7 @@ namespace {
 
 struct NamedRoll {
   std::string_view name;
-  Roll Deal::* roll;
+  Roll Deal::*roll;
 };
 constexpr auto kRolls = std::to_array<NamedRoll>({
     {"dealer", &Deal::dealer_dice},
@@ -174,14 +174,18 @@ Json ResultToJson(const Room& room, const Record& record) {
           {"bonus_tiles", TilesText(table.bonus_tiles())}};
 }
 
+Json DecisionToJson(const Table& table) {
+  return {{"seat", table.seat_to_act()},
+          {"legal", ActionsToJson(table.legal())}};
+}
+
 StatusOr<Json> AnswerReplay(const Json& request) {
   ZIMO_ASSIGN_OR_RETURN(const Room room, ReadRoom(request));
   ZIMO_ASSIGN_OR_RETURN(const Record record, RecordFromJson(room, request));
   Json steps = Json::array();
   Table table(room, record.deal);
   for (const Action action : record.actions) {
-    steps.push_back({{"seat", table.seat_to_act()},
-                     {"legal", ActionsToJson(table.legal())}});
+    steps.push_back(DecisionToJson(table));
     table.Apply(action);
   }
   Json answer = {{"steps", steps}};

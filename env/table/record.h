@@ -11,6 +11,7 @@
 #include "env/action.h"
 #include "env/room.h"
 #include "env/table/deal.h"
+#include "env/table/table.h"
 
 namespace zimo {
 
@@ -35,6 +36,9 @@ Json RecordToJson(const Room& room, const Record& record);
 
 // The scores, each win with its items, each payment, and who deals next.
 Json ResultToJson(const Room& room, const Record& record);
+
+// The seat to act and its legal actions.
+Json DecisionToJson(const Table& table);
 
 // Referees a record: each decision's seat and legal actions, and the result.
 StatusOr<Json> AnswerReplay(const Json& request);

@@ -39,12 +39,7 @@ void Table::ReshuffleHiddenTiles(Random& random) {
   SmallVector<Tile, kMaxTiles> pool;
   for (const Tile* place : places) pool.push_back(*place);
   for (Seat seat = 0; seat < room_->players(); ++seat) {
-    const TileBag hidden = private_[seat].tiles - kept[seat];
-    for (int copy = 1; copy <= kCopies; ++copy) {
-      for (const Tile tile : SetBits(hidden.AtLeast(copy))) {
-        pool.push_back(tile);
-      }
-    }
+    (private_[seat].tiles - kept[seat]).AppendTo(pool);
   }
   random.Shuffle(std::span(pool.begin(), pool.end()));
 

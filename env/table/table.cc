@@ -66,7 +66,7 @@ Win Table::WinOf(Seat winner) const {
   return win;
 }
 
-// With anything but a discard.
+// Plays a win, a kong or a sea-zone pass. Discards go to DiscardTile.
 inline void Table::TakeTurn(Action action) {
   if (action == Action::Win()) {
     claimants_ = 1 << seat_;
@@ -92,7 +92,7 @@ void Table::DealHands() {
     tiles.Add(wall_[12 * players + steps]);
     private_[room_->SeatAfter(public_.dealer, steps)].tiles = tiles;
   }
-  front_ = 13 * players;
+  front_ = kDealtTiles * players;
   public_.tiles_left -= front_;
 }
 

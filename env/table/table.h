@@ -117,6 +117,9 @@ class Table {
     bool just_made = false;  // Its replacement is the latest draw.
   };
 
+  // Deals the hidden tiles for FromPosition, in from_snapshot.cc.
+  class HiddenDealer;
+
   // The opening choices, in opening.cc.
   void BeginPhase(Phase phase);
   void Give(Tile tile);

@@ -7,8 +7,6 @@
 
 namespace zimo {
 
-inline constexpr int kDealtTiles = 13;
-
 // The place of a seat's nth tile, from 0. The one after its dealt tiles is its
 // first draw, unless a call comes before that.
 constexpr int PlaceInWall(int players, int steps_from_dealer, int nth) {

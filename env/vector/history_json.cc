@@ -34,6 +34,7 @@ Json StartToJson(const Room& room, const HandStart& start) {
   return json;
 }
 
+// Unlike a record's, a saved deal may leave out the rolls.
 StatusOr<Deal> ReadDeal(const Room& room, const Json& json) {
   JsonFields fields(json);
   fields.Required("wall");
@@ -172,14 +173,10 @@ StatusOr<std::string> ReplayUnfinished(std::string_view record) {
     ZIMO_ASSIGN_OR_RETURN(const Json whole, AnswerReplay(json));
     return PrintJson(whole);
   }
-  const auto decision = [](const Table& table) -> Json {
-    return {{"seat", table.seat_to_act()},
-            {"legal", ActionsToJson(table.legal())}};
-  };
   Json steps = Json::array();
   ZIMO_ASSIGN_OR_RETURN(Table table, StartTable(room, log.start()));
   for (const Action action : log.actions()) {
-    steps.push_back(decision(table));
+    steps.push_back(DecisionToJson(table));
     table.Apply(action);
   }
   const Scores& scores = last.scores();
@@ -188,7 +185,7 @@ StatusOr<std::string> ReplayUnfinished(std::string_view record) {
       {{"steps", steps},
        {"scores", std::vector(scores.begin(), scores.begin() + room.players())},
        {"complete", false},
-       {"next", decision(last)}}));
+       {"next", DecisionToJson(last)}}));
 }
 
 std::string SaveTable(const TableInPlay& play, const History& history) {

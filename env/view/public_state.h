@@ -161,8 +161,8 @@ struct PrivateState {
   Tile drawn = kNoTile;
   bool replacement = false;  // `drawn` followed a kong or was the indicator.
   VoidSuit void_suit;
-  // What the highest win counted that the seat has let go by since its bar was
-  // last lifted.
+  // The count of the best win that the seat has passed up. Until it next draws,
+  // the `passed_win` rule bars it from some or all wins on discards.
   int passed_win = kNoPassedWin;
   Melds melds;  // With every concealed kong's tile.
   ExchangedTiles given;

@@ -8,8 +8,6 @@
 namespace zimo {
 namespace {
 
-constexpr int kRunsInSuit = kRanks - 2;
-
 using SuitLanes = std::array<ByteVector, kRanks>;
 
 // One suit's counts after each discard, by rank.
@@ -137,8 +135,8 @@ void DescribeZuiAfterDiscards(const HandSetting& setting,
 
     KindBytes held;
     EncodeCounts(hand.naturals, held);
-    // A wild tile adds one to every kind: too few for a kind out of play to
-    // count.
+    // A hand with a wild tile can reach one more copy of each kind. The
+    // comparison gives -1 for true, so it is subtracted below.
     const ByteVector has_wild = discards.wilds() > 0;
     std::array<Suit, kSuits> suits;
     for (int suit = 0; suit < kSuits; ++suit) {

@@ -27,7 +27,8 @@ int BestLane(const DistanceLanes& distances, const KindWeights& outs,
   const ByteVector filled = kLaneNumbers < Splat(lanes);
   const ByteVector missing = filled ? distances.missing : Splat(kOutOfReach);
   const ByteVector nearest = missing == Splat(SmallestLane(missing));
-  // Reverses the order of unsigned bytes, as signed ones.
+  // Lanes compare as signed bytes. The xor turns 0...255 outs into 127...-128,
+  // so that the lane with the most outs is the smallest.
   const ByteVector lack = (outs.Sum(distances.wanted) & nearest) ^ 0x7F;
   return std::bit_width(
              LaneBits(nearest & (lack == Splat(SmallestLane(lack))))) -

@@ -19,7 +19,7 @@ struct PatternFeatures {
   std::uint8_t long_suit_outs;
   std::uint8_t void_tiles;  // Still to be discarded.
   std::uint8_t fours;       // Kongs, and other fours alike.
-  // Zero unless a row tests for the like.
+  // Each of the rest is zero unless one of the room's patterns depends on it.
   std::uint8_t straight_held;  // Ranks of the suit that has the most.
   std::uint8_t straight_outs;
   std::uint8_t orphan_kinds;
