@@ -19,7 +19,7 @@
 
 namespace zimo {
 
-using ExecOptions = Patience;
+using ExecOptions = WaitLimits;
 
 // One copy of the program starts at the first decision, and threads take turns
 // at it. If it hangs, dies or answers badly, Agent::status() says so.

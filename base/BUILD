@@ -47,7 +47,7 @@ cc_library(
     deps = [
         ":base",
         ":charset",
-        "@conda//:protobuf",
+        "@conda//:zlib",
     ],
 )
 

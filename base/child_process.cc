@@ -138,7 +138,7 @@ void ChildProcess::Kill() {
 }
 
 StatusOr<std::string> ChildProcess::Ask(std::string_view line,
-                                        const Patience& patience) {
+                                        const WaitLimits& limits) {
   const Clock::time_point start = Clock::now();
   std::string unsent = Cat(line, "\n");
   bool ended = false;
@@ -154,8 +154,8 @@ StatusOr<std::string> ChildProcess::Ask(std::string_view line,
       return Failure("the program printed over 1 MiB for one answer");
     }
     if (std::chrono::duration<double>(Clock::now() - start).count() >
-        patience.seconds) {
-      return TimedOut(patience.seconds);
+        limits.seconds) {
+      return TimedOut(limits.seconds);
     }
 
     std::array<pollfd, 2> ends = {pollfd{output_.reader, POLLIN, 0},
@@ -166,7 +166,7 @@ StatusOr<std::string> ChildProcess::Ask(std::string_view line,
       const ssize_t size = read(output_.reader, block.data(), block.size());
       if (size == 0) return WhyOutputEnded();
       if (size > 0) received_.append(block.data(), size);
-    } else if (patience.interrupted && patience.interrupted()) {
+    } else if (limits.interrupted && limits.interrupted()) {
       return Failure("stopped while waiting for the program");
     } else if (ended) {
       // Something that it started still holds its output open.

@@ -22,7 +22,7 @@
 namespace zimo {
 
 // How long to wait for each answer.
-struct Patience {
+struct WaitLimits {
   double seconds = 10;
   // Polled during a long wait, on the thread that waits. True ends the wait.
   std::function<bool()> interrupted = {};
@@ -40,7 +40,7 @@ class ChildProcess {
   ~ChildProcess();
 
   // The next line that is not blank, whether LF, CRLF or CR ends it.
-  StatusOr<std::string> Ask(std::string_view line, const Patience& patience);
+  StatusOr<std::string> Ask(std::string_view line, const WaitLimits& limits);
 
   void Kill();
 

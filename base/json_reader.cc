@@ -10,13 +10,10 @@
 #include <string_view>
 #include <utility>
 
-#include "google/protobuf/io/gzip_stream.h"
-#include "google/protobuf/io/zero_copy_stream_impl.h"
-
 namespace zimo {
 namespace {
 
-constexpr int kPatienceMilliseconds = 100;
+constexpr int kInputWaitMilliseconds = 100;
 constexpr std::size_t kLongestLookAhead = 4096;
 // The last entry of a file that ends inside its array. It is not valid JSON.
 constexpr std::string_view kUnclosedArray = "[";
@@ -53,28 +50,6 @@ class Nesting {
 
 }  // namespace
 
-class GzipFile {
- public:
-  explicit GzipFile(int descriptor) : file_(descriptor), inflated_(&file_) {}
-
-  // Empty at the end.
-  StatusOr<std::string_view> Read() {
-    const void* data = nullptr;
-    int size = 0;
-    while (inflated_.Next(&data, &size)) {
-      if (size > 0) {
-        return std::string_view(static_cast<const char*>(data), size);
-      }
-    }
-    if (inflated_.ZlibErrorMessage() == nullptr) return std::string_view();
-    return BadInput("it is not sound gzip: ", inflated_.ZlibErrorMessage());
-  }
-
- private:
-  google::protobuf::io::FileInputStream file_;
-  google::protobuf::io::GzipInputStream inflated_;
-};
-
 StatusOr<JsonReader> JsonReader::Open(const std::string& path) {
   JsonReader reader;
   reader.path_ = path == "-" ? "standard input" : path;
@@ -85,7 +60,10 @@ StatusOr<JsonReader> JsonReader::Open(const std::string& path) {
   }
   reader.descriptor_ = fileno(reader.file_.get());
   if (Lowercase(path).ends_with(".gz")) {
-    reader.gzip_ = std::make_shared<GzipFile>(reader.descriptor_);
+    reader.gzip_.reset(gzopen(path.c_str(), "rb"), gzclose);
+    if (!reader.gzip_) {
+      return BadInput("cannot read ", path, ": ", LastSystemError());
+    }
   }
   return reader;
 }
@@ -197,16 +175,15 @@ bool JsonReader::Fill() {
 }
 
 void JsonReader::ReadBlock(std::string& bytes) {
-  if (gzip_) {
-    const StatusOr<std::string_view> inflated = gzip_->Read();
-    status_ = inflated.status().In(Cat("cannot read ", path_));
-    ended_ = !inflated.ok() || inflated->empty();
-    if (!ended_) bytes += *inflated;
-    return;
-  }
   std::array<char, 1 << 16> block;
-  const ssize_t size = read(descriptor_, block.data(), block.size());
-  if (size < 0 && errno != EINTR) {
+  const ssize_t size = gzip_ ? gzread(gzip_.get(), block.data(), block.size())
+                             : read(descriptor_, block.data(), block.size());
+  if (gzip_ && size <= 0) {
+    // A file that is cut short ends like any other, but leaves an error here.
+    int error = Z_OK;
+    const char* path_and_reason = gzerror(gzip_.get(), &error);
+    if (error != Z_OK) status_ = BadInput("cannot unzip ", path_and_reason);
+  } else if (size < 0 && errno != EINTR) {
     status_ = BadInput("cannot read ", path_, ": ", LastSystemError());
   }
   if (size > 0) bytes.append(block.data(), size);
@@ -233,7 +210,7 @@ bool JsonReader::StartDecoding(std::string& bytes) {
 
 bool JsonReader::InputIsWaiting() {
   pollfd request = {.fd = descriptor_, .events = POLLIN, .revents = 0};
-  return poll(&request, 1, kPatienceMilliseconds) > 0;
+  return poll(&request, 1, kInputWaitMilliseconds) > 0;
 }
 
 }  // namespace zimo

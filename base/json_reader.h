@@ -5,6 +5,8 @@
 #ifndef ZIMO_BASE_JSON_READER_H_
 #define ZIMO_BASE_JSON_READER_H_
 
+#include <zlib.h>
+
 #include <cstddef>
 #include <cstdint>
 #include <memory>
@@ -17,8 +19,6 @@
 #include "base/status.h"
 
 namespace zimo {
-
-class GzipFile;
 
 class JsonReader {
  public:
@@ -64,7 +64,7 @@ class JsonReader {
 
   FilePointer file_;
   int descriptor_ = 0;
-  std::shared_ptr<GzipFile> gzip_;
+  std::shared_ptr<gzFile_s> gzip_;
   std::string path_;
   Status status_;
   std::optional<TextDecoder> decoder_;

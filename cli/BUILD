@@ -15,6 +15,8 @@ cc_library(
         "stop_signal.h",
         "train_flags.h",
     ],
+    # CLI11 is slow to optimize, and runs once.
+    copts = ["-O1"],
     deps = [
         "//base",
         "//base:thread_pool",

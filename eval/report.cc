@@ -58,19 +58,21 @@ constexpr auto kLossFigures = std::to_array<Figure>({
 });
 constexpr Figure kStrength = {"points_per_hand", "", 1};
 
-struct Abscissa {
-  double Of(const RunHistory::Look& look) const { return look.*field / unit; }
+struct XAxis {
+  double Of(const RunHistory::Sample& sample) const {
+    return sample.*field / unit;
+  }
 
-  double RunHistory::Look::* field;
+  double RunHistory::Sample::* field;
   double unit;
   std::string_view label;
 };
-constexpr Abscissa kMinutes = {&RunHistory::Look::seconds, 60,
-                               "minutes of training"};
-constexpr Abscissa kDecisions = {&RunHistory::Look::steps, 1e6,
-                                 "millions of decisions"};
+constexpr XAxis kMinutes = {&RunHistory::Sample::seconds, 60,
+                            "minutes of training"};
+constexpr XAxis kDecisions = {&RunHistory::Sample::steps, 1e6,
+                              "millions of decisions"};
 
-using Series = std::vector<RunHistory::Look> RunHistory::*;
+using Series = std::vector<RunHistory::Sample> RunHistory::*;
 
 std::string Escaped(std::string_view text) {
   return absl::StrReplaceAll(text,
@@ -83,15 +85,15 @@ std::string RunLabel(std::span<const RunHistory> runs, std::size_t index) {
 }
 
 std::vector<ChartLine> LinesOf(std::span<const RunHistory> runs, Series series,
-                               const Figure& figure, const Abscissa& x,
+                               const Figure& figure, const XAxis& x,
                                const std::string& error = "") {
   std::vector<ChartLine> lines;
   for (const RunHistory& run : runs) {
     ChartLine& line = lines.emplace_back();
-    for (const RunHistory::Look& look : run.*series) {
-      if (!look.figures.contains(figure.name)) continue;
-      line.push_back({x.Of(look), figure.scale * look.Figure(figure.name),
-                      look.Figure(error)});
+    for (const RunHistory::Sample& sample : run.*series) {
+      if (!sample.figures.contains(figure.name)) continue;
+      line.push_back({x.Of(sample), figure.scale * sample.Figure(figure.name),
+                      sample.Figure(error)});
     }
   }
   return lines;
@@ -140,7 +142,7 @@ double HeightAt(const ChartLine& line, double x) {
 std::string PooledSeeds(std::span<const RunHistory> runs,
                         std::span<const RunSettings> settings) {
   const std::vector<ChartLine> lines =
-      LinesOf(runs, &RunHistory::looks, kStrength, kDecisions);
+      LinesOf(runs, &RunHistory::strength, kStrength, kDecisions);
   std::vector<ChartLine> pooled(runs.size());
   std::string rows;
   for (std::vector<std::size_t> group : SeedGroups(settings)) {
@@ -171,7 +173,7 @@ std::string SummaryTable(std::span<const RunHistory> runs) {
   std::string html =
       "<table><tr><th>run<th>minutes<th>decisions<th>points a hand<th>walls";
   for (std::size_t i = 0; i < runs.size(); ++i) {
-    const RunHistory::Look& last = runs[i].looks.back();
+    const RunHistory::Sample& last = runs[i].strength.back();
     absl::StrAppendFormat(&html,
                           "<tr><td>%s<td>%.1f<td>%.1fM<td>%+.2f ± %.2f<td>%.0f",
                           RunLabel(runs, i), last.seconds / 60,
@@ -186,14 +188,14 @@ std::string PatternTable(std::span<const RunHistory> runs) {
   std::set<std::string> patterns;
   for (std::size_t i = 0; i < runs.size(); ++i) {
     html += "<th>" + RunLabel(runs, i);
-    for (const auto& [name, rate] : runs[i].looks.back().pattern_rates) {
+    for (const auto& [name, rate] : runs[i].strength.back().pattern_rates) {
       patterns.insert(name);
     }
   }
   for (const std::string& pattern : patterns) {
     html += "<tr><td>" + Escaped(pattern);
     for (const RunHistory& run : runs) {
-      const auto& rates = run.looks.back().pattern_rates;
+      const auto& rates = run.strength.back().pattern_rates;
       absl::StrAppendFormat(
           &html, "<td>%.2f",
           rates.contains(pattern) ? 100 * rates.at(pattern) : 0);
@@ -211,12 +213,13 @@ std::string ReportPage(std::span<const RunHistory> runs) {
       kHead, SummaryTable(runs), SettingsTable(runs, settings),
       "<h2>Strength</h2><p>Points a hand against greedy on duplicate walls, "
       "with the 95% interval. Runs compare only under the same rules.</p>\n");
-  for (const Abscissa& x : {kMinutes, kDecisions}) {
-    html += LineChart(LinesOf(runs, &RunHistory::looks, kStrength, x, "ci95"),
-                      x.label, 960, 300);
+  for (const XAxis& x : {kMinutes, kDecisions}) {
+    html +=
+        LineChart(LinesOf(runs, &RunHistory::strength, kStrength, x, "ci95"),
+                  x.label, 960, 300);
   }
   return absl::StrCat(html, PooledSeeds(runs, settings), "\n<h2>Style</h2>",
-                      SmallCharts(runs, &RunHistory::looks, kStyleFigures),
+                      SmallCharts(runs, &RunHistory::strength, kStyleFigures),
                       "<h2>Losses</h2>",
                       SmallCharts(runs, &RunHistory::losses, kLossFigures),
                       "<h2>Patterns won</h2>",

@@ -22,7 +22,7 @@ std::map<std::string, double> NumbersIn(const Json* object) {
 
 }  // namespace
 
-double RunHistory::Look::Figure(const std::string& name) const {
+double RunHistory::Sample::Figure(const std::string& name) const {
   const auto found = figures.find(name);
   return found == figures.end() ? 0 : found->second;
 }
@@ -37,13 +37,13 @@ StatusOr<RunHistory> ReadRunHistory(const std::string& folder) {
     }
     const Json* strength = JsonFields(entry).Find("strength");
     if (strength == nullptr) return;
-    history.looks.push_back(
+    history.strength.push_back(
         {top["seconds"], top["steps"], NumbersIn(strength),
          NumbersIn(JsonFields(*strength).Find("pattern_rates"))});
   };
   ZIMO_RETURN_IF_ERROR(
       ReadMetrics(std::filesystem::path(folder) / kMetricsFile, add_look));
-  if (history.looks.empty()) {
+  if (history.strength.empty()) {
     return BadInput(folder, " has not measured its strength yet");
   }
   return history;

@@ -14,7 +14,7 @@ namespace zimo {
 
 struct RunHistory {
   // One match against `greedy`, or one update's losses.
-  struct Look {
+  struct Sample {
     // 0 for a figure that it does not have.
     double Figure(const std::string& name) const;
 
@@ -25,8 +25,8 @@ struct RunHistory {
   };
 
   std::string name;
-  std::vector<Look> looks;  // Never empty.
-  std::vector<Look> losses;
+  std::vector<Sample> strength;  // Never empty.
+  std::vector<Sample> losses;
   RunSettings settings;
 };
 

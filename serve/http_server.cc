@@ -27,7 +27,7 @@ using boost::system::error_code;
 
 constexpr std::chrono::milliseconds kTick{20};
 // How long a connection past the limit has to begin its request.
-constexpr std::chrono::seconds kSparePatience{1};
+constexpr std::chrono::seconds kSpareIdleTime{1};
 // So that one slow request does not hold up the rest, even on one core.
 constexpr int kFewestWorkers = 4;
 
@@ -162,7 +162,7 @@ class HttpServer::Engine {
     HttpConnection& connection = client->connection;
     for (bool open = true; open;) {
       const Arrival arrival = co_await connection.AwaitRequest(
-          client->admitted ? limits_.idle_time : kSparePatience);
+          client->admitted ? limits_.idle_time : kSpareIdleTime);
       if (arrival == Arrival::kClosed) co_return;
       const bool admitted = client->admitted;
       if (arrival == Arrival::kSilence && admitted) co_return;

@@ -5,6 +5,7 @@ test_suite(
     name = "sanitized",
     tests = [
         ":threaded",
+        "//tests/agents:agents_test",
         "//tests/env:env_test",
         "//tests/env/observation:observation_test",
         "//tests/fuzz:fuzz_test",
@@ -15,7 +16,7 @@ test_suite(
 test_suite(
     name = "threaded",
     tests = [
-        "//tests/agents:agents_test",
+        "//tests/agents:runtime_test",
         "//tests/base:base_test",
         "//tests/env:random_play_test",
     ],

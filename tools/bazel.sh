@@ -94,18 +94,19 @@ update_programs() {
 
 # Runs the tests, and ends with a count of their cases.
 run_tests() {
-  local filter=-full targets=(//...) arguments=() argument log status=0
+  local filter=-full targets=(//...) arguments=() effort=()
+  local argument log status=0
   for argument in "$@"; do
     case "${argument}" in
-      --full) filter= ;;
+      --full) filter='' effort=(--test_env=ZIMO_TEST_EFFORT=1) ;;
       //* | :*) targets=() ;;&
       *) arguments+=("${argument}") ;;
     esac
   done
   log="$(mktemp)"
   run_bazel test --keep_going --test_summary=testcase \
-    --test_tag_filters="${filter}" "${targets[@]}" "${arguments[@]}" |
-    tee "${log}" || status=$?
+    --test_tag_filters="${filter}" "${targets[@]}" "${arguments[@]}" \
+    "${effort[@]}" | tee "${log}" || status=$?
   # A test that does not build has no cases, but it must count as a failure.
   awk -v status="${status}" '
     match($0, /[0-9]+ passing/) { passed = substr($0, RSTART) + 0 }

@@ -153,6 +153,7 @@ cc_library(
         "rollout/logged_hands.h",
         "rollout/opponent_pool.h",
         "rollout/rare_hands.h",
+        "rollout/streams.h",
         "rollout/style.h",
         "rollout/teacher.h",
         "rollout/workers.h",

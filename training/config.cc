@@ -180,7 +180,8 @@ Status CheckRanges(const TrainConfig& config) {
   return Ok();
 }
 
-// The settings that made a run's networks, in a form that can be compared.
+// The settings that made a run's networks, in a form that can be compared. With
+// `init`, the policy's are ignored.
 std::string NetworkInUse(const TrainConfig& config) {
   proto::NetworkConfig network = config.network();
   if (!config.init().empty()) {

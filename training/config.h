@@ -36,7 +36,8 @@ StatusOr<TrainConfig> ResolveConfig(TrainConfig config);
 // Refuses changes that would make a stored run's weights meaningless.
 Status CheckResumable(const TrainConfig& stored, const TrainConfig& wanted);
 
-// Each hand is played in one of these, of which `base_share` are the base.
+// The list from which each hand's room is drawn: every room of the family, with
+// the base room repeated until it is `base_share` of the list.
 std::vector<Rules> RoomRota(const RoomFamily& family, double base_share);
 // The options to leave out, so that each room that the others allow was played.
 std::vector<std::string> UnplayedOptions(const RoomFamily& family,

@@ -83,7 +83,7 @@ Trainer::Trainer(RoomFamily family, int threads, ProcessGroup& group,
       workers_(threads) {}
 
 Status Trainer::Load(proto::Checkpoint checkpoint) {
-  // These refer to the state.
+  // Both hold references into the state that is about to be replaced.
   learner_.reset();
   workers_.ClearActors();
   state_ = std::move(checkpoint);

@@ -50,7 +50,7 @@ Json Game::ToJson() const {
 }
 
 void Game::Deal(Dealership after_last) {
-  // One more part than the wall's stream has, so that the two are apart.
+  // The extra 0 keeps the bots from drawing the numbers that shuffle the wall.
   const Random bots(
       StreamSeed(address_.seed, address_.table, address_.hand, 0));
   hand_.emplace(room_, DealHand(room_, Dealing::kMatches, address_, after_last),

@@ -16,7 +16,6 @@ Json MeldsToJson(const Room& room, const Melds& melds, Seat owner) {
     const std::string text = MeldText(meld);
     list.push_back({{"kind", text.substr(0, text.find(' '))},
                     {"tiles", TileList(meld.Tiles())},  // None, if face down.
-
                     {"from", room.SeatAfter(owner, meld.fed_by)}});
   }
   return list;

@@ -46,7 +46,7 @@ class RankSweep {
         for (int older = 0; older <= most_older_; ++older) {
           const int in_runs = older + newer + runs;
           if (in_runs > most_runs) break;
-            // Alike tiles make 0-2 triplets and 0-1 pairs, listed by size.
+          // Alike tiles make 0-2 triplets and 0-1 pairs, listed by size.
 #pragma GCC unroll 6
           for (int alike = 0; alike < PartLane(3, 0); ++alike) {
             const int used = in_runs + PartTiles(alike);

@@ -18,7 +18,7 @@ namespace {
 
 struct NamedRoll {
   std::string_view name;
-  Roll Deal::*roll;
+  Roll Deal::* roll;
 };
 constexpr auto kRolls = std::to_array<NamedRoll>({
     {"dealer", &Deal::dealer_dice},

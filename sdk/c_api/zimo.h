@@ -183,8 +183,8 @@ typedef struct zimo_snapshot {
   int32_t no_kong_count; /* Kinds punged in place of a direct kong. */
   int32_t no_kong[ZIMO_TILE_KINDS];
 
-  /* Zeros, unless the rules have the like. A struct that ends before these, as
-   * in earlier headers, is accepted too. */
+  /* Leave each of these zero in a room without its rule. A struct that ends
+   * before them, as in earlier headers, is accepted too. */
   int32_t opening; /* ZIMO_GIVE or ZIMO_VOID while that is being chosen. */
   int32_t exchange_to;
   int32_t given_count; /* These have left `hand`. */

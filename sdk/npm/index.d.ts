@@ -2,7 +2,7 @@
 export type Tiles = string | string[];
 /** "discard 5m", "kong E", "pung 5m", "chow 3m", "win", "pass", "give 5m" or "void m". */
 export type Action = string;
-/** "chow 3m", "pung 5m", "kong 5m" "concealed_kong 5m" or "concealed_kong ?". */
+/** "chow 3m", "pung 5m", "kong 5m", "concealed_kong 5m" or "concealed_kong ?". */
 export type Meld = string;
 /** A preset string such as "ningdu:players=3", or a rules object. */
 export type Rules = string | { preset: string; [field: string]: unknown };

@@ -5,19 +5,38 @@ cc_test(
     srcs = [
         "bot_file_test.cc",
         "bots.h",
-        "c_api_test.cc",
         "decide_test.cc",
         "levels_test.cc",
         "matmul_test.cc",
-        "network_test.cc",
         "values_test.cc",
     ],
     deps = [
+        "//agents:roster",
         "//base:allocation_count",
         "//eval:arena",
         "//eval/sdk:positions",
-        "//sdk/c_api",
         "//serve:decide_service",
+        "//tests/support",
+        "//tests/support:results",
+        "@conda//:gtest_main",
+    ],
+)
+
+# What a host's threads share. It stands apart so that ThreadSanitizer's build
+# can leave out the tests above.
+cc_test(
+    name = "runtime_test",
+    timeout = "long",
+    srcs = [
+        "bots.h",
+        "c_api_test.cc",
+        "network_test.cc",
+    ],
+    deps = [
+        "//agents:roster",
+        "//base:allocation_count",
+        "//eval/sdk:positions",
+        "//sdk/c_api",
         "//tests/fuzz:graph_target",
         "//tests/support",
         "//tests/support:results",
@@ -78,7 +97,7 @@ cc_test(
         "levels_test.cc",
     ],
     args = ["--gtest_filter=*NoWeakLevelBlunders*"],
-    env = {"ZIMO_DECISIONS_SCREENED": "100000"},
+    env = {"ZIMO_TEST_EFFORT": "34"},
     tags = ["full"],
     deps = [
         "//agents:roster",

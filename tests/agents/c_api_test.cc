@@ -18,6 +18,7 @@
 #include "sdk/c_api/structs.h"
 #include "sdk/c_api/zimo.h"
 #include "tests/agents/bots.h"
+#include "tests/support/effort.h"
 
 namespace zimo {
 namespace {
@@ -113,7 +114,8 @@ TEST_P(CApiPresetTest, ASnapshotGivesTheTablesObservationAndAction) {
   Open(GetParam());
   const Bot bot = Must(Bot::Create(ShippedFile(GetParam())));
   Random unused;
-  VisitPositions(RoomOf(GetParam()), 10'000, [&](const SeatView& view) {
+  const int positions = WithEffort(10'000);
+  VisitPositions(RoomOf(GetParam()), positions, [&](const SeatView& view) {
     Features live;
     EncodeFeatures(view, live);
     const Action action = bot.Decide(view, unused);
@@ -149,7 +151,7 @@ TEST_P(CApiPresetTest, QuestionsFromAStructAllocateNothing) {
   int level = 0;
   const Room& room = RoomOf(GetParam());
   const std::int64_t before = AllocationCount();
-  VisitPositions(room, 1000, [&](const SeatView& view) {
+  VisitPositions(room, WithEffort(1000), [&](const SeatView& view) {
     Snapshot snapshot = TakeSnapshot(view);
     snapshot.legal = view.legal();
     zimo_snapshot asked = ToC(snapshot, codes_);
@@ -173,7 +175,8 @@ TEST_P(CApiPresetTest, ScrambledSnapshotsAreRefusedOrAnsweredFromTheList) {
   Observation bytes;
   Random random;
   int answered = 0;
-  VisitPositions(RoomOf(GetParam()), 10'000, [&](const SeatView& view) {
+  const int positions = WithEffort(10'000);
+  VisitPositions(RoomOf(GetParam()), positions, [&](const SeatView& view) {
     Snapshot snapshot = TakeSnapshot(view);
     ActionSet& legal = snapshot.legal.emplace();
     for (int i = random.Below(30); i >= 0; --i) {
@@ -204,7 +207,7 @@ TEST_P(CApiPresetTest, ScrambledSnapshotsAreRefusedOrAnsweredFromTheList) {
     ASSERT_TRUE(
         std::any_of(asked.legal, asked.legal + asked.legal_count, chosen));
   });
-  EXPECT_GT(answered, 3000);
+  EXPECT_GT(answered, 0.3 * positions);
 }
 
 INSTANTIATE_TEST_SUITE_P(Presets, CApiPresetTest,

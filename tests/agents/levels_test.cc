@@ -1,7 +1,6 @@
 #include "agents/levels.h"
 
 #include <algorithm>
-#include <cstdlib>
 #include <set>
 #include <string>
 #include <string_view>
@@ -17,6 +16,7 @@
 #include "eval/sdk/positions.h"
 #include "gtest/gtest.h"
 #include "tests/agents/bots.h"
+#include "tests/support/effort.h"
 
 namespace zimo {
 namespace {
@@ -46,7 +46,7 @@ TEST_P(LevelsTest, WeakLevelsKeepWinsReadyHandsAndWildTiles) {
   Random random;
   int wins = 0;
   int ready_hands = 0;
-  VisitPositions(room_, 6000, [&](const SeatView& view) {
+  VisitPositions(room_, WithEffort(6000), [&](const SeatView& view) {
     if (view.table().InOpening()) return;
     const int level = 1 + random.Below(4);
     const Agent& agent =
@@ -70,8 +70,8 @@ TEST_P(LevelsTest, WeakLevelsKeepWinsReadyHandsAndWildTiles) {
           << TilesText(view.tiles()) << ": " << ActionText(action);
     }
   });
-  EXPECT_GT(wins, 20);
-  EXPECT_GT(ready_hands, 200);
+  EXPECT_GT(wins, 20 * Effort());
+  EXPECT_GT(ready_hands, 200 * Effort());
 }
 
 // What an onlooker would find unbelievable in an action, or nothing. It judges
@@ -104,10 +104,9 @@ std::string_view Blunder(const SeatView& view, Action action) {
   return "";
 }
 
-// The full suite screens 100,000 decisions of each level in each preset.
+// The full suite screens over 100,000 decisions of each level in each preset.
 TEST_P(LevelsTest, NoWeakLevelBlunders) {
-  const char* wanted = std::getenv("ZIMO_DECISIONS_SCREENED");
-  const int count = wanted == nullptr ? 3000 : std::stoi(wanted);
+  const int count = WithEffort(3000);
   for (int level = kLowestLevel; level < kHighestLevel; ++level) {
     const LeveledAgent agent(bot_, level);
     Random random(level);
@@ -128,6 +127,7 @@ TEST_P(LevelsTest, NoWeakLevelBlunders) {
 }
 
 TEST(BlunderTest, TheScreenCatchesEachKindInRandomPlay) {
+  if (Effort() < 1) GTEST_SKIP() << "fewer hands would miss the rare kinds";
   Random random;
   std::set<std::string_view> verdicts;
   VisitPositions(RoomOf("ningdu"), 100000, [&](const SeatView& view) {
@@ -157,7 +157,7 @@ TEST(FreeKongTest, IsMadeAtEveryLevelAndSeed) {
 
 TEST_P(LevelsTest, TheTopLevelIsTheAgentItself) {
   Random random;
-  VisitPositions(room_, 500, [&](const SeatView& view) {
+  VisitPositions(room_, WithEffort(500), [&](const SeatView& view) {
     EXPECT_EQ(LeveledAgent(bot_, 5).Decide(view, random),
               bot_.Decide(view, random));
   });
@@ -165,6 +165,7 @@ TEST_P(LevelsTest, TheTopLevelIsTheAgentItself) {
 
 // Neighbouring levels need more hands than a quick test has: tools/levels.sh.
 TEST_P(LevelsTest, EachLevelBeatsTheOneTwoBelow) {
+  if (Effort() < 1) GTEST_SKIP() << "fewer hands would show only luck";
   for (const int level : {3, 5}) {
     const Json result =
         Must(Evaluate(room_, LeveledAgent(bot_, level),
@@ -196,6 +197,7 @@ double PointsAfterTakingOver(const Room& room, const Agent& agent) {
 }
 
 TEST_P(LevelsTest, TheBotMakesTheBestOfAPoorHand) {
+  if (Effort() < 1) GTEST_SKIP() << "fewer hands would show only luck";
   const double bot = PointsAfterTakingOver(room_, bot_);
   const double greedy = PointsAfterTakingOver(room_, GreedyAgent());
   const double random = PointsAfterTakingOver(room_, RandomAgent());

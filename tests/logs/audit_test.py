@@ -66,11 +66,25 @@ def test_logs_saved_another_way_read_the_same(logs, tmp_path):
         .replace("discard", "Discard")
         .encode(),
         "日志 d.jsonl.gz": gzip.compress(clean.encode("utf-8-sig")),
+        "unzipped by a browser.gz": clean.encode(),
     }.items():
         (tmp_path / name).write_bytes(saved)
         assert answers("audit", tmp_path / name, "--records") == expected
-    damaged = logs.rename(tmp_path / "plain.gz")
-    assert "gzip" in run_zimo("audit", damaged, status=2).stderr
+
+
+def test_a_gzip_that_is_cut_short_or_damaged_is_named(logs, tmp_path):
+    whole = gzip.compress(logs.read_bytes())
+    path = tmp_path / "monday.gz"
+    for saved, reason in [
+        (whole[: len(whole) // 2], "unexpected end of file"),
+        # Every line is there; only the checksum and the length are missing.
+        (whole[:-8], "unexpected end of file"),
+        (whole[:-8] + bytes(8), "incorrect data check"),
+    ]:
+        path.write_bytes(saved)
+        assert (
+            f"monday.gz: {reason}" in run_zimo("audit", path, status=2).stderr
+        )
 
 
 def test_a_servers_own_tile_numbers_read_the_same(logs):

@@ -23,11 +23,11 @@ load("//tests/support:pytest.bzl", "INSTALLER_VARIABLES")
         ],
     )
     for name, size, cases, tags in [
-        ("project_test", "large", "not optimized", []),
+        ("project_test", "large", "needs_nothing", []),
         (
-            "optimized_project_test",
+            "built_project_test",
             "enormous",
-            "builds_optimized",
+            "builds",
             ["full"],
         ),
     ]

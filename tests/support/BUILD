@@ -25,6 +25,7 @@ cc_library(
         "script.cc",
     ],
     hdrs = [
+        "effort.h",
         "hands.h",
         "must.h",
         "play.h",

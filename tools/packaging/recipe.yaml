@@ -22,6 +22,7 @@ requirements:
     - libgcc >=15
     - libprotobuf 7.35.1.*
     - libstdcxx >=15
+    - libzlib >=1.3
     - numpy >=1.26
     - prometheus-cpp 1.3.*
     - python 3.11.*

@@ -97,14 +97,14 @@ void ByteLayer::NoteChange(const Parameter& parameter) {
   }
 }
 
-Matmul ByteLayer::Prepare(std::span<const std::uint8_t> bytes, Desk& desk,
-                          Rows& out) const {
-  desk.inputs.Pack(bytes, usual_);
-  const std::span<const int> terms = desk.inputs.terms();
-  const Rows& in = desk.inputs.floats();
-  desk.packed.Reshape(std::ssize(terms), outputs_);
+Matmul ByteLayer::Prepare(std::span<const std::uint8_t> bytes,
+                          Workspace& workspace, Rows& out) const {
+  workspace.inputs.Pack(bytes, usual_);
+  const std::span<const int> terms = workspace.inputs.terms();
+  const Rows& in = workspace.inputs.floats();
+  workspace.packed.Reshape(std::ssize(terms), outputs_);
   for (std::int64_t i = 0; i < std::ssize(terms); ++i) {
-    std::copy_n(terms_[terms[i]], outputs_, desk.packed[i]);
+    std::copy_n(terms_[terms[i]], outputs_, workspace.packed[i]);
   }
   return {.rows = in.count(),
           .depth = std::ssize(terms),
@@ -112,54 +112,55 @@ Matmul ByteLayer::Prepare(std::span<const std::uint8_t> bytes, Desk& desk,
           .left = in[0],
           .left_row_stride = in.width(),
           .left_depth_stride = 1,
-          .right = desk.packed[0],
+          .right = workspace.packed[0],
           .out = out[0],
           .relu = true};
 }
 
-void ByteLayer::Apply(std::span<const std::uint8_t> bytes, Desk& desk,
+void ByteLayer::Apply(std::span<const std::uint8_t> bytes, Workspace& workspace,
                       Rows& out) const {
   out.Reshape(std::ssize(bytes) / inputs_, outputs_);
-  Matmul product = Prepare(bytes, desk, out);
+  Matmul product = Prepare(bytes, workspace, out);
   if (places_.bias) product.bias = &weights_[*places_.bias];
   Multiply(product);
 }
 
-void ByteLayer::ApplyOnto(std::span<const std::uint8_t> bytes, Desk& desk,
-                          Rows& out) const {
-  Matmul product = Prepare(bytes, desk, out);
+void ByteLayer::ApplyOnto(std::span<const std::uint8_t> bytes,
+                          Workspace& workspace, Rows& out) const {
+  Matmul product = Prepare(bytes, workspace, out);
   product.accumulate = true;
   Multiply(product);
 }
 
-void ByteLayer::AddSlopes(const Rows& d_out, Desk& desk) const {
-  if (desk.slopes.count() == 0) {
-    desk.slopes.Reshape(1 + inputs_, outputs_);
-    desk.slopes.Fill(0);
+void ByteLayer::AddSlopes(const Rows& d_out, Workspace& workspace) const {
+  if (workspace.slopes.count() == 0) {
+    workspace.slopes.Reshape(1 + inputs_, outputs_);
+    workspace.slopes.Fill(0);
   }
-  const std::span<const int> terms = desk.inputs.terms();
-  const Rows& in = desk.inputs.floats();
+  const std::span<const int> terms = workspace.inputs.terms();
+  const Rows& in = workspace.inputs.floats();
   Multiply({std::ssize(terms), in.count(), outputs_, in[0], 1, in.width(),
-            d_out[0], desk.packed[0]});
+            d_out[0], workspace.packed[0]});
   RunWidestFloats([&]<int>() {
     for (std::int64_t i = 0; i < std::ssize(terms); ++i) {
-      AddRow(desk.packed[i], outputs_, desk.slopes[terms[i]]);
+      AddRow(workspace.packed[i], outputs_, workspace.slopes[terms[i]]);
     }
   });
 }
 
-void ByteLayer::TakeGradient(Desk& desk, std::span<float> gradient) const {
-  if (desk.slopes.count() == 0) return;
-  const float* const constant = desk.slopes[0];
+void ByteLayer::TakeGradient(Workspace& workspace,
+                             std::span<float> gradient) const {
+  if (workspace.slopes.count() == 0) return;
+  const float* const constant = workspace.slopes[0];
   if (places_.bias) AddRow(constant, outputs_, &gradient[*places_.bias]);
   for (std::int64_t output = 0; output < outputs_; ++output) {
     float* __restrict const row = &gradient[places_.matrix + output * inputs_];
     for (std::int64_t input = 0; input < inputs_; ++input) {
-      row[input] += scales_[input] * (desk.slopes[1 + input][output] -
+      row[input] += scales_[input] * (workspace.slopes[1 + input][output] -
                                       excess_[input] * constant[output]);
     }
   }
-  desk.slopes.Reshape(0, outputs_);
+  workspace.slopes.Reshape(0, outputs_);
 }
 
 }  // namespace zimo

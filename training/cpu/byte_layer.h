@@ -53,7 +53,7 @@ class PackedInputs {
 class ByteLayer {
  public:
   // What one worker keeps between calls.
-  struct Desk {
+  struct Workspace {
     PackedInputs inputs;
     Rows packed;  // Weights or their derivatives, for the live inputs.
     Rows slopes;  // A loss's derivative by each term's weights, so far.
@@ -69,17 +69,18 @@ class ByteLayer {
 
   // Both give the outputs after a ReLU. The second adds what `out` holds first,
   // in place of a bias.
-  void Apply(std::span<const std::uint8_t> bytes, Desk& desk, Rows& out) const;
-  void ApplyOnto(std::span<const std::uint8_t> bytes, Desk& desk,
+  void Apply(std::span<const std::uint8_t> bytes, Workspace& workspace,
+             Rows& out) const;
+  void ApplyOnto(std::span<const std::uint8_t> bytes, Workspace& workspace,
                  Rows& out) const;
 
   // `d_out` is a loss's derivative by the last outputs, before their ReLU.
-  void AddSlopes(const Rows& d_out, Desk& desk) const;
-  // Moves the desk's slopes into `gradient`, which is the whole network's.
-  void TakeGradient(Desk& desk, std::span<float> gradient) const;
+  void AddSlopes(const Rows& d_out, Workspace& workspace) const;
+  // Moves the workspace's slopes into `gradient`, which is the whole network's.
+  void TakeGradient(Workspace& workspace, std::span<float> gradient) const;
 
  private:
-  Matmul Prepare(std::span<const std::uint8_t> bytes, Desk& desk,
+  Matmul Prepare(std::span<const std::uint8_t> bytes, Workspace& workspace,
                  Rows& out) const;
 
   std::int64_t outputs_;

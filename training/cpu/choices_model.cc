@@ -108,7 +108,7 @@ class ChoicesModel : public CpuModel {
  private:
   // Aligned so that no two workers write to one cache line.
   struct alignas(64) Activations {
-    ByteLayer::Desk context, choice;
+    ByteLayer::Workspace context, choice;
     Rows summary, mix;           // A row for each decision.
     Rows joined, hidden, logit;  // A row for each choice.
     Rows spare;

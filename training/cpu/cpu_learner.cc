@@ -75,7 +75,7 @@ class CpuLearner : public Learner {
 
  private:
   // What one worker writes, on cache lines of its own.
-  struct alignas(64) Desk {
+  struct alignas(64) Workspace {
     Minibatch minibatch;
     std::vector<float> outputs = {};
     std::vector<float> gradient = {};  // Of both networks, since the last step.
@@ -103,7 +103,7 @@ class CpuLearner : public Learner {
   const Minibatch empty_minibatch_;
   Trainee policy_;
   Trainee critic_;
-  std::vector<Desk> desks_;
+  std::vector<Workspace> workspaces_;
   std::vector<float> gradient_;  // Of both networks, over all workers.
   std::vector<Task> tasks_;
 };
@@ -117,9 +117,11 @@ CpuLearner::CpuLearner(const LearnerSetup& setup)
       policy_(setup.networks.policy, setup.state.policy(), workers_.size(), 0),
       critic_(setup.networks.critic, CriticOf(setup.state), workers_.size(),
               policy_.size()),
-      desks_(workers_.size(), {empty_minibatch_}),
+      workspaces_(workers_.size(), {empty_minibatch_}),
       gradient_(policy_.size() + critic_.size()) {
-  for (Desk& desk : desks_) desk.gradient.resize(gradient_.size());
+  for (Workspace& workspace : workspaces_) {
+    workspace.gradient.resize(gradient_.size());
+  }
   for (Trainee* trainee : {&policy_, &critic_}) {
     for (const Parameter& parameter : trainee->parameters) {
       tasks_.push_back({trainee, &parameter});
@@ -133,7 +135,7 @@ CpuLearner::CpuLearner(const LearnerSetup& setup)
 Status CpuLearner::Play(bool taught) {
   return workers_.Run([&](int worker) {
     Actor& actor = workers_.actor(worker);
-    std::vector<float>& outputs = desks_[worker].outputs;
+    std::vector<float>& outputs = workspaces_[worker].outputs;
     for (int step = 0; step < config_.rollout_steps(); ++step) {
       actor.FindTurns();
       if (!taught) {
@@ -165,53 +167,58 @@ StatusOr<Losses> CpuLearner::Learn(const Schedule& schedule) {
     }
   }
   Losses losses;
-  for (Desk& desk : desks_) losses += std::exchange(desk.losses, {});
+  for (Workspace& workspace : workspaces_) {
+    losses += std::exchange(workspace.losses, {});
+  }
   return losses;
 }
 
 Status CpuLearner::AddGradients(int worker, std::span<const int> decisions,
                                 const Schedule& schedule) {
-  Desk& desk = desks_[worker];
-  desk.decisions = std::ssize(decisions);
+  Workspace& workspace = workspaces_[worker];
+  workspace.decisions = std::ssize(decisions);
   const std::size_t most = policy_.model->most_decisions_at_once();
   while (!decisions.empty()) {
     const std::size_t pieces_left = (decisions.size() + most - 1) / most;
     const std::size_t count = decisions.size() / pieces_left;
-    desk.minibatch.Clear();
+    workspace.minibatch.Clear();
     workers_.actor(worker).experience().Gather(
-        decisions.first(count), schedule.reward_shaping, desk.minibatch);
+        decisions.first(count), schedule.reward_shaping, workspace.minibatch);
     ZIMO_RETURN_IF_ERROR(AddGradient(worker, schedule));
     decisions = decisions.subspan(count);
   }
   for (const Trainee* trainee : {&policy_, &critic_}) {
-    trainee->model->FinishGradient(worker, trainee->PartOf(desk.gradient));
+    trainee->model->FinishGradient(worker, trainee->PartOf(workspace.gradient));
   }
   return Ok();
 }
 
 Status CpuLearner::AddGradient(int worker, const Schedule& schedule) {
-  Desk& desk = desks_[worker];
-  const Minibatch& minibatch = desk.minibatch;
+  Workspace& workspace = workspaces_[worker];
+  const Minibatch& minibatch = workspace.minibatch;
   ZIMO_RETURN_IF_ERROR(
-      critic_.model->Forward(worker, minibatch.critic, desk.outputs));
-  desk.losses += DifferentiateValueLoss(minibatch, desk.outputs);
-  ZIMO_RETURN_IF_ERROR(critic_.model->Backward(
-      worker, minibatch.critic, desk.outputs, critic_.PartOf(desk.gradient)));
+      critic_.model->Forward(worker, minibatch.critic, workspace.outputs));
+  workspace.losses += DifferentiateValueLoss(minibatch, workspace.outputs);
+  ZIMO_RETURN_IF_ERROR(
+      critic_.model->Backward(worker, minibatch.critic, workspace.outputs,
+                              critic_.PartOf(workspace.gradient)));
   if (schedule.policy_loss == PolicyLoss::kNone ||
       minibatch.policy.decisions() == 0) {
     return Ok();
   }
   ZIMO_RETURN_IF_ERROR(
-      policy_.model->Forward(worker, minibatch.policy, desk.outputs));
-  desk.losses +=
-      DifferentiatePolicyLoss(minibatch, config_.ppo(), schedule, desk.outputs);
-  return policy_.model->Backward(worker, minibatch.policy, desk.outputs,
-                                 policy_.PartOf(desk.gradient));
+      policy_.model->Forward(worker, minibatch.policy, workspace.outputs));
+  workspace.losses += DifferentiatePolicyLoss(minibatch, config_.ppo(),
+                                              schedule, workspace.outputs);
+  return policy_.model->Backward(worker, minibatch.policy, workspace.outputs,
+                                 policy_.PartOf(workspace.gradient));
 }
 
 Status CpuLearner::PoolGradients() {
   std::int64_t decisions = 0;
-  for (const Desk& desk : desks_) decisions += desk.decisions;
+  for (const Workspace& workspace : workspaces_) {
+    decisions += workspace.decisions;
+  }
   const float share =
       1 /
       static_cast<float>(std::max<std::int64_t>(decisions, 1) * group_.size());
@@ -221,9 +228,9 @@ Status CpuLearner::PoolGradients() {
         workers_.Share(worker, static_cast<int>(gradient_.size()));
     std::fill(gradient_.begin() + begin, gradient_.begin() + end, 0);
     // Always in worker order, so that rounding is repeatable.
-    for (Desk& desk : desks_) {
+    for (Workspace& workspace : workspaces_) {
       for (int i = begin; i < end; ++i) {
-        gradient_[i] += share * std::exchange(desk.gradient[i], 0);
+        gradient_[i] += share * std::exchange(workspace.gradient[i], 0);
       }
     }
     return Ok();
@@ -251,23 +258,24 @@ Status CpuLearner::StepOptimizers(const Schedule& schedule) {
 
   std::atomic<std::size_t> next_task = 0;
   ZIMO_RETURN_IF_ERROR(workers_.Run([&](int worker) {
-    Desk& desk = desks_[worker];
-    desk.longest_task = {};
+    Workspace& workspace = workspaces_[worker];
+    workspace.longest_task = {};
     for (std::size_t at = next_task++; at < tasks_.size(); at = next_task++) {
       const auto [trainee, parameter] = tasks_[at];
       if (!learns(trainee)) continue;
       const Clock::time_point start = Clock::now();
       trainee->optimizer.Step(*parameter, trainee->next_step,
                               trainee->PartOf(gradient_),
-                              trainee->model->weights(), desk.scratch);
+                              trainee->model->weights(), workspace.scratch);
       trainee->model->NoteChange(*parameter);
-      desk.longest_task =
-          std::max<Seconds>(desk.longest_task, Clock::now() - start);
+      workspace.longest_task =
+          std::max<Seconds>(workspace.longest_task, Clock::now() - start);
     }
     return Ok();
   }));
   workers_.CountAsSerial(
-      std::ranges::max_element(desks_, {}, &Desk::longest_task)->longest_task);
+      std::ranges::max_element(workspaces_, {}, &Workspace::longest_task)
+          ->longest_task);
   return Ok();
 }
 

@@ -14,7 +14,7 @@
 namespace zimo {
 
 // Each replaces a network's outputs with the derivative of its loss by each.
-// PPO's loss is less the schedule's entropy bonus.
+// PPO's loss includes the schedule's entropy bonus and log barrier.
 Losses DifferentiatePolicyLoss(const Minibatch& minibatch,
                                const proto::PpoConfig& config,
                                const Schedule& schedule,

@@ -8,14 +8,13 @@
 #include "env/scoring/stake.h"
 #include "eval/arena.h"
 #include "training/rollout/critic_inputs.h"
+#include "training/rollout/streams.h"
 #include "training/rollout/style.h"
 #include "training/rollout/teacher.h"
 
 namespace zimo {
 namespace {
 
-// Keeps these streams apart from the walls'.
-constexpr int kSamplingStream = 2;
 // No table plays this many hands in one rollout.
 constexpr std::uint64_t kHandsReservedPerUpdate = 1 << 16;
 // A seat nearly always has its next decision within this many steps.
@@ -23,7 +22,6 @@ constexpr int kStepsToSettle = 6;
 
 // While values are learnt, one seat in half of the hands sometimes plays at
 // random, to find out what other actions lead to.
-constexpr int kExplorerStream = 4;
 constexpr float kExploration = 0.25F;
 
 // Against a logged action's 0, this leaves the others no probability to speak
@@ -32,10 +30,11 @@ constexpr float kUnloggedLogit = -40;
 
 bool IsPartWayThrough(const ScriptedHand& script, const std::string& actions) {
   return actions.size() < script.steps.size() &&
-         std::equal(actions.begin(), actions.end(), script.steps.begin(),
-                    [](unsigned char id, const ScriptedHand::Step& step) {
-                      return id == step.action.id();
-                    });
+         std::equal(
+             actions.begin(), actions.end(), script.steps.begin(),
+             [](unsigned char id, const ScriptedHand::Step& step) {
+               return id == step.action.id();
+             });
 }
 
 }  // namespace
@@ -218,7 +217,8 @@ void Actor::Choose(std::span<const float> logits) {
 }
 
 void Actor::ChooseForCritic(std::span<const float> logits, Turn& turn) {
-  // A pupil must also learn which choices its teacher rules out.
+  // No choice is dropped where there is something to learn from an unlikely
+  // one: that the teacher rules it out, or that the log barrier must lift it.
   const bool taught = teacher_ != nullptr || follows_logs_;
   const ActionSet& legal = env_->table(turn.table).legal();
   const bool has_barrier = config_.ppo().log_barrier() > 0 &&

@@ -10,12 +10,11 @@
 #include "env/query/snapshot_json.h"
 #include "env/rules/presets.h"
 #include "training/rollout/rare_hands.h"
+#include "training/rollout/streams.h"
 
 namespace zimo {
 namespace {
 
-// Keeps this stream apart from the walls'.
-constexpr int kPlanStream = 3;
 // Each thread holds them all, at about a kilobyte each.
 constexpr int kMaxPositions = 100'000;
 

@@ -6,12 +6,10 @@
 
 #include "agents/bot/bot.h"
 #include "agents/roster.h"
+#include "training/rollout/streams.h"
 
 namespace zimo {
 namespace {
-
-// Keeps these streams apart from the walls'.
-constexpr int kLineupStream = 1;
 
 // Leaves `stored` as it is if it has that name already.
 Status StoreAgent(const std::string& name, const Rules& rules,

@@ -22,7 +22,7 @@ namespace zimo {
 namespace {
 
 // What the processes agree on before each update. The first one's clock counts.
-struct Pulse {
+struct Heartbeat {
   double seconds;
   bool stop;
 };
@@ -77,18 +77,20 @@ class Loop {
 
   // Sets the time, and says whether any process was told to stop.
   StatusOr<bool> Agree() {
-    Pulse pulse = {seconds_before_ + Seconds(Clock::now() - started_).count(),
-                   request_.stop_requested()};
+    Heartbeat heartbeat = {
+        seconds_before_ + Seconds(Clock::now() - started_).count(),
+        request_.stop_requested()};
     ZIMO_ASSIGN_OR_RETURN(
-        const std::vector<std::string> pulses,
-        GatherBytes(group_, config_.device(),
-                    {reinterpret_cast<const char*>(&pulse), sizeof(pulse)}));
+        const std::vector<std::string> heartbeats,
+        GatherBytes(
+            group_, config_.device(),
+            {reinterpret_cast<const char*>(&heartbeat), sizeof(heartbeat)}));
     bool stop = false;
-    for (auto rank = pulses.rbegin(); rank != pulses.rend(); ++rank) {
-      std::memcpy(&pulse, rank->data(), sizeof(pulse));
-      stop |= pulse.stop;
+    for (auto rank = heartbeats.rbegin(); rank != heartbeats.rend(); ++rank) {
+      std::memcpy(&heartbeat, rank->data(), sizeof(heartbeat));
+      stop |= heartbeat.stop;
     }
-    seconds_ = pulse.seconds;
+    seconds_ = heartbeat.seconds;
     return stop;
   }
 

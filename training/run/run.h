@@ -22,7 +22,7 @@ struct RunProgress {
   std::int64_t steps = 0;
   double steps_per_second = 0;
   double seconds_left = 0;
-  std::optional<PlayStats> strength;  // Against `greedy`, at the last look.
+  std::optional<PlayStats> strength;  // Against `greedy`, in the last probe.
   std::optional<double> agreement;    // With held-out logs.
 };
 

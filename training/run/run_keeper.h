@@ -1,5 +1,5 @@
-// The duties of a run's first process alone: its files, its logs, and its looks
-// at the bot's strength.
+// The duties of a run's first process alone: its files, its logs, and the
+// short matches that track the bot's strength.
 
 #ifndef ZIMO_TRAINING_RUN_RUN_KEEPER_H_
 #define ZIMO_TRAINING_RUN_RUN_KEEPER_H_

@@ -13,7 +13,7 @@ export function percent(probability) {
 }
 
 /** @param {number} points */
-export function signed(points) {
+export function signedEstimate(points) {
   const text = Math.abs(points).toFixed(Math.abs(points) < 100 ? 1 : 0);
   return Number(text) === 0 ? text : `${points < 0 ? "−" : "+"}${text}`;
 }
@@ -51,7 +51,7 @@ export function ranking(choices, frame, played) {
         html(
           "span",
           { class: "points", title: say("expected") },
-          signed(points),
+          signedEstimate(points),
         ),
     );
   });

@@ -56,7 +56,7 @@ function objectsIn(text) {
 
 /** @param {File} file */
 async function readText(file) {
-  const stream = file.name.endsWith(".gz")
+  const stream = file.name.toLowerCase().endsWith(".gz")
     ? file.stream().pipeThrough(new DecompressionStream("gzip"))
     : file.stream();
   const bytes = new Uint8Array(await new Response(stream).arrayBuffer());

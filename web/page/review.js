@@ -8,7 +8,7 @@ import { button, classes, control, fill, html, part } from "./dom.js";
 import { clearError, messageOf, showError } from "./errors.js";
 import { say } from "./language.js";
 import { recall, recallFile, remember, rememberFile } from "./memory.js";
-import { drawCaption, ranking, signed } from "./panels.js";
+import { drawCaption, ranking, signedEstimate } from "./panels.js";
 import { playerName } from "./play.js";
 import { drawRack } from "./rack.js";
 import { saveRecord } from "./records.js";
@@ -249,7 +249,7 @@ export class ReviewScreen {
             choice.kind === "discard"
               ? tile(choice.tiles[0], frame)
               : choiceWords(choice),
-            lost !== undefined && html("small", {}, signed(-lost)),
+            lost !== undefined && html("small", {}, signedEstimate(-lost)),
           ),
         );
     });

@@ -3,7 +3,6 @@
 #include "env/hand/outlook.h"
 
 #include <algorithm>
-#include <cstdlib>
 #include <string>
 #include <string_view>
 
@@ -12,17 +11,12 @@
 #include "gtest/gtest.h"
 #include "tests/env/hand/brute_force.h"
 #include "tests/env/hand/random_hands.h"
+#include "tests/support/effort.h"
 #include "tests/support/hands.h"
 #include "tests/support/rooms.h"
 
 namespace zimo {
 namespace {
-
-// The full test run sets this, to try that many times more hands.
-int Effort() {
-  const char* effort = std::getenv("ZIMO_TEST_EFFORT");
-  return effort == nullptr ? 1 : ParseInteger(effort).value_or(1);
-}
 
 std::string Text(Distance distance) {
   return Cat(distance.missing, " from ", KindsText(distance.wanted));
@@ -150,7 +144,7 @@ void CheckRoom(std::string_view rules, int hands) {
   const Room& room = RoomOf(rules);
   Random random(room.rules().tiles + hands);
   Corners corners;
-  for (int i = 0; i < hands * Effort() && !testing::Test::HasFailure(); ++i) {
+  for (int i = 0; i < WithEffort(hands) && !testing::Test::HasFailure(); ++i) {
     // Every other hand has 0-2 wild tiles, as most in play do.
     const int wilds = i / 2 %
                       std::min(i % 2 == 0 ? 9 : 3,
@@ -215,7 +209,7 @@ TEST(OutlookTest, MatchesBruteForceWithAVoidSuit) {
   const Room& room = RoomOf("sichuan");
   Random random;
   int changed = 0;
-  for (int i = 0; i < 150 * Effort() && !HasFailure(); ++i) {
+  for (int i = 0; i < WithEffort(150) && !HasFailure(); ++i) {
     const LoneHand hand = RandomHand(room, 0, random.Below(4), random);
     const KindSet void_kinds = GroupKinds(random.Below(kSuits));
     if ((hand.melds.Tiles().kinds() & void_kinds) != 0) continue;
@@ -240,7 +234,7 @@ TEST(OutlookTest, MatchesBruteForceAroundTheSeatsOwnMelds) {
     const Room& room = RoomOf(rules);
     Random random;
     Corners corners;
-    for (int hands = 0; hands < 400 * Effort() && !HasFailure();) {
+    for (int hands = 0; hands < WithEffort(400) && !HasFailure();) {
       const LoneHand hand = RandomHand(room, 0, 1 + random.Below(4), random);
       const KindSet melded = hand.melds.Tiles().kinds();
       if (hand.melds.size() < 2 || hand.tiles.CountIn(melded) == 0) continue;

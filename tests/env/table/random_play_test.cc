@@ -19,6 +19,7 @@
 #include "env/table/table.h"
 #include "eval/invariants.h"
 #include "gtest/gtest.h"
+#include "tests/support/effort.h"
 #include "tests/support/must.h"
 #include "tests/support/play.h"
 #include "tests/support/rooms.h"
@@ -83,7 +84,7 @@ void ExpectSound(const Table& table) {
 
 TEST(RandomPlayTest, TilesAndPointsAreConservedUntilARealEnd) {
   std::map<std::string, int> ends;
-  ForEachHand(45, [&](const Room& room, std::uint64_t number) {
+  ForEachHand(WithEffort(45), [&](const Room& room, std::uint64_t number) {
     const Played played = PlayHand(room, number, ExpectSound);
     ExpectSound(played.table);
     EXPECT_EQ(CheckEnd(played.table, played.payments).message(), "");
@@ -107,7 +108,7 @@ TEST(RandomPlayTest, HiddenTilesChangeNoByteThatASeatIsGiven) {
   Random random(1);
   int positions = 0;
   int moved = 0;
-  ForEachHand(6, [&](const Room& room, std::uint64_t number) {
+  ForEachHand(WithEffort(6), [&](const Room& room, std::uint64_t number) {
     PlayHand(room, number, [&](const Table& table) {
       Table other = table;
       other.ReshuffleHiddenTiles(random);
@@ -126,7 +127,7 @@ TEST(RandomPlayTest, HiddenTilesChangeNoByteThatASeatIsGiven) {
 }
 
 TEST(RandomPlayTest, ARecordReplaysToTheSameResult) {
-  ForEachHand(3, [](const Room& room, std::uint64_t number) {
+  ForEachHand(WithEffort(3), [](const Room& room, std::uint64_t number) {
     const Played played = PlayHand(room, number);
     const Json json = RecordToJson(room, played.record);
     const Json answer = Must(AnswerReplay(Must(ParseJson(PrintJson(json)))));
@@ -141,10 +142,10 @@ TEST(RandomPlayTest, ARecordReplaysToTheSameResult) {
 }
 
 void ExpectSnapshotsMatchTables(const std::vector<const Room*>& rooms) {
-  constexpr int kPositions = 10000;
+  const int wanted = WithEffort(10000);
   int positions = 0;
   for (std::uint64_t number = 0;
-       positions < kPositions && !testing::Test::HasFailure(); ++number) {
+       positions < wanted && !testing::Test::HasFailure(); ++number) {
     const Room& room = *rooms[Mix(number) % rooms.size()];
     bool first = true;
     PlayHand(room, number, [&](const Table& table) {
