@@ -27,3 +27,4 @@ dependencies:
   # An old glibc, so that what is built here loads on older servers.
   - sysroot_linux-64=2.28
   - tensorboard=2.20.0
+  - zlib=1.3.2
