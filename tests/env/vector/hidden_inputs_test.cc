@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "env/critic/wall_outs.h"
+#include "env/hand/completion.h"
 #include "env/table/match.h"
 #include "env/vector/vector_env.h"
 #include "gtest/gtest.h"
