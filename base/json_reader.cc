@@ -178,8 +178,9 @@ void JsonReader::ReadBlock(std::string& bytes) {
   std::array<char, 1 << 16> block;
   const ssize_t size = gzip_ ? gzread(gzip_.get(), block.data(), block.size())
                              : read(descriptor_, block.data(), block.size());
-  if (gzip_ && size <= 0) {
-    // A file that is cut short ends like any other, but leaves an error here.
+  if (gzip_) {
+    // A file that is cut short reads like any other, but leaves an error here,
+    // which the next read clears.
     int error = Z_OK;
     const char* path_and_reason = gzerror(gzip_.get(), &error);
     if (error != Z_OK) status_ = BadInput("cannot unzip ", path_and_reason);

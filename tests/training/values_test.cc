@@ -87,8 +87,10 @@ TEST(Values, ResumeBitForBit) {
 
 TEST(Values, TheDeviceLearnerHasTheSameLoss) {
   ProcessGroup alone;
+  // Until a hand pays something, every value and its loss are zero.
+  const proto::Checkpoint start = Pretrained("rollout_steps: 128");
   const auto loss = [&](Trainer::LearnerMaker learner) {
-    const auto trainer = Must(Trainer::Create(Pretrained(), alone, learner));
+    const auto trainer = Must(Trainer::Create(start, alone, learner));
     return Must(trainer->Update(kInValuesPart)).losses.value;
   };
   const double on_cpu = loss(nullptr);
