@@ -244,8 +244,9 @@ class Table::HiddenDealer {
   void FillWall() {
     for (int place = undrawn_.front; place < room_.wall_size(); ++place) {
       const bool needed = undrawn_.Has(place) || place >= WallEnd(room_);
-      if (needed && table_.wall_[place] == kNoTile)
+      if (needed && table_.wall_[place] == kNoTile) {
         table_.wall_[place] = Take();
+      }
     }
   }
 
