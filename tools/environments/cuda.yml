@@ -11,7 +11,9 @@ dependencies:
   - icu=78.3
   - indicators=2.3
   - libabseil=20260526.0
-  - libboost-headers=1.91.0
+  # The build without LZO, whose licence would bind the wheel that bundles it.
+  - libarchive=3.8.7=lgpl*
+  - libboost-devel=1.91.0
   - libprotobuf=7.35.1
   - nanobind=2.12.0
   - nlohmann_json=3.12.0

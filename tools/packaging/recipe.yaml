@@ -19,6 +19,8 @@ requirements:
     - gymnasium >=1.1
     - icu 78.*
     - libabseil 20260526.*
+    - libarchive >=3.8.7,<3.9
+    - libboost 1.91.*
     - libgcc >=15
     - libprotobuf 7.35.1.*
     - libstdcxx >=15
