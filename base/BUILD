@@ -29,14 +29,14 @@ cc_library(
 )
 
 cc_library(
-    name = "charset",
-    srcs = ["charset.cc"],
-    hdrs = [
-        "charset.h",
-    ],
+    name = "input_file",
+    srcs = ["input_file.cc"],
+    hdrs = ["input_file.h"],
     deps = [
         ":base",
+        "@conda//:archive",
         "@conda//:icu",
+        "@conda//:zlib",
     ],
 )
 
@@ -44,11 +44,7 @@ cc_library(
     name = "json_reader",
     srcs = ["json_reader.cc"],
     hdrs = ["json_reader.h"],
-    deps = [
-        ":base",
-        ":charset",
-        "@conda//:zlib",
-    ],
+    deps = [":input_file"],
 )
 
 cc_library(

@@ -22,11 +22,11 @@ inline Status CheckVersion(std::string_view what, std::int64_t version,
                   newest_known);
 }
 
-// For an object's `format_version`, which is 1 if it is left out.
+// For an object's `format_version`, which is 1 if it is left out or 0.
 inline Status CheckFormatVersion(const Json& object, int newest_known) {
   JsonFields fields(object);
   const int version =
-      fields.Int("format_version", 1, std::numeric_limits<int>::max(), 1);
+      fields.Int("format_version", 0, std::numeric_limits<int>::max(), 1);
   ZIMO_RETURN_IF_ERROR(fields.status());
   return CheckVersion("format", version, newest_known);
 }

@@ -1,217 +1,166 @@
 #include "base/json_reader.h"
 
-#include <poll.h>
-#include <unistd.h>
-
 #include <algorithm>
-#include <array>
-#include <cerrno>
-#include <cstdio>
+#include <istream>
 #include <string_view>
 #include <utility>
+
+#include "base/json.h"
+#include "base/utf8.h"
 
 namespace zimo {
 namespace {
 
-constexpr int kInputWaitMilliseconds = 100;
-constexpr std::size_t kLongestLookAhead = 4096;
-// The last entry of a file that ends inside its array. It is not valid JSON.
-constexpr std::string_view kUnclosedArray = "[";
-
-bool IsOneOf(int c, std::string_view set) {
-  return c > 0 && set.find(static_cast<char>(c)) != std::string_view::npos;
-}
-
-bool IsBlank(int c) { return IsOneOf(c, " \t\n"); }
-
-// Follows strings and brackets, without judging the rest.
-class Nesting {
- public:
-  int depth() const { return depth_; }
-  bool in_string() const { return in_string_; }
-
-  void Add(int c) {
-    if (escaped_) {
-      escaped_ = false;
-    } else if (c == '"') {
-      in_string_ = !in_string_;
-    } else if (in_string_) {
-      escaped_ = c == '\\';
-    } else if (depth_ <= static_cast<int>(kMaxJsonBytes) && depth_ >= 0) {
-      depth_ += (c == '{' || c == '[') - (c == '}' || c == ']');
-    }
-  }
-
- private:
-  int depth_ = 0;
-  bool in_string_ = false;
-  bool escaped_ = false;
-};
+bool IsOneOf(char c, std::string_view set) { return set.find(c) < set.size(); }
 
 }  // namespace
 
-StatusOr<JsonReader> JsonReader::Open(const std::string& path) {
-  JsonReader reader;
-  reader.path_ = path == "-" ? "standard input" : path;
-  if (path == "-") return reader;
-  reader.file_.reset(std::fopen(path.c_str(), "rb"));
-  if (!reader.file_) {
-    return BadInput("cannot read ", path, ": ", LastSystemError());
-  }
-  reader.descriptor_ = fileno(reader.file_.get());
-  if (Lowercase(path).ends_with(".gz")) {
-    reader.gzip_.reset(gzopen(path.c_str(), "rb"), gzclose);
-    if (!reader.gzip_) {
-      return BadInput("cannot read ", path, ": ", LastSystemError());
+JsonReader::JsonReader(Stream file, std::string encoding)
+    : unpacker_(file), encoding_(std::move(encoding)), file_{file.name, {}} {}
+
+std::optional<JsonReader::Entry> JsonReader::Read(bool one_line) {
+  while (!SkipToEntry(one_line)) {
+    // A bad entry may have taken the closing bracket with it.
+    if (std::exchange(in_array_, false) && !met_bad_entry_) {
+      Stop(Failure("it is cut short, as its array is never closed"));
     }
+    if (!status_.ok()) return std::nullopt;
+    StatusOr<std::optional<Stream>> next = unpacker_.Next();
+    if (next.ok() && !*next) return std::nullopt;
+    StatusOr<Stream> text =
+        next.ok() ? Decode(next->value_or(Stream()), encoding_) : next.status();
+    if (text.ok()) file_ = *std::move(text);
+    Stop(text.status());
+    line_ = 1;
+    met_bad_entry_ = false;
   }
-  return reader;
+  Entry entry = {line_, one_line ? TakeToLineEnd(0) : TakeEntry()};
+  // What a cut leaves of the last entry is no entry.
+  if (status_.ok() || Has(1) || ParseJson(entry.text).ok()) return entry;
+  return std::nullopt;
 }
 
-std::optional<JsonReader::Entry> JsonReader::Next() {
-  const std::optional<Text> entry = NextText();
-  if (!entry) return std::nullopt;
-  if (entry->text == kUnclosedArray) {
-    return Entry{entry->line, BadInput("the array is never closed")};
-  }
-  return Entry{entry->line, ParseJson(entry->text)};
-}
-
-std::optional<JsonReader::Text> JsonReader::NextText() {
-  SkipBetweenEntries();
-  if (!started_ && OpensArray()) {
-    Take();
-    in_array_ = true;
-    SkipBetweenEntries();
-  }
-  started_ = true;
-  const std::int64_t line = line_;
-  if (Peek() != kEnd) return Text{line, TakeEntryText()};
-  if (!in_array_) return std::nullopt;
-  in_array_ = false;
-  return Text{line, std::string(kUnclosedArray)};
-}
-
-void JsonReader::SkipBetweenEntries() {
-  while (true) {
-    const int c = Peek();
-    if (c == '#' || (c == '/' && Peek(1) == '/')) {
-      while (Peek() != '\n' && Peek() != kEnd) Take();
-    } else if (IsBlank(c) || (in_array_ && c == ',')) {
-      Take();
-    } else if (in_array_ && c == ']') {
-      Take();
-      in_array_ = false;
+bool JsonReader::SkipToEntry(bool one_line) {
+  while (Has(1)) {
+    const char c = At(0);
+    if (c == '#' || (c == '/' && At(1) == '/')) {
+      TakeToLineEnd(0);
+    } else if (c == kByteOrderMark[0] && Has(3) &&
+               Rest().starts_with(kByteOrderMark)) {
+      Take(3);  // Files that were joined have one each.
+    } else if (IsOneOf(c, in_array_ ? " \t\n,]" : " \t\n")) {
+      in_array_ &= c != ']';
+      Take(1);
+    } else if (c == '[' && !one_line && !in_array_ &&
+               IsOneOf(At(FirstNotOf(" \t\n", 1)), "{]/#")) {
+      // Any other array is a bad entry, and so is a line that a time opens.
+      in_array_ = true;
+      Take(1);
     } else {
-      return;
+      return true;
     }
-  }
-}
-
-// Any other array is one bad entry.
-bool JsonReader::OpensArray() {
-  if (Peek() != '[') return false;
-  for (std::size_t ahead = 1; ahead < kLongestLookAhead; ++ahead) {
-    if (prompt_ && taken_ + ahead == text_.size() && !InputIsWaiting()) break;
-    if (!IsBlank(Peek(ahead))) return Peek(ahead) == '{';
   }
   return false;
 }
 
-// A pretty-printed object goes on with an indent, a key or a closing bracket,
-// where the line after a truncated one starts afresh.
-bool JsonReader::NextLineContinues() {
-  if (prompt_ && taken_ == text_.size() && !InputIsWaiting()) return false;
-  return IsBlank(Peek()) || IsOneOf(Peek(), "\"}]");
+std::string JsonReader::TakeEntry() {
+  if (!in_array_) {
+    // Nearly every entry is one line, and need not be parsed to find its end.
+    const std::size_t size = LineEnd(0);
+    const std::string_view line = Rest().substr(0, size);
+    if (!line.starts_with('{') ||
+        (line.ends_with('}') &&
+         std::ranges::count(line, '{') == std::ranges::count(line, '}'))) {
+      return TakeToLineEnd(size);
+    }
+  }
+  // The library reads up to the object's end, or up to what is wrong with it.
+  met_bad_entry_ |= At(0) != '{';
+  setg(nullptr, nullptr, nullptr);
+  std::istream stream(this);
+  nlohmann::detail::json_sax_acceptor<Json> ignore_values;
+  const bool whole =
+      Json::sax_parse(stream, &ignore_values, Json::input_format_t::json,
+                      /*strict=*/false, /*ignore_comments=*/true);
+  const std::size_t parsed = gptr() - eback();
+  if (!whole) return TakeBrokenEntry(parsed);
+  if (in_array_) return Take(parsed);
+  std::string text = TakeToLineEnd(parsed);
+  if (Trim(text).ends_with(',')) text.resize(text.rfind(','));
+  return text;
 }
 
-std::string JsonReader::TakeEntryText() {
-  std::string text;
-  Nesting nesting;
-  while (Peek() != kEnd) {
-    // Only in an array can an entry end before its line does.
-    std::string_view piece = std::string_view(text_).substr(taken_);
-    piece = piece.substr(
-        0, in_array_ ? 1 : std::min(piece.find('\n'), piece.size()) + 1);
-    const char c = piece.back();
-    taken_ += piece.size();
-    line_ += c == '\n';
-    // Anything past the limit is enough for the parser to refuse it.
-    if (text.size() <= kMaxJsonBytes) text += piece;
-    for (const char byte : piece) nesting.Add(byte);
-    const bool closed = nesting.depth() <= 0 && !nesting.in_string();
-    if (in_array_ && closed && IsOneOf(Peek(), ",]\n")) break;
-    if (c != '\n') continue;
-    if (closed || nesting.in_string()) break;
-    if (!in_array_ && !NextLineContinues()) break;
+// A line that was cut short may have drawn the parser into the good lines after
+// it, so those are read again, unless that is coming to take quadratic time.
+std::string JsonReader::TakeBrokenEntry(std::size_t parsed) {
+  met_bad_entry_ = true;
+  const std::size_t column = column_;
+  const bool opens_a_block = At(FirstNotOf(" \t", 1)) == '\n';
+  read_again_ += parsed;
+  std::string text =
+      TakeToLineEnd(read_again_ > 4 * kMaxJsonBytes ? parsed - 1 : 0);
+  // The rest of an indented object is no entry of its own.
+  while (opens_a_block && Has(2)) {
+    const std::size_t first = FirstNotOf(" \t", 1);
+    if (first <= column + 1 && IsOneOf(At(first), "{]")) break;
+    const std::string line = TakeToLineEnd(1);
+    if (text.size() <= kMaxJsonBytes) text += line;
   }
   return text;
 }
 
-int JsonReader::Peek(std::size_t ahead) {
-  while (taken_ + ahead >= text_.size()) {
-    if (!Fill()) return kEnd;
+// Of a long line it gives only enough for ParseJson to refuse it.
+std::string JsonReader::TakeToLineEnd(std::size_t from) {
+  std::string text = Take(LineEnd(from));
+  while (Has(1) && At(0) != '\n') Take(LineEnd(0));
+  return text;
+}
+
+std::string JsonReader::Take(std::size_t size) {
+  std::string text(Rest().substr(0, size));
+  taken_ += std::ssize(text);
+  const std::int64_t lines = std::ranges::count(text, '\n');
+  line_ += lines;
+  column_ = lines == 0 ? column_ + size : size - 1 - text.rfind('\n');
+  read_again_ -= std::min(read_again_, 4 * size);
+  return text;
+}
+
+std::size_t JsonReader::LineEnd(std::size_t from) {
+  while (from <= kMaxJsonBytes && Has(from + 1) && At(from) != '\n') {
+    from = std::min(Rest().find('\n', from), Rest().size());
   }
-  return static_cast<unsigned char>(text_[taken_ + ahead]);
+  return from;
 }
 
-int JsonReader::Take() {
-  const int c = Peek();
-  taken_ += c != kEnd;
-  line_ += c == '\n';
-  return c;
+std::size_t JsonReader::FirstNotOf(std::string_view blanks, std::size_t from) {
+  while (from <= kMaxJsonBytes && IsOneOf(At(from), blanks)) ++from;
+  return from;
 }
 
-bool JsonReader::Fill() {
-  if (ended_) return false;
-  text_.erase(0, taken_);
-  taken_ = 0;
-  std::string bytes;
-  ReadBlock(bytes);
-  if (!decoder_ && !StartDecoding(bytes)) return false;
-  decoder_->Add(bytes, text_);
-  if (ended_) decoder_->Finish(text_);
-  return true;
-}
-
-void JsonReader::ReadBlock(std::string& bytes) {
-  std::array<char, 1 << 16> block;
-  const ssize_t size = gzip_ ? gzread(gzip_.get(), block.data(), block.size())
-                             : read(descriptor_, block.data(), block.size());
-  if (gzip_) {
-    // A file that is cut short reads like any other, but leaves an error here,
-    // which the next read clears.
-    int error = Z_OK;
-    const char* path_and_reason = gzerror(gzip_.get(), &error);
-    if (error != Z_OK) status_ = BadInput("cannot unzip ", path_and_reason);
-  } else if (size < 0 && errno != EINTR) {
-    status_ = BadInput("cannot read ", path_, ": ", LastSystemError());
+bool JsonReader::Has(std::size_t size) {
+  while (Rest().size() < size && file_.read) {
+    const StatusOr<std::string> block = file_.read();
+    Stop(block.status());
+    if (!block.ok() || block->empty()) file_.read = nullptr;
+    text_.erase(0, std::exchange(taken_, 0));
+    if (block.ok()) text_ += *block;
   }
-  if (size > 0) bytes.append(block.data(), size);
-  ended_ = size <= 0;
+  return Rest().size() >= size;
 }
 
-// A pipe may deliver a byte at a time, which is too little for the decoder to
-// judge by. But whoever has written a whole line may be waiting for its answer.
-bool JsonReader::StartDecoding(std::string& bytes) {
-  while (
-      !ended_ && bytes.size() < TextDecoder::kSampleBytes &&
-      (bytes.find_first_of("\r\n") == std::string::npos || InputIsWaiting())) {
-    ReadBlock(bytes);
-  }
-  StatusOr<TextDecoder> decoder = TextDecoder::For(bytes);
-  if (decoder.ok()) {
-    decoder_ = *std::move(decoder);
-  } else {
-    status_ = decoder.status();
-    ended_ = true;
-  }
-  return decoder_.has_value();
+void JsonReader::Stop(const Status& why) {
+  if (why.ok() || !status_.ok()) return;
+  status_ = BadInput(file_.name, ": ", why.message());
+  damaged_ = why.code() == StatusCode::kFailure;
 }
 
-bool JsonReader::InputIsWaiting() {
-  pollfd request = {.fd = descriptor_, .events = POLLIN, .revents = 0};
-  return poll(&request, 1, kInputWaitMilliseconds) > 0;
+JsonReader::int_type JsonReader::underflow() {
+  const std::size_t parsed = gptr() - eback();
+  const bool more = parsed <= kMaxJsonBytes && Has(parsed + 1);
+  char* const start = text_.data() + taken_;
+  setg(start, start + parsed, start + (more ? Rest().size() : parsed));
+  return more ? traits_type::to_int_type(*gptr()) : traits_type::eof();
 }
 
 }  // namespace zimo

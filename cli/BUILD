@@ -4,13 +4,17 @@ cc_library(
     name = "command",
     srcs = [
         "command.cc",
+        "file_use.cc",
         "output.cc",
+        "output_file.cc",
         "progress.cc",
         "stop_signal.cc",
     ],
     hdrs = [
         "command.h",
+        "file_use.h",
         "output.h",
+        "output_file.h",
         "progress.h",
         "stop_signal.h",
         "train_flags.h",
@@ -18,9 +22,13 @@ cc_library(
     # CLI11 is slow to optimize, and runs once.
     copts = ["-O1"],
     deps = [
+        "//agents:roster",
         "//base",
+        "//base:input_file",
         "//base:thread_pool",
+        "//proto:rules_file",
         "@conda//:absl",
+        "@conda//:archive",
         "@conda//:cli11",
         "@conda//:indicators",
     ],
@@ -31,6 +39,7 @@ cc_binary(
     srcs = [
         "answer_file.cc",
         "answer_file.h",
+        "bots_own_rules.h",
         "commands.h",
         "default_rules.h",
         "eval_text.cc",
@@ -83,6 +92,8 @@ cc_library(
     visibility = ["//python:__subpackages__"],
     deps = [
         ":command",
+        "//proto:rules_file",
+        "//proto:text_proto",
         "//training:config",
         "//training:process_group",
         "//training:run",

@@ -56,13 +56,17 @@ class AnalyzeCommand : public Command {
     flags.Examples("  zimo analyze positions.jsonl --playouts 5000");
   }
 
-  Status Run(const Flags& /*flags*/) override {
+  FileUse Files() const override {
+    return {.inputs = {path_}, .rules = {rules_}, .agents = {agent_}};
+  }
+
+  Status Run(const Flags& flags) override {
     ThreadPool pool(threads_);
     const auto answer = [&](const Json& request) {
       return Answer(request, pool);
     };
     return AnswerFile(
-        path_, {answer, json_ ? nullptr : DescribeValues, rules_, strict_});
+        path_, flags.encoding(), {answer, json_ ? nullptr : DescribeValues, rules_, strict_});
   }
 
  private:

@@ -27,18 +27,19 @@ StatusOr<std::string> AnswerEntry(StatusOr<Json> request,
 
 }  // namespace
 
-Status AnswerFile(const std::string& path, const Answerer& answerer) {
+Status AnswerFile(const std::string& path, const std::string& encoding, const Answerer& answerer) {
   Json default_rules;
   if (!answerer.default_rules.empty()) {
     ZIMO_ASSIGN_OR_RETURN(default_rules,
                           LoadRulesAsJson(answerer.default_rules));
   }
-  ZIMO_ASSIGN_OR_RETURN(JsonReader reader, JsonReader::Open(path));
+  ZIMO_ASSIGN_OR_RETURN(Stream file, OpenFile(path));
+  JsonReader reader(std::move(file), encoding);
   std::int64_t bad = 0;
   std::string first_error;
-  while (auto entry = reader.Next()) {
+  while (const auto entry = reader.Next()) {
     StatusOr<std::string> text =
-        AnswerEntry(std::move(entry->json), answerer, default_rules);
+        AnswerEntry(ParseJson(entry->text), answerer, default_rules);
     if (!text.ok()) {
       const std::string why = text.status().message();
       const std::string placed = absl::StrCat("line ", entry->line, ": ", why);

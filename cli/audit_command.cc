@@ -15,8 +15,6 @@
 namespace zimo {
 namespace {
 
-constexpr int kMostFaultsListed = 20;
-
 void AddRecord(const LoggedHand& hand, Json& answer) {
   const Verdict& verdict = hand.verdict;
   Json record = DealToJson(*hand.room, verdict.record.deal);
@@ -27,6 +25,7 @@ void AddRecord(const LoggedHand& hand, Json& answer) {
     actions.push_back(ActionText(action));
   }
   record["actions"] = std::move(actions);
+  if (!verdict.complete) record["complete"] = false;
   answer["record"] = std::move(record);
   answer["unknown"] = std::move(unknown);
   answer["scores_known"] = verdict.scores_known;
@@ -56,7 +55,8 @@ class AuditCommand : public Command {
     options_.threads = AvailableCores();
     flags.Texts(
         "files", paths_,
-        "JSON Lines of logs or records, perhaps .gz, or - for standard input");
+        "JSON Lines of logs or records, perhaps compressed; folders of them; "
+"or - for standard input");
     flags.Require("files");
     flags.Text("--rules", rules_,
                "Referee every hand by these rules, whatever it names");
@@ -75,42 +75,41 @@ class AuditCommand : public Command {
         "  zimo audit hands.jsonl --json > verdicts.jsonl");
   }
 
+  FileUse Files() const override {
+    return {.inputs = paths_, .rules = {rules_}};
+  }
+
   Status Run(const Flags& flags) override {
     if (flags.Given("--rules")) {
       ZIMO_ASSIGN_OR_RETURN(options_.rules, LoadRules(rules_));
     }
     ZIMO_ASSIGN_OR_RETURN(options_.tile_codes,
                           ParseTileCodes(tile_codes_).In("--tile-codes"));
+    options_.encoding = flags.encoding();
     ZIMO_ASSIGN_OR_RETURN(const auto reader, LogReader::Open(paths_, options_));
     AuditSummary summary;
-    std::string first_fault;
+    std::string listing;
     while (const LoggedHand* hand = reader->Next()) {
-      summary.Add(*hand);
-      if (first_fault.empty()) first_fault = DescribeDisagreement(*hand);
-      ZIMO_RETURN_IF_ERROR(Print(*hand, summary));
+      if (summary.Add(*hand)) listing += DescribeDisagreement(*hand) + "\n";
+      if (!json_ && !records_) continue;
+      Json answer = VerdictToJson(*hand);
+      if (records_ && hand->verdict.ok()) AddRecord(*hand, answer);
+      ZIMO_RETURN_IF_ERROR(PrintLine(PrintJson(answer)));
     }
-    ZIMO_RETURN_IF_ERROR(reader->status());
+    const Status read = reader->status();
+    if (reader->refused() || summary.empty()) return read;
+    const std::string text =
+        summary.Text() +
+        (read.ok() ? "" : "\nNot everything could be read:\n" + read.message());
     // With JSON, standard output has a line for each hand and nothing else.
-    if (json_ && !records_) std::cerr << summary.Text() << "\n";
-    if (!json_ && !records_) ZIMO_RETURN_IF_ERROR(PrintLine(summary.Text()));
-    if (summary.disagreements() == 0) return Ok();
-    return BadInput(summary.disagreements(), " of ", summary.hands(),
-                    " hands disagree; the first is ", first_fault);
+    if (json_ && !records_) std::cerr << text << "\n";
+    if (!json_ && !records_) ZIMO_RETURN_IF_ERROR(PrintLine(listing + text));
+    const Status checked = summary.status();
+    if (read.ok() || checked.ok()) return read.ok() ? checked : read;
+    return BadInput(read.message(), "\n", checked.message());
   }
 
  private:
-  Status Print(const LoggedHand& hand, const AuditSummary& so_far) const {
-    if (json_ || records_) {
-      Json answer = VerdictToJson(hand);
-      if (records_ && hand.verdict.ok()) AddRecord(hand, answer);
-      return PrintLine(PrintJson(answer));
-    }
-    if (hand.verdict.ok() || so_far.disagreements() > kMostFaultsListed) {
-      return Ok();
-    }
-    return PrintLine(DescribeDisagreement(hand));
-  }
-
   std::vector<std::string> paths_;
   std::string rules_;
   std::string tile_codes_;

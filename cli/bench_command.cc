@@ -47,8 +47,12 @@ class BenchCommand : public Command {
         "  zimo bench --replay greedy");
   }
 
-  Status Run(const Flags& /*flags*/) override {
-    ZIMO_ASSIGN_OR_RETURN(const Rules rules, LoadRules(rules_));
+  FileUse Files() const override {
+    return {.rules = {rules_}, .agents = {agent_}};
+  }
+
+  Status Run(const Flags& flags) override {
+    ZIMO_ASSIGN_OR_RETURN(const Rules rules, LoadRules(rules_, flags.encoding()));
     ZIMO_ASSIGN_OR_RETURN(options_.env.observation,
                           ParseObservation(observation_));
     options_.env.rooms = {rules};

@@ -11,6 +11,7 @@
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
+#include "base/input_file.h"
 #include "base/thread_pool.h"
 #include "base/version.h"
 #include "cli/output.h"
@@ -58,6 +59,9 @@ int Report(const Status& status) {
 
 Status RunGuarded(Command& command, const Flags& flags) {
   try {
+    ZIMO_RETURN_IF_ERROR(
+        Decode(StreamOf("", ""), flags.encoding()).status().In("--encoding"));
+    ZIMO_RETURN_IF_ERROR(CheckFileUse(command.Files()));
     const Status status = command.Run(flags);
     const Status flushed = FlushOutput();
     return status.ok() ? flushed : status;
@@ -95,9 +99,9 @@ void Flags::Text(const std::string& name, std::string& value,
 }
 
 void Flags::Texts(const std::string& name, std::vector<std::string>& values,
-                  const std::string& help) {
+                  const std::string& help, bool several) {
   app_->add_option(name, values, help)
-      ->allow_extra_args(!name.starts_with('-'));
+      ->allow_extra_args(several || !name.starts_with('-'));
 }
 
 void Flags::Number(const std::string& name, int& value, int low, int high,
@@ -164,6 +168,10 @@ bool Flags::Given(const std::string& name) const {
   return app_->count(name) > 0;
 }
 
+std::string Flags::encoding() const {
+  return app_->get_option("--encoding")->as<std::string>();
+}
+
 int RunCommandLine(std::span<const CommandEntry> commands, int argc,
                    char** argv) {
   // A closed pipe or a file-size limit then gives an error, not a silent death.
@@ -184,6 +192,8 @@ int RunCommandLine(std::span<const CommandEntry> commands, int argc,
     made.push_back(entry.make());
     Flags flags(*parsers.back());
     made.back()->Declare(flags);
+    parsers.back()->add_option("--encoding")->type_name("TEXT")->description(
+        "Of text that has no byte-order mark, such as GBK; UTF-8 by default");
   }
   app.footer(
       "`zimo COMMAND --help` describes each. In a checkout, ./zimo also "

@@ -13,6 +13,7 @@
 #include <vector>
 
 #include "base/status.h"
+#include "cli/file_use.h"
 
 namespace CLI {  // NOLINT(readability-identifier-naming)
 class App;
@@ -29,9 +30,9 @@ class Flags {
   void Switch(const std::string& name, bool& value, const std::string& help);
   void Text(const std::string& name, std::string& value,
             const std::string& help);
-  // May be repeated.
+  // May be repeated. A flag takes one value each time, unless `several`.
   void Texts(const std::string& name, std::vector<std::string>& values,
-             const std::string& help);
+             const std::string& help, bool several = false);
   void Number(const std::string& name, int& value, int low, int high,
               const std::string& help);
   void Number(const std::string& name, std::int64_t& value, std::int64_t low,
@@ -55,6 +56,9 @@ class Flags {
 
   // After parsing.
   bool Given(const std::string& name) const;
+  // From --encoding, which every command takes. It is that of the command's JSON
+  // Lines or, if it reads none, of its rules file or config.
+  std::string encoding() const;
 
  private:
   CLI::App* app_;
@@ -64,6 +68,8 @@ class Command {
  public:
   virtual ~Command() = default;
   virtual void Declare(Flags& flags) = 0;
+  // After parsing.
+  virtual FileUse Files() const = 0;
   virtual Status Run(const Flags& flags) = 0;
 };
 

@@ -1,7 +1,6 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
-#include <optional>
 #include <span>
 #include <string>
 #include <utility>
@@ -9,13 +8,14 @@
 
 #include "absl/strings/str_cat.h"
 #include "agents/roster.h"
-#include "base/file.h"
 #include "base/json.h"
 #include "base/thread_pool.h"
+#include "cli/bots_own_rules.h"
 #include "cli/commands.h"
 #include "cli/eval_text.h"
 #include "cli/exec_flags.h"
 #include "cli/output.h"
+#include "cli/output_file.h"
 #include "cli/progress.h"
 #include "cli/stop_signal.h"
 #include "env/rules/rules_json.h"
@@ -64,22 +64,27 @@ class EvalCommand : public Command {
         "  zimo eval --agent greedy --agent planner --agent pretrained");
   }
 
+  FileUse Files() const override {
+    FileUse use = {.rules = {rules_}, .agents = agents_, .outputs = {per_wall_path_}};
+    use.agents.push_back(against_);
+    return use;
+  }
+
   Status Run(const Flags& flags) override {
     options_.arena.matches = flags.Given("--matches");
     if (options_.until_decided && !options_.arena.matches &&
         !flags.Given("--deals")) {
       options_.arena.deals = kDealsToDecide;
     }
-    ZIMO_ASSIGN_OR_RETURN(const Rules rules, LoadRules(rules_));
-    ZIMO_ASSIGN_OR_RETURN(const Room room, Room::Create(rules));
     const bool round_robin = agents_.size() > 1 && !flags.Given("--against");
     if (!round_robin) agents_.push_back(against_);
+    ZIMO_ASSIGN_OR_RETURN(const Rules named, LoadRules(rules_, flags.encoding()));
+    ZIMO_ASSIGN_OR_RETURN(const Rules rules, RulesForAgents(flags, named, agents_, CoverageFor(any_rules_)));
+    ZIMO_ASSIGN_OR_RETURN(const Room room, Room::Create(rules));
     if (flags.Given("--per-wall")) {
       CatchStopSignals();
       exec_.interrupted = StopRequested;
-      ZIMO_ASSIGN_OR_RETURN(AtomicFile file,
-                            AtomicFile::Create(per_wall_path_));
-      per_wall_.emplace(std::move(file));
+      ZIMO_ASSIGN_OR_RETURN(per_wall_, OutputFile::Create(per_wall_path_));
     }
     std::vector<Named> agents;
     for (const std::string& name : agents_) {
@@ -201,7 +206,7 @@ class EvalCommand : public Command {
   std::string against_ = "greedy";
   ComparisonOptions options_;
   std::string per_wall_path_;
-  std::optional<AtomicFile> per_wall_;
+  std::unique_ptr<OutputFile> per_wall_;
   ExecOptions exec_;
   bool any_rules_ = false;
   bool json_ = false;

@@ -2,10 +2,10 @@
 #include <string>
 
 #include "agents/roster.h"
-#include "base/file.h"
 #include "base/json.h"
 #include "cli/commands.h"
 #include "cli/output.h"
+#include "cli/output_file.h"
 #include "env/rules/presets.h"
 #include "proto/rules_file.h"
 #include "sdk/onnx/onnx_model.h"
@@ -34,11 +34,15 @@ class ExportCommand : public Command {
         "  zimo export --agent ningdu.zimo --out ningdu.onnx");
   }
 
+  FileUse Files() const override {
+    return {.rules = {rules_}, .agents = {agent_}, .outputs = {out_}};
+  }
+
   Status Run(const Flags& flags) override {
     ZIMO_ASSIGN_OR_RETURN(const std::string format, Format());
     Rules rules = DefaultPreset().rules;
     if (flags.Given("--rules")) {
-      ZIMO_ASSIGN_OR_RETURN(rules, LoadRules(rules_));
+      ZIMO_ASSIGN_OR_RETURN(rules, LoadRules(rules_, flags.encoding()));
     }
     ZIMO_ASSIGN_OR_RETURN(const BotFile file, FindBot(rules));
     if (!flags.Given("--rules")) rules = file.rooms.base();
@@ -46,6 +50,7 @@ class ExportCommand : public Command {
     ZIMO_RETURN_IF_ERROR(CheckCoverage(bot, rules, CoverageFor(any_rules_)));
 
     ZIMO_RETURN_IF_ERROR(Write(format, file, rules));
+    if (IsStandardOutput(out_)) return Ok();
     const std::string covers = file.rooms.Name();
     return PrintLine(
         json_
@@ -81,11 +86,15 @@ class ExportCommand : public Command {
 
   Status Write(const std::string& format, const BotFile& file,
                const Rules& rules) const {
+    if (format == "sdk" && (IsStandardOutput(out_) || HasPackedName(out_))) {
+      return BadInput("the SDK is a folder, so it cannot be ", out_,
+                      "; name a folder, or give --format bot or onnx");
+    }
     if (format == "sdk") return WriteSdkFolder(out_, file, rules);
-    if (format == "bot") return WriteFile(out_, SerializeBotFile(file));
+    if (format == "bot") return WriteOutputFile(out_, SerializeBotFile(file));
     ZIMO_ASSIGN_OR_RETURN(const std::string model,
                           SerializeOnnxModel(file, rules));
-    return WriteFile(out_, model);
+    return WriteOutputFile(out_, model);
   }
 
   std::string agent_ = "pretrained";

@@ -36,6 +36,11 @@ bool HandArguments::NamesFile() const {
   return !ParseTiles(word.substr(0, slash)).ok() && !ParseHand(word).ok();
 }
 
+FileUse HandArguments::Files() const {
+  return {.inputs = NamesFile() ? words_ : std::vector<std::string>(),
+          .rules = {rules_}};
+}
+
 Status HandArguments::AnswerFile(const Flags& flags, Answerer answerer) const {
   if (!indicator_.empty() || !melds_.empty() || !void_suit_.empty()) {
     return BadInput(
@@ -44,11 +49,11 @@ Status HandArguments::AnswerFile(const Flags& flags, Answerer answerer) const {
   if (flags.Given("--rules")) answerer.default_rules = rules_;
   answerer.strict = strict_;
   if (json_) answerer.describe = nullptr;
-  return zimo::AnswerFile(words_.front(), answerer);
+  return zimo::AnswerFile(words_.front(), flags.encoding(), answerer);
 }
 
-StatusOr<Json> HandArguments::Request() const {
-  ZIMO_ASSIGN_OR_RETURN(const Json rules, LoadRulesAsJson(rules_));
+StatusOr<Json> HandArguments::Request(const Flags& flags) const {
+  ZIMO_ASSIGN_OR_RETURN(const Json rules, LoadRulesAsJson(rules_, flags.encoding()));
   return Json{{"rules", rules},
               {"hand", Join(words_, " ")},
               {"melds", melds_},

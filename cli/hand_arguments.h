@@ -18,10 +18,11 @@ class HandArguments {
   void Declare(Flags& flags, const std::string& hand_help);
 
   bool NamesFile() const;
+  FileUse Files() const;
   Status AnswerFile(const Flags& flags, Answerer answerer) const;
 
   // The request that the arguments spell.
-  StatusOr<Json> Request() const;
+  StatusOr<Json> Request(const Flags& flags) const;
   Status AnswerOne(const Json& request, const Answerer& answerer) const;
 
  private:

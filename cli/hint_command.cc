@@ -53,10 +53,14 @@ class HintCommand : public Command {
         "  zimo hint hands.jsonl --json");
   }
 
+  FileUse Files() const override {
+    return hand_.Files();
+  }
+
   Status Run(const Flags& flags) override {
     const Answerer answerer = {AnswerHint, DescribeHint, {}};
     if (hand_.NamesFile()) return hand_.AnswerFile(flags, answerer);
-    ZIMO_ASSIGN_OR_RETURN(const Json request, hand_.Request());
+    ZIMO_ASSIGN_OR_RETURN(const Json request, hand_.Request(flags));
     return hand_.AnswerOne(request, answerer);
   }
 

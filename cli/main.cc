@@ -29,6 +29,8 @@ class TrainHandOver : public Command {
 
   void Declare(Flags& flags) override { flags_.Declare(flags); }
 
+  FileUse Files() const override { return flags_.Files(); }
+
   Status Run(const Flags& /*flags*/) override {
     const std::string trainer = std::filesystem::read_symlink("/proc/self/exe")
                                     .replace_filename("zimo-train");

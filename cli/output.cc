@@ -13,12 +13,15 @@ Status WriteError() {
 
 }  // namespace
 
+Status Print(std::string_view text) {
+  const bool written =
+      std::fwrite(text.data(), 1, text.size(), stdout) == text.size();
+  return written ? Ok() : WriteError();
+}
+
 Status PrintLine(std::string_view text) {
-  if (std::fwrite(text.data(), 1, text.size(), stdout) != text.size() ||
-      std::fputc('\n', stdout) == EOF) {
-    return WriteError();
-  }
-  return Ok();
+  ZIMO_RETURN_IF_ERROR(Print(text));
+  return Print("\n");
 }
 
 Status FlushOutput() { return std::fflush(stdout) == 0 ? Ok() : WriteError(); }

@@ -9,6 +9,7 @@
 
 namespace zimo {
 
+Status Print(std::string_view text);
 // Adds the newline.
 Status PrintLine(std::string_view text);
 Status FlushOutput();

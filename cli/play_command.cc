@@ -6,6 +6,7 @@
 #include "absl/strings/str_cat.h"
 #include "agents/roster.h"
 #include "base/json.h"
+#include "cli/bots_own_rules.h"
 #include "cli/commands.h"
 #include "cli/exec_flags.h"
 #include "cli/output.h"
@@ -41,8 +42,13 @@ class PlayCommand : public Command {
         "Without --seed, the walls differ on each run.");
   }
 
+  FileUse Files() const override {
+    return {.rules = {rules_}, .agents = {agent_}};
+  }
+
   Status Run(const Flags& flags) override {
-    ZIMO_ASSIGN_OR_RETURN(const Rules rules, LoadRules(rules_));
+    ZIMO_ASSIGN_OR_RETURN(const Rules named, LoadRules(rules_));
+    ZIMO_ASSIGN_OR_RETURN(const Rules rules, RulesForAgents(flags, named, {&agent_, 1}, Coverage::kRequired));
     exec_.interrupted = StopRequested;
     const AgentMaker make = [this](const Rules& room, Coverage coverage) {
       return MakeAgentOrProgram(agent_, room, coverage, exec_);

@@ -29,12 +29,14 @@ std::string DescribeReplay(const Json& /*request*/, const Json& answer) {
                payment["for"].get<std::string>(), ": ",
                WorkingText(payment["working"]));
   };
+  const bool ended = answer.contains("next_dealer");
+  const std::string wins = Join(answer["wins"], ", ", describe_win);
   return Cat(answer["steps"].size(), " steps, ",
-             answer["wins"].empty() ? "drawn"
-                                    : Join(answer["wins"], ", ", describe_win),
-             "; scores ", Join(answer["scores"], " ", signed_points), "; seat ",
-             answer["next_dealer"].get<int>(), " deals next at streak ",
-             answer["next_streak"].get<int>(),
+             wins.empty() ? (ended ? "drawn" : "no win") : wins, "; scores ",
+             Join(answer["scores"], " ", signed_points),
+             ended ? Cat("; seat ", answer["next_dealer"].get<int>(),
+                         " deals next at streak ", answer["next_streak"].get<int>())
+                   : "; the hand has not ended",
              Join(answer["payments"], "", describe_payment));
 }
 
@@ -49,8 +51,12 @@ class ReplayCommand : public Command {
     flags.Examples("  zimo replay hands.jsonl --json");
   }
 
-  Status Run(const Flags& /*flags*/) override {
-    return AnswerFile(path_, {AnswerReplay, json_ ? nullptr : DescribeReplay,
+  FileUse Files() const override {
+    return {.inputs = {path_}, .rules = {rules_}};
+  }
+
+  Status Run(const Flags& flags) override {
+    return AnswerFile(path_, flags.encoding(), {AnswerReplay, json_ ? nullptr : DescribeReplay,
                               rules_, strict_});
   }
 

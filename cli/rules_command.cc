@@ -43,7 +43,11 @@ class RulesCommand : public Command {
         "  zimo rules room.textproto --json");
   }
 
-  Status Run(const Flags& /*flags*/) override {
+  FileUse Files() const override {
+    return {.rules = {rules_}};
+  }
+
+  Status Run(const Flags& flags) override {
     if (rules_.empty() && textproto_) {
       return BadInput("name the rules to print");
     }
@@ -58,7 +62,7 @@ class RulesCommand : public Command {
           "\n`zimo rules PRESET` prints a file in which every rule "
           "can be changed.");
     }
-    ZIMO_ASSIGN_OR_RETURN(const Rules rules, LoadRules(rules_));
+    ZIMO_ASSIGN_OR_RETURN(const Rules rules, LoadRules(rules_, flags.encoding()));
     if (json_) return PrintLine(PrintJson(RulesToJson(rules)));
     return PrintLine(Trim(RulesToTextProto(rules)));
   }

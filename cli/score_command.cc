@@ -56,6 +56,10 @@ class ScoreCommand : public Command {
         "  zimo score wins.jsonl --json");
   }
 
+  FileUse Files() const override {
+    return hand_.Files();
+  }
+
   Status Run(const Flags& flags) override {
     const Answerer answerer = {AnswerScore, DescribeScore, {}};
     if (hand_.NamesFile()) {
@@ -67,7 +71,7 @@ class ScoreCommand : public Command {
           "--tile, --how, --with-dealer, --streak and --hits describe one "
           "hand, not a file");
     }
-    ZIMO_ASSIGN_OR_RETURN(Json request, hand_.Request());
+    ZIMO_ASSIGN_OR_RETURN(Json request, hand_.Request(flags));
     request.update(Json{{"tile", tile_},
                         {"with_dealer", with_dealer_},
                         {"streak", streak_},

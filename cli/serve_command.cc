@@ -18,6 +18,7 @@
 #include "cli/exec_flags.h"
 #include "cli/hangup_signal.h"
 #include "cli/output.h"
+#include "cli/output_file.h"
 #include "cli/stop_signal.h"
 #include "env/query/hand_query_json.h"
 #include "serve/capacity.h"
@@ -93,8 +94,23 @@ class ServeCommand : public Command {
         "  zimo serve --http 8080 --agent vip=vip.zimo --agent pretrained");
   }
 
+  FileUse Files() const override {
+    FileUse use = {.rules = {rules_}, .outputs = {logs_.errors, logs_.decisions}};
+    if (http_.empty()) use.inputs = {"-"};
+    for (const std::string& agent : agents_) {
+      use.agents.push_back(SourceOf(agent, exec_).agent);
+    }
+    return use;
+  }
+
   Status Run(const Flags& flags) override {
     CatchHangups();
+    for (std::string* log : {&logs_.errors, &logs_.decisions}) {
+      if (IsStandardOutput(*log)) *log = "/dev/stdout";
+      if (!HasPackedName(*log)) continue;
+      return BadInput("a log is written a line at a time, so ", *log,
+                      " would not be compressed; compress it on rotation");
+    }
     if (agents_.empty()) agents_ = {"pretrained"};
     for (const std::string& agent : agents_) {
       options_.agents.push_back(SourceOf(agent, exec_));
@@ -110,7 +126,7 @@ class ServeCommand : public Command {
     CatchStopSignals();
     const HangupWatcher watcher([this] { Reload(); });
     const Query decide = std::bind_front(&ServeCommand::Decide, this);
-    return flags.Given("--http") ? ServeHttp(decide) : ServeLines(decide);
+    return flags.Given("--http") ? ServeHttp(decide) : ServeLines(decide, flags.encoding());
   }
 
  private:
@@ -145,15 +161,16 @@ class ServeCommand : public Command {
     return answer;
   }
 
-  Status ServeLines(const Query& decide) const {
-    ZIMO_ASSIGN_OR_RETURN(JsonReader reader, JsonReader::Open("-"));
-    reader.AnswerPromptly();
+  Status ServeLines(const Query& decide, const std::string& encoding) const {
+    ZIMO_ASSIGN_OR_RETURN(Stream input, OpenFile("-"));
+    JsonReader reader(std::move(input), encoding);
     while (!StopRequested()) {
-      auto entry = reader.Next();
+      const auto entry = reader.NextLine();
       if (!entry) break;
-      StatusOr<Json> answer = Ask(decide, entry->json);
+      StatusOr<Json> request = ParseJson(entry->text);
+      StatusOr<Json> answer = Ask(decide, request);
       if (!answer.ok()) {
-        answer = ErrorJson(entry->json, answer.status());
+        answer = ErrorJson(request, answer.status());
         (*answer)["line"] = entry->line;
         monitor_->Failed(*answer);
       }

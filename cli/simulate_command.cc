@@ -6,10 +6,11 @@
 
 #include "absl/strings/str_cat.h"
 #include "agents/roster.h"
-#include "base/file.h"
+#include "cli/bots_own_rules.h"
 #include "cli/commands.h"
 #include "cli/exec_flags.h"
 #include "cli/output.h"
+#include "cli/output_file.h"
 #include "cli/progress.h"
 #include "cli/stop_signal.h"
 #include "env/table/match.h"
@@ -32,7 +33,7 @@ class SimulateCommand : public Command {
                  "Hands to play, in matches by the dealer rule");
     flags.Text("--format", format_, "record, or log for a game server's form");
     flags.Seed(seed_);
-    flags.Text("--out", out_, "The JSON Lines file to write, or - to print it");
+    flags.Text("--out", out_, "The JSON Lines file to write, perhaps .gz; or - to print it");
     flags.Require("--out");
     flags.AnyRules(any_rules_);
     DeclareExecFlags(flags, exec_);
@@ -43,25 +44,29 @@ class SimulateCommand : public Command {
         "greedy --out -");
   }
 
-  Status Run(const Flags& /*flags*/) override {
+  FileUse Files() const override {
+    return {.rules = {rules_}, .agents = agents_, .outputs = {out_}};
+  }
+
+  Status Run(const Flags& flags) override {
     format_ = Lowercase(format_);
     if (format_ != "record" && format_ != "log") {
       return BadInput("unknown format ", Quoted(format_),
                       "; choose from record, log");
     }
-    ZIMO_ASSIGN_OR_RETURN(const Rules rules, LoadRules(rules_));
+    ZIMO_ASSIGN_OR_RETURN(const Rules named, LoadRules(rules_, flags.encoding()));
+    ZIMO_ASSIGN_OR_RETURN(const Rules rules, RulesForAgents(flags, named, agents_, CoverageFor(any_rules_)));
     ZIMO_ASSIGN_OR_RETURN(const Room room, Room::Create(rules));
     ZIMO_ASSIGN_OR_RETURN(const Seats seats, SeatAgents(rules));
-    if (out_ == "-") return Play(room, seats, PrintLine);
+    if (IsStandardOutput(out_)) return Play(room, seats, PrintLine);
 
     CatchStopSignals();
-    ZIMO_ASSIGN_OR_RETURN(AtomicFile file, AtomicFile::Create(out_));
+    ZIMO_ASSIGN_OR_RETURN(const auto file, OutputFile::Create(out_));
     ZIMO_RETURN_IF_ERROR(Play(room, seats, [&](std::string_view line) {
       if (StopRequested()) return Failure("stopped; ", out_, " is unchanged");
-      return file.Write(absl::StrCat(line, "\n"));
+      return file->Write(absl::StrCat(line, "\n"));
     }));
-    ZIMO_RETURN_IF_ERROR(file.Commit());
-    if (out_ == "/dev/stdout") return Ok();
+    ZIMO_RETURN_IF_ERROR(file->Commit());
     return PrintLine(
         json_ ? PrintJson({{"hands", hands_}, {"out", out_}})
               : absl::StrCat("Recorded ", hands_, " hands in ", out_));

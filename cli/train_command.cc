@@ -10,13 +10,15 @@
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_format.h"
-#include "base/charset.h"
 #include "base/json.h"
 #include "cli/output.h"
 #include "cli/progress.h"
 #include "cli/stop_signal.h"
 #include "cli/train_flags.h"
 #include "cli/train_summary.h"
+#include "env/rules/rules_json.h"
+#include "proto/rules_file.h"
+#include "proto/text_proto.h"
 #include "training/config.h"
 #include "training/run/run.h"
 
@@ -43,9 +45,11 @@ class TrainCommand : public Command {
 
   void Declare(Flags& flags) override { flags_.Declare(flags); }
 
+  FileUse Files() const override { return flags_.Files(); }
+
   Status Run(const Flags& given) override {
     RunRequest request = {
-        .changes = {}, .folder = flags_.out, .resume = flags_.resume};
+        .changes = {}, .folder = flags_.out, .resume = flags_.resume, .needs_logs = flags_.learning == Learning::kFromLogs};
     ZIMO_ASSIGN_OR_RETURN(request.changes, Changes(given));
     if (flags_.print_config) return PrintConfig(request.changes);
 
@@ -69,18 +73,25 @@ class TrainCommand : public Command {
  private:
   // The config file, then each --set, then the other flags.
   StatusOr<TrainConfig> Changes(const Flags& given) const {
+    const std::string settings_encoding =
+        flags_.learning == Learning::kFromLogs ? "" : given.encoding();
     TrainConfig config;
     if (given.Given("--config")) {
-      ZIMO_ASSIGN_OR_RETURN(config, ReadConfig(flags_.config));
+      ZIMO_ASSIGN_OR_RETURN(config, ReadConfig(flags_.config, settings_encoding));
     }
     for (const std::string& bytes : flags_.overrides) {
       ZIMO_ASSIGN_OR_RETURN(const std::string text,
-                            DecodeText(bytes).In("--set"));
+                            ReadSettings(StreamOf("--set", bytes)));
       ZIMO_ASSIGN_OR_RETURN(const TrainConfig changes,
                             ParseConfig(text).In("--set"));
       Overlay(changes, config);
     }
     if (given.Given("--rules")) config.set_rules(flags_.rules);
+    if (given.Given("--encoding")) config.set_encoding(given.encoding());
+    if (!settings_encoding.empty() && IsRulesPath(config.rules())) {
+      ZIMO_ASSIGN_OR_RETURN(const Rules rules, LoadRules(config.rules(), settings_encoding));
+      config.set_rules(PrintJson(RulesToJson(rules)));
+    }
     if (given.Given("--all-rooms")) config.set_all_rooms(flags_.all_rooms);
     if (given.Given("--minutes")) config.set_minutes(flags_.minutes);
     if (given.Given("--steps")) config.set_steps(flags_.steps);

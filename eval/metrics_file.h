@@ -17,7 +17,7 @@ inline constexpr int kMetricsFormatVersion = 1;
 
 // Visits each entry in order. Only the last may be broken, and is left out: the
 // run may be writing it now, or have been killed while it did.
-Status ReadMetrics(const std::string& path,
+Status ReadMetrics(const std::string& path, const std::string& encoding,
                    const std::function<void(const Json& entry)>& visit);
 
 }  // namespace zimo

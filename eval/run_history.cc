@@ -27,7 +27,8 @@ double RunHistory::Sample::Figure(const std::string& name) const {
   return found == figures.end() ? 0 : found->second;
 }
 
-StatusOr<RunHistory> ReadRunHistory(const std::string& folder) {
+StatusOr<RunHistory> ReadRunHistory(const std::string& folder,
+ const std::string& encoding) {
   RunHistory history = {folder, {}, {}, ReadRunSettings(folder)};
   const auto add_look = [&history](const Json& entry) {
     std::map<std::string, double> top = NumbersIn(&entry);
@@ -42,7 +43,7 @@ StatusOr<RunHistory> ReadRunHistory(const std::string& folder) {
          NumbersIn(JsonFields(*strength).Find("pattern_rates"))});
   };
   ZIMO_RETURN_IF_ERROR(
-      ReadMetrics(std::filesystem::path(folder) / kMetricsFile, add_look));
+      ReadMetrics(std::filesystem::path(folder) / kMetricsFile, encoding, add_look));
   if (history.strength.empty()) {
     return BadInput(folder, " has not measured its strength yet");
   }

@@ -30,7 +30,8 @@ struct RunHistory {
   RunSettings settings;
 };
 
-StatusOr<RunHistory> ReadRunHistory(const std::string& folder);
+StatusOr<RunHistory> ReadRunHistory(const std::string& folder,
+ const std::string& encoding);
 
 }  // namespace zimo
 

@@ -5,6 +5,7 @@
 #include <functional>
 #include <utility>
 
+#include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
 #include "env/rules/presets.h"
@@ -12,33 +13,44 @@
 namespace zimo {
 namespace {
 
+constexpr std::size_t kMostFaultsListed = 20;
 constexpr std::size_t kMostRoomsSampled = 8;
 // Of the logs that agree, and as many of those that do not.
 constexpr std::size_t kSampleLogs = 200;
 
 }  // namespace
 
-std::string DescribeDisagreement(const LoggedHand& hand) {
-  if (!hand.verdict.disagreement) return "";
-  const Disagreement& fault = *hand.verdict.disagreement;
-  return absl::StrCat(hand.path, ", line ", hand.line,
-                      fault.event ? absl::StrCat(", event ", *fault.event) : "",
-                      ": ", fault.why);
-}
-
-void AuditSummary::Add(const LoggedHand& hand) {
+bool AuditSummary::Add(const LoggedHand& hand) {
   const Verdict& verdict = hand.verdict;
-  ++hands_;
-  if (verdict.disagreement) {
-    Cause& cause = causes_[verdict.disagreement->cause];
-    if (cause.hands++ == 0) cause.first = DescribeDisagreement(hand);
-  } else {
+  ++(hand.readable ? hands_ : unreadable_);
+  AddToSample(hand);
+  if (!verdict.disagreement) {
     ++agreed_;
     cut_short_ += !verdict.complete;
     unchecked_ += verdict.complete && !verdict.scores_checked;
     unknown_passes_ += std::ranges::count(verdict.unknown, true);
+    return false;
   }
-  AddToSample(hand);
+  Cause& cause = causes_[verdict.disagreement->cause];
+  if (cause.hands++ == 0) cause.first = DescribeDisagreement(hand);
+  if (first_fault_.empty()) first_fault_ = cause.first;
+  if (listed_.size() == kMostFaultsListed) return false;
+  // Two lines that are unreadable for one reason differ in a time or a column.
+  std::string words = verdict.disagreement->why;
+  if (!hand.readable) std::erase_if(words, absl::ascii_isdigit);
+  return listed_.insert(words).second;
+}
+
+Status AuditSummary::status() const {
+  std::vector<std::string> faults;
+  if (agreed_ < hands_) {
+    faults.push_back(Cat(hands_ - agreed_, " of ", hands_, " hands disagree"));
+  }
+  if (unreadable_ > 0) {
+    faults.push_back(Cat(unreadable_, " line(s) cannot be read"));
+  }
+  if (faults.empty()) return Ok();
+  return BadInput(Join(faults, " and "), "; the first is ", first_fault_);
 }
 
 // A room gets a sample at its first disagreement.

@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <map>
 #include <memory>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -14,15 +15,15 @@
 
 namespace zimo {
 
-// As in "hands.jsonl, line 3, event 17: seat 2 plays chow 3m, but ...".
-std::string DescribeDisagreement(const LoggedHand& hand);
-
 class AuditSummary {
  public:
-  void Add(const LoggedHand& hand);
+  // Gives whether the hand has a fault that is worth a line of its own: one of
+  // the first few, and not in the same words as an earlier one.
+  bool Add(const LoggedHand& hand);
 
-  std::int64_t hands() const { return hands_; }
-  std::int64_t disagreements() const { return hands_ - agreed_; }
+  bool empty() const { return hands_ + unreadable_ == 0; }
+  // How many hands disagree and how many lines cannot be read, and the first.
+  Status status() const;
 
   // With disagreements it looks for their rule, which takes a second or so.
   std::string Text() const;
@@ -41,6 +42,9 @@ class AuditSummary {
 
   std::int64_t hands_ = 0;
   std::int64_t agreed_ = 0;
+  std::int64_t unreadable_ = 0;
+  std::string first_fault_;
+  std::set<std::string> listed_;
   std::int64_t cut_short_ = 0;
   std::int64_t unchecked_ = 0;
   std::int64_t unknown_passes_ = 0;

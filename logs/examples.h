@@ -16,7 +16,7 @@ inline constexpr unsigned kEverySeat = (1U << kMaxPlayers) - 1;
 struct Example {
   SeatView view;  // Give it to an encoder. Its legal() is the mask.
   Action action;
-  // The action is an inferred pass that may have been an outbid claim.
+  // The log does not tell whether the seat passed or was outbid.
   bool unknown = false;
   // What the seat is paid from now to the hand's end, if the log tells.
   std::optional<Points> points = {};
@@ -27,8 +27,7 @@ template <typename Visit>
 void ForEachExample(const Room& room, const Verdict& verdict, unsigned seats,
                     Visit visit) {
   const Record& record = verdict.record;
-  Table end(room, record.deal);
-  for (const Action action : record.actions) end.Apply(action);
+  const Table end = PlayRecord(room, record);
 
   Table table(room, record.deal);
   for (std::size_t step = 0; step < record.actions.size(); ++step) {

@@ -1,5 +1,6 @@
 #include "logs/log.h"
 
+#include <algorithm>
 #include <cstdint>
 
 #include "absl/strings/numbers.h"
@@ -22,6 +23,32 @@ StatusOr<std::vector<Tile>> ReadLogTiles(const Json& tiles,
   return read;
 }
 
+// Protobuf's JSON may write 0 for a field that is not set.
+int IntOrUnset(JsonFields& fields, std::string_view name, int low, int high) {
+  const Json* value = fields.Find(name);
+  if (value == nullptr || ReadLogNumber(*value) == 0) return 0;
+  return fields.Int(name, low, high);
+}
+
+// These faults spoil every hand of a file, so they get their remedy.
+Status CheckSeats(const LogText& text, const Log& log) {
+  if (log.events.empty()) return Ok();
+  const auto is_discard = [](const LogEvent& event) {
+    return !event.is_draw() && event.action.kind() == ActionKind::kDiscard;
+  };
+  if (!text.names_a_seat &&
+      std::any_of(log.events.begin(), log.events.end() - 1, is_discard)) {
+    return BadInput("events: none has a `seat`; give each its seat, from 0");
+  }
+  const auto [first, last] =
+      std::ranges::minmax(log.events, {}, &LogEvent::seat);
+  if (first.seat > 0 && last.seat == log.hands.size()) {
+    return BadInput("the seats are numbered from 1, but Zimo numbers them ",
+                    "from 0; take 1 from each `seat` and from `dealer`");
+  }
+  return Ok();
+}
+
 void ReadOptionalFields(JsonFields& fields, const TileCodes& codes, Log& log) {
   const auto tile = [&](std::string_view name) {
     const Json* value = fields.Find(name);
@@ -31,8 +58,8 @@ void ReadOptionalFields(JsonFields& fields, const TileCodes& codes, Log& log) {
   };
   log.indicator = tile("indicator");
   log.lower_indicator = tile("lower_indicator");
-  log.jing_roll = fields.Int("jing_roll", 2, 12, 0);
-  log.exchange_to = fields.Int("exchange_to", 1, kMaxPlayers - 1, 0);
+  log.jing_roll = IntOrUnset(fields, "jing_roll", 2, 12);
+  log.exchange_to = IntOrUnset(fields, "exchange_to", 1, kMaxPlayers - 1);
   if (const Json* tiles = fields.Find("bonus_tiles")) {
     log.bonus_tiles = fields.Take("bonus_tiles", ReadLogTiles(*tiles, codes));
   }
@@ -40,27 +67,40 @@ void ReadOptionalFields(JsonFields& fields, const TileCodes& codes, Log& log) {
     log.players.push_back(player.is_string() ? player.get<std::string>()
                                              : PrintJson(player));
   }
-  for (const Json& score : fields.List("scores")) {
-    const std::optional<std::int64_t> points = AsInteger(score);
-    if (!points) fields.Fail("scores", "must be whole numbers");
-    log.scores.push_back(points.value_or(0));
+  if (!log.players.empty() && log.players.size() != log.hands.size()) {
+    fields.Fail("players", Cat("has ", log.players.size(), ", for ",
+                               log.hands.size(), " hands"));
   }
-  const auto check_count = [&](std::string_view name, std::size_t count) {
-    if (count == 0 || count == log.hands.size()) return;
-    fields.Fail(name, Cat("has ", count, ", for ", log.hands.size(), " hands"));
-  };
-  check_count("players", log.players.size());
-  check_count("scores", log.scores.size());
 }
 
 }  // namespace
 
+StatusOr<std::vector<Points>> ReadScores(const Json& entry, int seats) {
+  JsonFields fields(entry);
+  std::vector<Points> scores;
+  for (const Json& score : fields.List("scores")) {
+    const std::optional<std::int64_t> points = ReadLogNumber(score);
+    if (!points) fields.Fail("scores", "must be whole numbers");
+    scores.push_back(points.value_or(0));
+  }
+  if (!scores.empty() && std::ssize(scores) != seats) {
+    fields.Fail("scores", Cat("has ", scores.size(), ", for ", seats, " hands"));
+  }
+  ZIMO_RETURN_IF_ERROR(fields.status());
+  return scores;
+}
+
+std::optional<std::int64_t> ReadLogNumber(const Json& number) {
+  if (!number.is_string()) return AsInteger(number);
+  std::int64_t read = 0;
+  if (!absl::SimpleAtoi(number.get_ref<const std::string&>(), &read)) return {};
+  return read;
+}
+
 StatusOr<Tile> ReadLogTile(const Json& tile, const TileCodes& codes) {
-  std::optional<std::int64_t> code = AsInteger(tile);
-  if (tile.is_string()) {
-    const auto& text = tile.get_ref<const std::string&>();
-    code = ParseInteger(text);
-    if (!code) return ParseTile(text);
+  const std::optional<std::int64_t> code = ReadLogNumber(tile);
+  if (!code && tile.is_string()) {
+    return ParseTile(tile.get_ref<const std::string&>());
   }
   if (!code) {
     return BadInput("a tile is text or a number, not ", tile.type_name());
@@ -80,13 +120,16 @@ StatusOr<Log> ReadLog(const LogText& text, const TileCodes& codes) {
     log.hands.push_back(fields.Take("hands", ReadLogTiles(hand, codes)));
   }
   log.dealership = {
-      static_cast<Seat>(fields.Int("dealer", 0, kMaxPlayers - 1, 0)),
-      fields.Int("streak", 1, kMaxStreak, 1)};
+      static_cast<Seat>(fields.Int("dealer", 0, kMaxPlayers, 0)),
+      std::max(1, IntOrUnset(fields, "streak", 1, kMaxStreak))};
   ReadOptionalFields(fields, codes, log);
   if (!text.events) fields.Fail("events", "must be a list");
   ZIMO_RETURN_IF_ERROR(fields.status());
   ZIMO_RETURN_IF_ERROR(text.bad_event);
   log.events = text.events.value_or(log.events);
+  ZIMO_RETURN_IF_ERROR(CheckSeats(text, log));
+  ZIMO_ASSIGN_OR_RETURN(
+      log.scores, ReadScores(text.fields, static_cast<int>(log.hands.size())));
   return log;
 }
 

@@ -28,6 +28,7 @@ struct LogEvent {
   Seat seat = 0;
   Tile drawn = kNoTile;
   Action action = {};  // Unless it is a draw.
+  Tile won_on = kNoTile;  // If a win names its tile.
 };
 
 // Reading checks the form alone. Whether the rules allow it is for the referee.
@@ -53,11 +54,19 @@ struct LogText {
   std::optional<std::vector<LogEvent>> events;
   // Of the first event that could not be read. `events` stops before it.
   Status bad_event;
+  // Protobuf's JSON leaves out a seat of 0, but not every seat.
+  bool names_a_seat = false;
 };
 
 // Fails only for text that is not JSON.
 StatusOr<LogText> ParseLogText(std::string_view text, const TileCodes& codes);
 StatusOr<Log> ReadLog(const LogText& text, const TileCodes& codes);
+
+// A log's or a record's `scores`: none, or one for each seat.
+StatusOr<std::vector<Points>> ReadScores(const Json& entry, int seats);
+
+// A whole number, which may be in quotes.
+std::optional<std::int64_t> ReadLogNumber(const Json& number);
 
 // A tile as text or as one of the host's numbers.
 StatusOr<Tile> ReadLogTile(const Json& tile, const TileCodes& codes);

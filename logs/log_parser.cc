@@ -39,17 +39,19 @@ class EventFields {
   explicit EventFields(const TileCodes& codes) : codes_(codes) {}
 
   void Clear() {
-    seat_ = tile_ = nullptr;
+    seat_ = tile_ = draw_ = nullptr;
     drawn_ = kNoTile;
     action_.clear();
-    bad_draw_ = Ok();
   }
+
+  bool names_a_seat() const { return !seat_.is_null(); }
 
   void SetText(std::string_view key, const std::string& text) {
     if (absl::EqualsIgnoreCase(key, "action")) {
       action_ = text;
       return;
     }
+    if (text.empty()) return;
     const auto& tiles = Spellings::Get().tiles;
     const auto tile = key == "draw" ? tiles.find(text) : tiles.end();
     if (tile == tiles.end()) return Set(key, text);
@@ -65,58 +67,79 @@ class EventFields {
     } else if (absl::EqualsIgnoreCase(key, "action")) {
       action_ = PrintJson(value);
     } else if (absl::EqualsIgnoreCase(key, "draw")) {
-      const StatusOr<Tile> tile = ReadLogTile(value, codes_).In("draw");
-      bad_draw_ = tile.status();
-      if (tile.ok()) drawn_ = *tile;
+      draw_ = std::move(value);
     }
   }
 
+  // Protobuf's JSON may leave out a 0, or write one for a field that is not set.
   StatusOr<LogEvent> Event() const {
-    const std::int64_t seat = AsInteger(seat_).value_or(-1);
-    if (seat < 0 || seat >= kMaxPlayers) {
+    const std::int64_t seat =
+        names_a_seat() ? ReadLogNumber(seat_).value_or(-1) : 0;
+    // The seat beyond the last gets a better message once all have been seen.
+    if (seat < 0 || seat > kMaxPlayers) {
       return BadInput("seat: must be from 0 to 3, not ",
                       Quoted(PrintJson(seat_)));
     }
-    ZIMO_RETURN_IF_ERROR(bad_draw_);
-    if ((drawn_ == kNoTile) == action_.empty()) {
+    LogEvent event = {static_cast<Seat>(seat), drawn_};
+    if (!draw_.is_null() && (action_.empty() || ReadLogNumber(draw_) != 0)) {
+      ZIMO_ASSIGN_OR_RETURN(event.drawn, ReadLogTile(draw_, codes_).In("draw"));
+    }
+    if (event.is_draw() != action_.empty()) {
       return BadInput("it needs either a draw or an action");
     }
-    LogEvent event = {static_cast<Seat>(seat), drawn_};
-    if (!event.is_draw()) {
-      ZIMO_ASSIGN_OR_RETURN(event.action, ReadAction());
-    }
+    if (!event.is_draw()) ZIMO_RETURN_IF_ERROR(ReadAction(event));
     return event;
   }
 
  private:
   // The tile may be the host's number, in the text or in a field of its own.
-  StatusOr<Action> ReadAction() const {
+  Status ReadAction(LogEvent& event) const {
     const auto& actions = Spellings::Get().actions;
-    if (const auto known = actions.find(action_); known != actions.end()) {
-      return known->second;
+    const auto known = actions.find(action_);
+    const StatusOr<Action> whole =
+        known != actions.end() ? known->second : ParseAction(action_);
+    if (whole.ok()) {
+      event.action = *whole;
+      if (*whole != Action::Win() || tile_.is_null() ||
+          ReadLogNumber(tile_) == 0) {
+        return Ok();
+      }
+      ZIMO_ASSIGN_OR_RETURN(event.won_on, ReadLogTile(tile_, codes_));
+      return Ok();
     }
-    const std::size_t space = action_.find(' ');
+
+    const std::string_view text = Trim(action_);
+    const std::string word = Lowercase(text.substr(0, text.find(' ')));
     const Json tile =
-        space == std::string::npos ? tile_ : Json(action_.substr(space + 1));
-    const bool numbered =
-        tile.is_string() && ParseInteger(tile.get_ref<const std::string&>());
-    if (StatusOr<Action> plain = ParseAction(action_);
-        plain.ok() || tile.is_null() ||
-        (space != std::string::npos && !numbered)) {
-      return plain;
+        word.size() == text.size() ? tile_ : Json(text.substr(word.size() + 1));
+    if (tile.is_null()) return whole.status();
+    if (const StatusOr<Action> bare = ParseAction(word); bare.ok()) {
+      event.action = *bare;
+      ZIMO_ASSIGN_OR_RETURN(event.won_on, ReadLogTile(tile, codes_));
+      return Ok();
     }
-    ZIMO_ASSIGN_OR_RETURN(const Tile named, ReadLogTile(tile, codes_));
-    const std::string word = Lowercase(action_.substr(0, space));
-    if (word == "void" && !IsHonour(named)) return Action::Void(GroupOf(named));
-    return ParseAction(Cat(word, " ", TileText(named)));
+    const StatusOr<Tile> named = ReadLogTile(tile, codes_);
+    if (!named.ok() && (!tile.is_string() || ReadLogNumber(tile))) {
+      return named.status();
+    }
+    if (named.ok() && word == "void" && !IsHonour(*named)) {
+      event.action = Action::Void(GroupOf(*named));
+      return Ok();
+    }
+    // What is not a tile may be a suit, or all of a meld.
+    ZIMO_ASSIGN_OR_RETURN(
+        event.action,
+        ParseAction(Cat(word, " ",
+                        named.ok() ? TileText(*named) : tile.get<std::string>())));
+    return Ok();
   }
 
   const TileCodes& codes_;
   Json seat_;
   Json tile_;
-  Tile drawn_ = kNoTile;
+  Json draw_;             // Unless it is spelt as Zimo prints it.
+  Tile drawn_ = kNoTile;  // If it is.
   std::string action_;
-  Status bad_draw_;
 };
 
 // The library calls these as it reads. Returning false refuses the text.
@@ -193,6 +216,7 @@ class LogParser {
     if (events_depth_ == 0) {
       open_.pop_back();
     } else if (events_depth_-- == kInEvent) {
+      result_.names_a_seat |= event_.names_a_seat();
       AddEvent(event_.Event());
     }
     return true;
@@ -219,6 +243,12 @@ StatusOr<LogText> ParseLogText(std::string_view text, const TileCodes& codes) {
       Json::sax_parse(text, &parser, Json::input_format_t::json,
                       /*strict=*/true, /*ignore_comments=*/true)) {
     return std::move(parser.result());
+  }
+  if (const std::size_t brace = text.find('{');
+      brace != 0 && brace != text.npos && ParseJson(text.substr(brace)).ok()) {
+    return BadInput(Quoted(text.substr(0, brace)),
+                    " comes before the JSON; cut it from each line, as with ",
+                    "sed 's/^[^{]*//'");
   }
   // It has the same limits, and says which was broken.
   ZIMO_RETURN_IF_ERROR(ParseJson(text).status());

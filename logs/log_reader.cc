@@ -1,10 +1,12 @@
 #include "logs/log_reader.h"
 
+#include <algorithm>
 #include <atomic>
 #include <filesystem>
 #include <system_error>
 #include <utility>
 
+#include "base/input_file.h"
 #include "env/query/json_fields.h"
 
 namespace zimo {
@@ -13,6 +15,32 @@ namespace {
 constexpr std::size_t kBatchEntries = 512;
 constexpr std::size_t kBatchBytes = std::size_t{8} << 20;
 constexpr std::size_t kMostRoomsKept = 512;
+
+// Those in a folder come in the order of their paths, without hidden ones.
+Status AddFiles(const std::string& path, std::vector<std::string>& files) {
+  namespace fs = std::filesystem;
+  std::error_code error;
+  if (path != "-" && !fs::exists(path, error)) {
+    return BadInput("cannot read ", path, ": no such file");
+  }
+  if (path == "-" || !fs::is_directory(path, error)) {
+    files.push_back(path);
+    return Ok();
+  }
+  std::set<std::string> found;
+  for (fs::recursive_directory_iterator entry(path, error);
+       !error && entry != end(entry); entry.increment(error)) {
+    if (entry->path().filename().string().starts_with('.')) {
+      entry.disable_recursion_pending();
+    } else if (std::error_code ignored; entry->is_regular_file(ignored)) {
+      found.insert(entry->path());
+    }
+  }
+  if (error) return BadInput("cannot read ", path, ": ", error.message());
+  if (found.empty()) return BadInput(path, ": the folder holds no files");
+  files.insert(files.end(), found.begin(), found.end());
+  return Ok();
+}
 
 }  // namespace
 
@@ -25,10 +53,18 @@ unsigned LoggedHand::SeatsOf(const std::set<std::string>& players) const {
   return seats;
 }
 
+std::string DescribeDisagreement(const LoggedHand& hand) {
+  if (!hand.verdict.disagreement) return "";
+  const Disagreement& fault = *hand.verdict.disagreement;
+  return Cat(hand.path, ", line ", hand.line,
+             fault.event ? Cat(", event ", *fault.event) : "", ": ", fault.why);
+}
+
 LoggedHand HandReader::Read(std::string_view text) {
   LoggedHand hand;
   std::optional<int> event;
   if (const Status read = ReadInto(text, hand, event); !read.ok()) {
+    hand.readable = false;
     hand.verdict.disagreement = {event, "a line that cannot be read",
                                  read.message()};
   }
@@ -42,12 +78,17 @@ Status HandReader::ReadInto(std::string_view text, LoggedHand& hand,
   const JsonFields fields(parsed.fields);
   ZIMO_RETURN_IF_ERROR(fields.status());
   if (const Json* id = fields.Find("id")) hand.id = *id;
+  if (!options_.rules && !fields.Has("rules")) {
+    return BadInput("rules: is missing; name them in each hand, or for all ",
+                    "hands with --rules");
+  }
   ZIMO_ASSIGN_OR_RETURN(hand.room, RoomOf(parsed.fields));
   if (!parsed.events && fields.Has("wall")) {
-    ZIMO_ASSIGN_OR_RETURN(hand.verdict.record,
+    ZIMO_ASSIGN_OR_RETURN(Record record,
                           RecordFromJson(*hand.room, parsed.fields));
-    hand.verdict.unknown.resize(hand.verdict.record.actions.size());
-    hand.verdict.complete = hand.verdict.scores_known = true;
+    ZIMO_ASSIGN_OR_RETURN(const std::vector<Points> scores,
+                          ReadScores(parsed.fields, hand.room->players()));
+    hand.verdict = Referee(*hand.room, std::move(record), scores);
     return Ok();
   }
   if (parsed.events && !parsed.bad_event.ok()) {
@@ -75,20 +116,26 @@ StatusOr<std::shared_ptr<const Room>> HandReader::RoomOf(const Json& entry) {
 }
 
 StatusOr<std::unique_ptr<LogReader>> LogReader::Open(
-    std::vector<std::string> paths, const LogOptions& options) {
+    const std::vector<std::string>& paths, const LogOptions& options) {
   ZIMO_RETURN_IF_ERROR(CheckThreads(options.threads));
   if (options.shard < 0 || options.shard >= options.shards) {
     return BadInput("there is no shard ", options.shard, " of ",
                     options.shards);
   }
   // A mistyped name is better found now than after an hour of reading.
+  std::vector<std::string> files;
   for (const std::string& path : paths) {
-    std::error_code error;
-    if (path != "-" && !std::filesystem::exists(path, error)) {
-      return BadInput("cannot read ", path, ": no such file");
-    }
+    ZIMO_RETURN_IF_ERROR(AddFiles(path, files));
   }
-  return std::unique_ptr<LogReader>(new LogReader(std::move(paths), options));
+  return std::unique_ptr<LogReader>(new LogReader(std::move(files), options));
+}
+
+StatusOr<std::unique_ptr<LogReader>> LogReader::OpenBytes(
+    std::string name, std::string bytes, const LogOptions& options) {
+  ZIMO_ASSIGN_OR_RETURN(std::unique_ptr<LogReader> reader, Open({}, options));
+  reader->file_.emplace(StreamOf(std::move(name), std::move(bytes)),
+                        options.encoding);
+  return reader;
 }
 
 LogReader::LogReader(std::vector<std::string> paths, const LogOptions& options)
@@ -103,27 +150,55 @@ const LoggedHand* LogReader::Next() {
     if (entries_.empty()) ReadEntries();
     RefereeBatch();
   }
-  return hands_.empty() ? nullptr : &hands_[next_hand_++];
+  if (hands_.empty()) {
+    if (!refused() && unreadable_ > 0 && unreadable_ == entries_seen_) {
+      refusal_ = BadInput("no line can be read as a hand; the first is ",
+                          first_unreadable_);
+    }
+    return nullptr;
+  }
+  const LoggedHand& hand = hands_[next_hand_++];
+  if (!hand.readable && unreadable_++ == 0) {
+    first_unreadable_ = DescribeDisagreement(hand);
+  }
+  return &hand;
+}
+
+Status LogReader::status() const {
+  std::vector<std::string> lines = damage_;
+  if (refused()) lines.push_back(refusal_.message());
+  return lines.empty() ? Ok() : BadInput(Join(lines, "\n"));
 }
 
 void LogReader::ReadEntries() {
   std::size_t bytes = 0;
-  while (status_.ok() && entries_.size() < kBatchEntries &&
-         bytes < kBatchBytes) {
+  while (!refused() && entries_.size() < kBatchEntries && bytes < kBatchBytes) {
     if (!file_) {
       if (next_path_ == paths_.size()) return;
-      StatusOr<JsonReader> file = JsonReader::Open(paths_[next_path_++]);
-      status_ = file.status();
-      if (file.ok()) file_ = *std::move(file);
-    } else if (std::optional<JsonReader::Text> entry = file_->NextText()) {
+      StatusOr<Stream> file = OpenFile(paths_[next_path_++]);
+      refusal_ = file.status();
+      if (file.ok()) file_.emplace(*std::move(file), options_.encoding);
+    } else if (std::optional<JsonReader::Entry> entry = file_->Next()) {
       if (entries_seen_++ % options_.shards != options_.shard) continue;
       bytes += entry->text.size();
-      entries_.push_back(
-          {paths_[next_path_ - 1], entry->line, std::move(entry->text)});
+      entries_.push_back({file_->name(), entry->line, std::move(entry->text)});
     } else {
-      status_ = file_->status();
+      CloseFile(*file_);
       file_.reset();
     }
+  }
+}
+
+void LogReader::CloseFile(const JsonReader& file) {
+  const std::int64_t entries =
+      entries_seen_ - std::exchange(entries_before_file_, entries_seen_);
+  if (file.damaged()) {
+    damage_.push_back(Cat(file.status().message(), "; the ", entries,
+                          " hand(s) before that were read"));
+  } else if (!file.status().ok()) {
+    refusal_ = file.status();
+  } else if (entries == 0) {
+    damage_.push_back(Cat(file.name(), ": it is empty, and holds no hand"));
   }
 }
 

@@ -35,6 +35,7 @@ struct LogOptions {
   // For every hand, whatever rules it names.
   std::optional<Rules> rules = {};
   TileCodes tile_codes = {};
+  std::string encoding = {};  // Of files with no byte-order mark.
   int threads = 1;
   // Reads only every `shards`th entry, from entry `shard`.
   int shard = 0;
@@ -45,7 +46,9 @@ struct LoggedHand {
   // A bit for each seat that one of `players` holds. Empty chooses every seat.
   unsigned SeatsOf(const std::set<std::string>& players) const;
 
-  std::string_view path;
+  // False if it has not even the form of a log or a record.
+  bool readable = true;
+  std::string path;
   std::int64_t line = 0;
   Json id;  // Null if it has none.
   // Null if its rules cannot be read.
@@ -54,6 +57,9 @@ struct LoggedHand {
   std::optional<Log> log;
   Verdict verdict;
 };
+
+// As in "hands.jsonl, line 3, event 17: seat 2 plays chow 3m, but ...".
+std::string DescribeDisagreement(const LoggedHand& hand);
 
 // Referees entries one at a time, and remembers their rooms.
 class HandReader {
@@ -73,17 +79,26 @@ class HandReader {
 
 class LogReader {
  public:
-  // `-` is standard input, and a name that ends in .gz is decompressed.
+  // Each is a file, a folder of them, or `-` for standard input.
   static StatusOr<std::unique_ptr<LogReader>> Open(
-      std::vector<std::string> paths, const LogOptions& options);
+      const std::vector<std::string>& paths, const LogOptions& options);
+  static StatusOr<std::unique_ptr<LogReader>> OpenBytes(
+      std::string name, std::string bytes, const LogOptions& options);
 
-  // Valid until the next call. Null at the end, or if a file cannot be read.
+  // Valid until the next call. Null at the end.
   const LoggedHand* Next();
-  const Status& status() const { return status_; }
+
+  // After the last hand, this has a line for each file that is empty, cut short
+  // or damaged. The whole hands before the damage were given, and so were those
+  // of the other files, unless refused().
+  Status status() const;
+  // Reading stopped at a file that cannot be opened or is past a limit, or not
+  // one line could be read.
+  bool refused() const { return !refusal_.ok(); }
 
  private:
   struct Entry {
-    std::string_view path;
+    std::string path;
     std::int64_t line;
     std::string text;
   };
@@ -91,6 +106,7 @@ class LogReader {
   LogReader(std::vector<std::string> paths, const LogOptions& options);
 
   void ReadEntries();
+  void CloseFile(const JsonReader& file);
   void RefereeBatch();
 
   const std::vector<std::string> paths_;
@@ -100,7 +116,11 @@ class LogReader {
   std::size_t next_path_ = 0;
   std::optional<JsonReader> file_;
   std::int64_t entries_seen_ = 0;
-  Status status_;
+  std::int64_t entries_before_file_ = 0;
+  std::int64_t unreadable_ = 0;
+  std::string first_unreadable_;
+  std::vector<std::string> damage_;
+  Status refusal_;
   std::vector<Entry> entries_;  // Read, and not yet refereed.
   std::vector<LoggedHand> hands_;
   std::size_t next_hand_ = 0;

@@ -1,6 +1,7 @@
 #include "logs/rebuilt_wall.h"
 
 #include <algorithm>
+#include <cstddef>
 #include <span>
 #include <vector>
 
@@ -39,14 +40,18 @@ class WallBuilder {
     return Ok();
   }
 
-  void FillGaps() {
+  WallPlaces FillGaps() {
     std::vector<Tile> rest;
     stock_.AppendTo(rest);
     Random(seed_).Shuffle(std::span(rest));
     auto next = rest.begin();
-    for (Tile& tile : wall_) {
-      if (tile == kNoTile) tile = *next++;
+    WallPlaces gaps;
+    for (std::size_t place = 0; place < wall_.size(); ++place) {
+      if (wall_[place] != kNoTile) continue;
+      wall_[place] = *next++;
+      gaps.set(place);
     }
+    return gaps;
   }
 
  private:
@@ -148,7 +153,7 @@ StatusOr<RebuiltWall> RebuildWall(const Room& room, const Log& log,
     rebuilt.impossible_event = event;
     rebuilt.why = drawn.message();
   }
-  wall.FillGaps();
+  rebuilt.unshown = wall.FillGaps();
   return rebuilt;
 }
 

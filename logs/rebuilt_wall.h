@@ -3,6 +3,7 @@
 #ifndef ZIMO_LOGS_REBUILT_WALL_H_
 #define ZIMO_LOGS_REBUILT_WALL_H_
 
+#include <bitset>
 #include <optional>
 #include <string>
 
@@ -21,9 +22,12 @@ struct LogReading {
   bool win_robs_kong = false;
 };
 
+using WallPlaces = std::bitset<kMaxTiles>;
+
 struct RebuiltWall {
   // The tiles that the log does not show are shuffled.
   Deal deal;
+  WallPlaces unshown;
   // The first event that no wall could give, and why. It is the number of
   // events if the fault is in the bonus tiles.
   std::optional<int> impossible_event;

@@ -12,6 +12,7 @@
 #include "logs/claims.h"
 #include "logs/draws.h"
 #include "logs/rebuilt_wall.h"
+#include "logs/unshown_tiles.h"
 
 namespace zimo {
 namespace {
@@ -28,12 +29,20 @@ std::string EventText(const LogEvent& event) {
                              : Cat(" plays ", ActionText(event.action)));
 }
 
-Disagreement WrongScores(const Room& room, const Log& log,
-                         const Record& record) {
-  const Json result = ResultToJson(room, record);
+Disagreement WrongScores(const Room& room, const Verdict& verdict,
+                         std::span<const Points> scores,
+                         std::optional<int> event) {
+  const Json result = ResultToJson(room, verdict.record);
   std::set<std::string> reasons;
-  std::string why = Cat("the scores are ", PrintJson(log.scores),
+  std::string why = Cat("the scores are ", PrintJson(scores),
                         ", but the rules give ", PrintJson(result["scores"]));
+  if (!verdict.complete) {
+    return {event, "scores for a hand that has not ended",
+            Cat(why, " so far, as the hand has not ended; is a win missing?")};
+  }
+  if (!verdict.scores_known) {
+    why += " with made-up bonus tiles or lower indicator, and no others fit";
+  }
   for (const Json& win : result["wins"]) {
     why += Cat("; seat ", win["seat"].get<int>(), " wins with ",
                PrintJson(win["items"]));
@@ -45,7 +54,7 @@ Disagreement WrongScores(const Room& room, const Log& log,
                payment["to"].get<int>(), " ", payment["points"].get<Points>(),
                " for ", reason, ": ", WorkingText(payment["working"]));
   }
-  return {static_cast<int>(log.events.size()),
+  return {event,
           Cat("other scores, where the rules pay for ",
               reasons.empty() ? "nothing" : Join(reasons, ", ")),
           why};
@@ -71,6 +80,7 @@ class Replay {
     bool going = MatchDraws(first);
     while (going && !table_.done()) going = Step();
     if (going) Finish();
+    if (verdict_.ok()) CheckScores();
     return std::move(verdict_);
   }
 
@@ -112,8 +122,30 @@ class Replay {
     const bool drawn = !log_.scores.empty() && table_.undrawn().empty();
     // A log that stops at an offer does not say that nobody claimed it.
     if (end == count() && !drawn && !AnyClaim()) return false;
-    if (!table_.legal().Has(Action::Pass())) return Unexpected(end);
-    return Play(Action::Pass(), /*inferred=*/true);
+    const Action unsaid = UnsaidAnswer();
+    if (!table_.legal().Has(unsaid)) return Unexpected(end);
+    return Play(unsaid, /*inferred=*/true);
+  }
+
+  // What a seat that logged nothing is taken to have answered. A pass may bar
+  // it from a later win or pung, or be no choice at all. So where it could have
+  // made a claim that was outbid, that claim is assumed, which bars nothing.
+  Action UnsaidAnswer() const {
+    const Rules& rules = room_.rules();
+    const ActionSet& legal = table_.legal();
+    const auto wins = [](const LogEvent& event) {
+      return event.action == Action::Win();
+    };
+    bool won = std::ranges::any_of(answers_, wins);
+    if (won && !rules.multiple_winners && legal.Has(Action::Win())) {
+      return Action::Win();
+    }
+    const Action pung = Action::Pung(table_.public_state().offer.tile);
+    if (!rules.pass_blocks_pung || !legal.Has(pung)) return Action::Pass();
+    for (int index = cursor_, end = EndOfAnswers(); index < end; ++index) {
+      won |= !used_[index] && wins(log_.events[index]);
+    }
+    return won ? pung : Action::Pass();
   }
 
   // Whether a win is on the direct kong that another seat makes of the discard.
@@ -145,6 +177,14 @@ class Replay {
   bool PlayEvent(int index) {
     const LogEvent& event = log_.events[index];
     if (!table_.legal().Has(event.action)) return Unexpected(index);
+    if (event.action == Action::Win() && event.won_on != kNoTile) {
+      const Tile tile = table_.view().PendingWin().tile;
+      if (tile != event.won_on) {
+        return Disagree(index, "a win on another tile",
+                        Cat(EventText(event), " on ", TileText(event.won_on),
+                            ", but the tile is ", TileText(tile)));
+      }
+    }
     used_[index] = true;
     if (table_.public_state().phase == Phase::kTurn) offered_at_ = index;
     return Play(event.action, /*inferred=*/false);
@@ -153,6 +193,7 @@ class Replay {
   bool Play(Action action, bool inferred) {
     const Offer offer = table_.public_state().offer;
     const bool answers = table_.public_state().phase == Phase::kOffer;
+    inferred &= table_.legal().size() > 1;
     if (answers) {
       answers_.push_back({table_.seat_to_act(), kNoTile, action});
       unsaid_.push_back(inferred ? table_.legal() : ActionSet());
@@ -208,21 +249,28 @@ class Replay {
     verdict_.complete = true;
     if (wall_.impossible_event) {
       Disagree(count(), "other bonus tiles", wall_.why);
-      return;
     }
+  }
+
+  // A log that stops early may have scores too, but only those paid so far.
+  void CheckScores() {
     const Rules& rules = room_.rules();
     const bool lacks_bonus_tiles =
         rules.bonus_tiles > 0 && !table_.outcome().drawn() &&
         !table_.bonus_tiles().empty() &&
         (!log_.bonus_tiles || log_.bonus_tiles->empty());
-    verdict_.scores_known =
-        !lacks_bonus_tiles &&
-        (!rules.lower_jing || log_.lower_indicator != kNoTile);
-    verdict_.scores_checked = verdict_.scores_known && !log_.scores.empty();
-    if (verdict_.scores_checked &&
-        !std::ranges::equal(
-            log_.scores, std::span(table_.scores()).first(room_.players()))) {
-      verdict_.disagreement = WrongScores(room_, log_, verdict_.record);
+    const bool lacks_tiles =
+        lacks_bonus_tiles ||
+        (rules.lower_jing && log_.lower_indicator == kNoTile);
+    verdict_.scores_known = verdict_.complete && !lacks_tiles;
+    if (log_.scores.empty()) return;
+    verdict_.scores_checked = verdict_.scores_known;
+    if (const int unused = NextEvent(); unused < count()) {
+      Unexpected(unused);
+    } else if (!HasScores(table_, log_.scores) &&
+               !(lacks_tiles && ChooseUnshownTiles(table_, wall_.unshown,
+                                                   log_.scores, verdict_.record))) {
+      verdict_.disagreement = WrongScores(room_, verdict_, log_.scores, count());
     }
   }
 
@@ -334,6 +382,19 @@ Verdict Referee(const Room& room, const Log& log) {
     if (reach(verdict) > reach(furthest)) furthest = std::move(verdict);
   }
   return furthest;
+}
+
+Verdict Referee(const Room& room, Record record,
+                std::span<const Points> scores) {
+  const Table end = PlayRecord(room, record);
+  Verdict verdict = {.record = std::move(record)};
+  verdict.unknown.resize(verdict.record.actions.size());
+  verdict.complete = verdict.scores_known = end.done();
+  verdict.scores_checked = end.done() && !scores.empty();
+  if (!scores.empty() && !HasScores(end, scores)) {
+    verdict.disagreement = WrongScores(room, verdict, scores, std::nullopt);
+  }
+  return verdict;
 }
 
 }  // namespace zimo

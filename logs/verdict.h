@@ -24,11 +24,12 @@ struct Verdict {
 
   // The hand as far as the log goes and agrees, with a rebuilt wall.
   Record record = {};
-  // For each action: it is an inferred pass, but the seat may really have made
-  // a claim that lost to a stronger one.
+  // For each action: it is inferred, and the log does not tell whether the seat
+  // passed or made a claim that lost to a stronger one.
   std::vector<bool> unknown = {};
   bool complete = false;  // The log reaches the hand's end.
-  // It also has the bonus tiles and the lower indicator, if they count.
+  // It also has the bonus tiles and the lower indicator, if they count. Without
+  // them, the wall has made-up ones that give the log's scores.
   bool scores_known = false;
   bool scores_checked = false;  // And it has scores of its own.
   std::optional<Disagreement> disagreement = {};

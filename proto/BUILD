@@ -24,7 +24,7 @@ cc_library(
     visibility = USERS,
     deps = [
         "//base",
-        "//base:charset",
+        "//base:input_file",
         "@conda//:protobuf",
     ],
 )

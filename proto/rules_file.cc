@@ -45,10 +45,15 @@ std::string PatternsText(const Rules& rules) {
 
 }  // namespace
 
-StatusOr<Rules> LoadRules(const std::string& name) {
-  const bool is_path = name.find_first_of("./") < name.find_first_of(":{");
-  if (!is_path) return ParseRules(name);
-  ZIMO_ASSIGN_OR_RETURN(const std::string text, ReadSettingsFile(name));
+bool IsRulesPath(std::string_view name) {
+  return name.find_first_of("./") < name.find_first_of(":{");
+}
+
+StatusOr<Rules> LoadRules(const std::string& name,
+                          const std::string& encoding) {
+  if (!IsRulesPath(name)) return ParseRules(name);
+  ZIMO_ASSIGN_OR_RETURN(const std::string text,
+                        ReadSettingsFile(name, encoding));
   if (!absl::EndsWithIgnoreCase(name, ".json") &&
       !Trim(text).starts_with('{')) {
     return RulesFromTextProto(text).In(name);

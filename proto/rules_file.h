@@ -13,7 +13,9 @@
 namespace zimo {
 
 // A preset string, a rules object's JSON, or a rules file's path.
-StatusOr<Rules> LoadRules(const std::string& name);
+StatusOr<Rules> LoadRules(const std::string& name,
+                          const std::string& encoding = {});
+bool IsRulesPath(std::string_view name);
 
 StatusOr<Rules> RulesFromTextProto(std::string_view text);
 

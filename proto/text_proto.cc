@@ -1,14 +1,16 @@
 #include "proto/text_proto.h"
 
 #include <cstddef>
+#include <optional>
+#include <utility>
 #include <vector>
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_join.h"
+#include "absl/strings/str_replace.h"
 #include "absl/strings/str_split.h"
-#include "base/charset.h"
-#include "base/file.h"
+#include "base/utf8.h"
 #include "google/protobuf/descriptor.h"
 #include "google/protobuf/io/tokenizer.h"
 #include "google/protobuf/json/json.h"
@@ -64,12 +66,43 @@ class FirstError : public pb::io::ErrorCollector {
   Status status_;
 };
 
+StatusOr<std::string> ReadOnlyMember(Stream file, const std::string& encoding) {
+  Unpacker unpacker(std::move(file));
+  ZIMO_ASSIGN_OR_RETURN(std::optional<Stream> member, unpacker.Next());
+  if (!member) return "";
+  ZIMO_ASSIGN_OR_RETURN(const Stream decoded,
+                        Decode(*std::move(member), encoding));
+  std::string text;
+  while (text.size() <= kMaxSettingsBytes) {
+    ZIMO_ASSIGN_OR_RETURN(const std::string block, decoded.read());
+    text += block;
+    if (!block.empty()) continue;
+    ZIMO_ASSIGN_OR_RETURN(member, unpacker.Next());
+    if (member) return BadInput("it holds more than one file");
+    return text;
+  }
+  return BadInput("it is larger than the limit, ", kMaxSettingsBytes, " bytes");
+}
+
 }  // namespace
 
-StatusOr<std::string> ReadSettingsFile(const std::string& path) {
-  ZIMO_ASSIGN_OR_RETURN(const std::string bytes,
-                        ReadFile(path, kMaxSettingsBytes));
-  return DecodeText(bytes).In(path);
+StatusOr<std::string> ReadSettings(Stream file, const std::string& encoding) {
+  const std::string name = file.name;
+  const StatusOr<std::string> text = ReadOnlyMember(std::move(file), encoding);
+  if (!text.ok()) return BadInput(name, ": ", text.status().message());
+  if (!CheckUtf8(*text).ok()) {
+    return BadInput(name, ": it is not text in ",
+                    encoding.empty() ? "UTF-8" : Quoted(encoding),
+                    "; save it as UTF-8. A command that reads no JSON Lines ",
+                    "also takes its encoding, as in --encoding GBK or UTF-16LE");
+  }
+  return absl::StrReplaceAll(*text, {{kByteOrderMark, ""}});
+}
+
+StatusOr<std::string> ReadSettingsFile(const std::string& path,
+                                       const std::string& encoding) {
+  ZIMO_ASSIGN_OR_RETURN(Stream file, OpenFile(path));
+  return ReadSettings(std::move(file), encoding);
 }
 
 Status ParseTextProto(std::string_view text, pb::Message& message) {

@@ -6,14 +6,18 @@
 #include <string>
 #include <string_view>
 
+#include "base/input_file.h"
 #include "base/json.h"
 #include "base/status.h"
 #include "google/protobuf/message.h"
 
 namespace zimo {
 
-// A settings file's text as UTF-8, whichever way it was saved.
-StatusOr<std::string> ReadSettingsFile(const std::string& path);
+// A rules file's or a config's text, as UTF-8. `encoding` is as for Decode.
+StatusOr<std::string> ReadSettings(Stream file,
+                                   const std::string& encoding = {});
+StatusOr<std::string> ReadSettingsFile(const std::string& path,
+                                       const std::string& encoding = {});
 
 // Field names match in any letter case; an unknown one is an error. The text
 // must be decoded first, as Protobuf ends a comment only at LF.

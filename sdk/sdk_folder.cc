@@ -62,28 +62,56 @@ Status WriteFiles(const fs::path& folder, const Files& files) {
   return Ok();
 }
 
-// Moves the entries and not the folder, which may be someone's current one.
-Status MoveEntries(const fs::path& from, const fs::path& to) {
+bool IsDraft(const fs::path& entry) {
+  return entry.filename().string().starts_with('.') &&
+         entry.extension() == ".partial" && ParseInteger(entry.stem().string().substr(1));
+}
+
+// Whether the folder holds only what a killed export of the same SDK leaves: its
+// draft, and any files that it had moved out of that.
+bool HoldsNothingElse(const fs::path& folder, const Files& files) {
   std::error_code error;
-  while (!error && !fs::is_empty(from, error) && !error) {
-    const fs::path entry = *fs::directory_iterator(from);
-    fs::rename(entry, to / entry.filename(), error);
+  bool has_draft = false;
+  bool has_files = false;
+  for (fs::recursive_directory_iterator entry(folder, error);
+       !error && entry != end(entry); entry.increment(error)) {
+    if (entry.depth() == 0 && IsDraft(entry->path())) {
+      has_draft = true;
+      entry.disable_recursion_pending();
+      continue;
+    }
+    has_files = true;
+    if (entry->is_directory(error) && !entry->is_symlink(error)) continue;
+    const auto own = files.find(entry->path().lexically_relative(folder));
+    if (own == files.end()) return false;
+    const StatusOr<std::string> bytes = ReadFile(entry->path(), own->second.size());
+    if (!bytes.ok() || *bytes != own->second) return false;
   }
-  if (!error) return Ok();
-  return Failure("cannot write ", to.string(), ": ", error.message());
+  return !error && (has_draft || !has_files);
+}
+
+// Moves the files and not the folder, which may be someone's current one.
+Status MoveFiles(const Files& files, const fs::path& from, const fs::path& to) {
+  for (const auto& [name, bytes] : files) {
+    std::error_code error;
+    fs::create_directories((to / name).parent_path(), error);
+    if (!error) fs::rename(from / name, to / name, error);
+    if (error) return Failure("cannot write ", to.string(), ": ", error.message());
+  }
+  return Ok();
+}
+
+void RemoveDrafts(const fs::path& folder) {
+  std::error_code ignored;
+  for (const fs::directory_entry& entry : fs::directory_iterator(folder, ignored)) {
+    if (IsDraft(entry.path())) fs::remove_all(entry.path(), ignored);
+  }
 }
 
 }  // namespace
 
 Status WriteSdkFolder(const std::string& path, const BotFile& bot,
                       const Rules& rules) {
-  std::error_code ignored;
-  const bool existed = fs::exists(path, ignored);
-  if (existed &&
-      !(fs::is_directory(path, ignored) && fs::is_empty(path, ignored))) {
-    return BadInput(path,
-                    " already exists; the SDK needs a new or empty folder");
-  }
   const std::string bot_bytes = SerializeBotFile(bot);
   const std::string rules_text = PrettyJson(RulesToJson(rules)) + "\n";
   const std::string pkg_config = PkgConfigFile();
@@ -92,11 +120,17 @@ Status WriteSdkFolder(const std::string& path, const BotFile& bot,
   files["rules.json"] = rules_text;
   files["lib/pkgconfig/zimo.pc"] = pkg_config;
 
+  std::error_code ignored;
+  const bool existed = fs::exists(path, ignored);
+  if (existed && !HoldsNothingElse(path, files)) {
+    return BadInput(path,
+                    " already exists; the SDK needs a new or empty folder");
+  }
   const fs::path draft =
       fs::path(path) / absl::StrCat(".", getpid(), ".partial");
   Status status = WriteFiles(draft, files);
-  if (status.ok()) status = MoveEntries(draft, path);
-  fs::remove_all(draft, ignored);
+  if (status.ok()) status = MoveFiles(files, draft, path);
+  RemoveDrafts(path);
   if (!status.ok() && !existed) fs::remove(path, ignored);
   return status;
 }

@@ -119,11 +119,16 @@ Status Trainer::LoadLogs() {
   if (logs_ || state_.config().logs().files().empty()) return Ok();
   ZIMO_ASSIGN_OR_RETURN(LoggedHands logs,
                         LoggedHands::Load(state_.config(), rota_));
-  if (state_.has_logs_checksum() && state_.logs_checksum() != logs.checksum) {
+  if (state_.has_logs_checksum()) {
+    state_.clear_logs_checksum();
+    state_.clear_tables();
+  }
+  if (state_.has_logged_hands_checksum() &&
+      state_.logged_hands_checksum() != logs.checksum) {
     return BadInput("cannot resume, as the logs are not those that the run ",
                     "began with; start a new run, perhaps with --init");
   }
-  state_.set_logs_checksum(logs.checksum);
+  state_.set_logged_hands_checksum(logs.checksum);
   logs_ = std::move(logs);
   return Ok();
 }

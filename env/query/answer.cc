@@ -55,7 +55,7 @@ constexpr auto kScoreFields = std::to_array<std::string_view>(
 constexpr auto kReplayFields = std::to_array<std::string_view>(
     {"id", "rules", "format_version", "wall", "actions", "dealer", "streak",
      "jing_roll", "exchange_to", "dice", "break", "scores", "next_dealer",
-     "next_streak", "wins", "payments", "bonus_tiles"});
+     "next_streak", "wins", "payments", "bonus_tiles", "complete"});
 
 void AddUnknown(const Json& object, std::span<const std::string_view> known,
                 std::string_view path, Json& names) {

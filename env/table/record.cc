@@ -86,6 +86,7 @@ StatusOr<Record> RecordFromJson(const Room& room, const Json& json) {
   JsonFields fields(json);
   fields.Required("actions");
   const std::vector<std::string> texts = fields.Strings("actions");
+  const bool stops_early = fields.Has("complete") && !fields.Flag("complete");
   ZIMO_RETURN_IF_ERROR(fields.status());
   Record record;
   ZIMO_ASSIGN_OR_RETURN(record.deal, DealFromJson(room, json));
@@ -107,7 +108,7 @@ StatusOr<Record> RecordFromJson(const Room& room, const Json& json) {
     table.Apply(*action);
     record.actions.push_back(*action);
   }
-  if (!table.done()) {
+  if (!table.done() && !stops_early) {
     return BadInput("actions: too few; at action ", texts.size() + 1, " ",
                     Turn(table));
   }
@@ -166,6 +167,12 @@ Json ResultToJson(const Room& room, const Record& record) {
                         {"working", WorkingToJson(payment.working)}});
   }
   const auto scores = std::span(table.scores()).first(room.players());
+  if (!table.done()) {
+    return {{"complete", false},
+            {"scores", std::vector(scores.begin(), scores.end())},
+            {"wins", wins},
+            {"payments", payments}};
+  }
   return {{"scores", std::vector(scores.begin(), scores.end())},
           {"next_dealer", outcome.next.dealer},
           {"next_streak", outcome.next.streak},
@@ -180,6 +187,12 @@ Json DecisionToJson(const Table& table) {
 }
 
 StatusOr<Json> AnswerReplay(const Json& request) {
+  // A line from `audit --records` has the record inside it.
+  const JsonFields fields(request);
+  if (const Json* inner = fields.Find("record"); inner && !fields.Has("wall")) {
+    ZIMO_ASSIGN_OR_RETURN(const Json answer, AnswerReplay(*inner));
+    return WithIdOf(request, answer);
+  }
   ZIMO_ASSIGN_OR_RETURN(const Room room, ReadRoom(request));
   ZIMO_ASSIGN_OR_RETURN(const Record record, RecordFromJson(room, request));
   Json steps = Json::array();

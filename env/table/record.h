@@ -28,13 +28,21 @@ StatusOr<Deal> DealFromJson(const Room& room, const Json& json);
 Json DealToJson(const Room& room, const Deal& deal);
 
 // Reads everything but `rules`, which ReadRoom reads. The actions must be
-// legal, and must finish the hand exactly.
+// legal, and must finish the hand exactly, unless `complete` is false.
 StatusOr<Record> RecordFromJson(const Room& room, const Json& json);
 
-// For a finished hand. It adds the result, as below.
+// The table after the record's last action.
+inline Table PlayRecord(const Room& room, const Record& record) {
+  Table table(room, record.deal);
+  for (const Action action : record.actions) table.Apply(action);
+  return table;
+}
+
+// It adds the result, as below.
 Json RecordToJson(const Room& room, const Record& record);
 
-// The scores, each win with its items, each payment, and who deals next.
+// The scores, each win with its items, each payment, and who deals next. For a
+// hand that has not ended, `complete` is false and there is no next dealer.
 Json ResultToJson(const Room& room, const Record& record);
 
 // The seat to act and its legal actions.

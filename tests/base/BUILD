@@ -4,10 +4,10 @@ cc_test(
     srcs = glob(["*_test.cc"]),
     deps = [
         "//base",
-        "//base:charset",
         "//base:container_limits",
         "//base:json_reader",
         "//base:thread_pool",
+        "//tests/support:packed",
         "//tests/support:results",
         "@conda//:gtest_main",
     ],

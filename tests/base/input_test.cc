@@ -126,6 +126,14 @@ TEST_F(FileTest, TheOldContentStaysUntilCommit) {
   EXPECT_EQ(FileCount(), 1);
 }
 
+TEST_F(FileTest, ReplacingAFileKeepsItsMode) {
+  Must(WriteFile(PathOf("a"), "old"));
+  const fs::perms own = fs::perms::owner_all | fs::perms::group_write;
+  fs::permissions(PathOf("a"), own);
+  Must(WriteFile(PathOf("a"), "new"));
+  EXPECT_EQ(fs::status(PathOf("a")).permissions(), own);
+}
+
 TEST_F(FileTest, WritesThroughALink) {
   Must(WriteFile(PathOf("a"), "old"));
   fs::create_symlink(PathOf("a"), PathOf("link"));

@@ -29,7 +29,9 @@ cc_library(
         "//eval:invariants",
         "//logs",
         "//proto:rules_file",
+        "//proto:text_proto",
         "//tests/support",
+        "//tests/support:packed",
     ],
 )
 

@@ -14,6 +14,7 @@
 #include "logs/log_writer.h"
 #include "proto/rules_file.h"
 #include "tests/support/must.h"
+#include "tests/support/packed.h"
 #include "tests/support/play.h"
 #include "tests/support/rooms.h"
 
@@ -123,6 +124,22 @@ std::vector<std::string> LogSeeds() {
       const Record record = Play(*room, style, [](const Table&) {});
       seeds.push_back(PrintJson(RecordToLog(*room, record)));
     }
+  }
+  return seeds;
+}
+
+std::vector<std::string> FileSeeds() {
+  const std::string lines = "# 东\r\n{\"a\": [1, {}]}\n\n{\"b\": \"}\"}\n";
+  std::vector<std::string> seeds = {
+      lines,
+      "[\n  {\n    \"a\": 1\n  },\n  // b\n  {\"b\": {}}\n]\n",
+      "{\n \"a\": [\n{\n \"b\": 1\n}\n{\"c\": 2},\n",
+      std::string("\xFF\xFE{\0}\0\n\0", 8)};
+  for (const char* filter : {"gzip", "bzip2", "xz", "zstd", "lz4"}) {
+    seeds.push_back(Packed({{"a", lines}}, "raw", filter));
+  }
+  for (const char* format : {"pax", "zip"}) {
+    seeds.push_back(Packed({{"a", lines}, {"b/c", seeds.back()}}, format));
   }
   return seeds;
 }

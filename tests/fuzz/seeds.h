@@ -13,6 +13,7 @@ std::vector<std::string> RulesSeeds();
 std::vector<std::string> SnapshotSeeds();
 std::vector<std::string> ScriptSeeds();
 std::vector<std::string> LogSeeds();
+std::vector<std::string> FileSeeds();
 std::vector<std::string> BotSeeds();
 
 }  // namespace zimo

@@ -4,13 +4,16 @@
 #include <cmath>
 #include <cstdint>
 #include <memory>
+#include <string>
 #include <tuple>
+#include <utility>
+#include <vector>
 
 #include "agents/decide_json.h"
 #include "agents/greedy.h"
 #include "agents/roster.h"
-#include "base/charset.h"
 #include "base/json.h"
+#include "base/json_reader.h"
 #include "env/notation.h"
 #include "env/observation/features.h"
 #include "env/query/hand_query_json.h"
@@ -23,6 +26,7 @@
 #include "eval/invariants.h"
 #include "logs/log_reader.h"
 #include "proto/rules_file.h"
+#include "proto/text_proto.h"
 #include "tests/fuzz/expect.h"
 #include "tests/fuzz/graph_target.h"
 #include "tests/fuzz/seeds.h"
@@ -104,7 +108,7 @@ Status FuzzNotation(std::string_view input) {
 }
 
 Status FuzzRules(std::string_view input) {
-  ZIMO_ASSIGN_OR_RETURN(const std::string text, DecodeText(input));
+  ZIMO_ASSIGN_OR_RETURN(const std::string text, ReadSettings(StreamOf("rules", std::string(input))));
   StatusOr<Rules> rules = ParseRules(text);
   if (!rules.ok()) rules = RulesFromTextProto(text);
   ZIMO_RETURN_IF_ERROR(rules.status());
@@ -166,6 +170,39 @@ Status FuzzLog(std::string_view input) {
   return Ok();
 }
 
+// Each entry's line, and its JSON unless it is bad; and then any damage.
+std::vector<std::string> EntriesOf(Stream file, const std::string& encoding) {
+  JsonReader reader(std::move(file), encoding);
+  std::vector<std::string> entries;
+  while (const auto entry = reader.Next()) {
+    const StatusOr<Json> json = ParseJson(entry->text);
+    entries.push_back(Cat(entry->line, ": ", json.ok() ? PrintJson(*json) : ""));
+  }
+  entries.push_back(reader.status().message());
+  return entries;
+}
+
+Status FuzzFile(std::string_view input) {
+  Random random = RandomFor(input);
+  const std::string encoding = random.Below(4) == 0 ? "GBK" : "";
+  const std::vector<std::string> entries =
+      EntriesOf(StreamOf("file", std::string(input)), encoding);
+  // How much a library unpacks before it meets damage may depend on the pieces.
+  if (!entries.back().empty()) return BadInput(entries.back());
+  std::string_view rest = input;
+  std::size_t size = 1024;  // The first must hold an archive's signature.
+  const auto next_piece = [&]() -> StatusOr<std::string> {
+    const std::string piece(rest.substr(0, size));
+    rest.remove_prefix(piece.size());
+    size = 1 + random.Below(64);
+    return piece;
+  };
+  const auto piped = EntriesOf({"file", next_piece}, encoding);
+  Expect(piped == entries || !piped.back().empty(),
+         "a pipe gives what a file does");
+  return Ok();
+}
+
 Status FuzzBot(std::string_view input) {
   std::ignore = ParseBotFile(input);
   // A mutation never keeps the checksum right, so it is put right here.
@@ -198,6 +235,7 @@ std::span<const FuzzTarget> FuzzTargets() {
       {"snapshot", FuzzSnapshot, SnapshotSeeds},
       {"script", FuzzScript, ScriptSeeds},
       {"log", FuzzLog, LogSeeds},
+      {"file", FuzzFile, FileSeeds},
       {"bot", FuzzBot, BotSeeds},
       {"graph", FuzzGraph, GraphSeeds},
   });

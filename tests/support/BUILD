@@ -6,6 +6,12 @@ package(
 )
 
 cc_library(
+    name = "packed",
+    hdrs = ["packed.h"],
+    deps = ["@conda//:archive"],
+)
+
+cc_library(
     name = "results",
     hdrs = [
         "must.h",

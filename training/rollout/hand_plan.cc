@@ -45,13 +45,14 @@ Status StorePositions(const RoomFamily& family, proto::Checkpoint& checkpoint) {
   const std::string& path = checkpoint.config().starts().positions_file();
   if (path.empty()) return Ok();
   const std::vector<Rules> rooms = family.Rooms();
-  ZIMO_ASSIGN_OR_RETURN(JsonReader reader, JsonReader::Open(path));
+  ZIMO_ASSIGN_OR_RETURN(Stream file, OpenFile(path));
+  JsonReader reader(std::move(file), checkpoint.config().encoding());
   while (const auto entry = reader.Next()) {
     if (checkpoint.start_positions_size() == kMaxPositions) {
       return BadInput(path, " has more than ", kMaxPositions, " positions");
     }
     ZIMO_ASSIGN_OR_RETURN(*checkpoint.add_start_positions(),
-                          CheckPosition(family, rooms, entry->json)
+                          CheckPosition(family, rooms, ParseJson(entry->text))
                               .In(absl::StrCat(path, ", line ", entry->line)));
   }
   ZIMO_RETURN_IF_ERROR(reader.status());

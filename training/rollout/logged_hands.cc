@@ -7,10 +7,11 @@
 #include <set>
 #include <utility>
 
+#include "absl/container/flat_hash_set.h"
 #include "absl/strings/str_cat.h"
 #include "env/rules/presets.h"
 #include "env/rules/room_family.h"
-#include "logs/audit_summary.h"
+#include "env/table/wall_places.h"
 #include "logs/examples.h"
 #include "logs/log_reader.h"
 #include "training/config.h"
@@ -23,8 +24,9 @@ constexpr std::int64_t kMostHands = 3'000'000;
 constexpr std::int64_t kHoldOutEvery = 20;
 constexpr std::size_t kMostHeldOut = 5000;
 
-StatusOr<std::unique_ptr<LogReader>> OpenLogs(const proto::LogsConfig& config,
-                                              LogOptions options) {
+StatusOr<std::unique_ptr<LogReader>> OpenLogs(const proto::TrainConfig& run, LogOptions options) {
+  const proto::LogsConfig& config = run.logs();
+  options.encoding = run.encoding();
   if (std::ranges::count(config.files(), "-") > 0) {
     return BadInput("logs are read more than once, so they must be files");
   }
@@ -83,12 +85,42 @@ ScriptedHand ScriptOf(const LoggedHand& hand, unsigned seats, int room) {
   return script;
 }
 
-void Keep(ScriptedHand script, Random& random, LoggedHands& logs) {
+// Decides which hands are held out. A hand that the logs repeat goes where its
+// first copy went, or the bot would be tested on what it had learnt by heart.
+class HeldOutSplit {
+ public:
+  bool HoldsOut(const ScriptedHand& script, int players) {
+    // The rest of the wall is made up where the log does not show it.
+    std::uint64_t key = 0;
+    for (int steps = 0; steps < players; ++steps) {
+      std::uint64_t hand = 0;  // A sum, as copies may sort the tiles.
+      for (int nth = 0; nth < kDealtTiles; ++nth) {
+        hand += StreamSeed(script.deal.wall[PlaceInWall(players, steps, nth)]);
+      }
+      key = StreamSeed(key, hand);
+    }
+    if (held_out_.contains(key)) return true;
+    if (held_out_.size() == kMostHeldOut || !seen_.insert(key).second) {
+      return false;
+    }
+    if (seen_.size() % kHoldOutEvery != 2) return false;
+    held_out_.insert(key);
+    return true;
+  }
+
+ private:
+  absl::flat_hash_set<std::uint64_t> seen_;
+  absl::flat_hash_set<std::uint64_t> held_out_;
+};
+
+void Keep(ScriptedHand script, bool held_out, Random& random,
+          LoggedHands& logs) {
   for (const ScriptedHand::Step& step : script.steps) {
     logs.checksum = StreamSeed(logs.checksum, step.action.id(), step.taught);
   }
   ++logs.hands;
-  if (logs.hands % kHoldOutEvery == 2 && logs.held_out.size() < kMostHeldOut) {
+  if (held_out) {
+    if (logs.held_out.size() == kMostHeldOut) return;
     logs.held_out.push_back(std::move(script));
   } else if (std::ssize(logs.training) < kMostHands) {
     logs.training.push_back(std::move(script));
@@ -104,11 +136,12 @@ StatusOr<LoggedHands> LoggedHands::Load(const proto::TrainConfig& config,
                                         std::span<const Rules> rota) {
   LogOptions options = {.threads = ThreadsOf(config)};
   if (config.logs().override_rules()) options.rules = rota[0];
-  ZIMO_ASSIGN_OR_RETURN(const auto reader, OpenLogs(config.logs(), options));
+  ZIMO_ASSIGN_OR_RETURN(const auto reader, OpenLogs(config, options));
   const std::set<std::string> players(config.logs().players().begin(),
                                       config.logs().players().end());
   LoggedHands logs;
   RotaIndex index(rota);
+  HeldOutSplit split;
   Random random;
   const auto skip = [&](const std::string& why) {
     if (logs.skipped++ == 0) logs.first_skipped = why;
@@ -130,14 +163,18 @@ StatusOr<LoggedHands> LoggedHands::Load(const proto::TrainConfig& config,
       continue;
     }
     logs.unknown_passes += std::ranges::count(hand->verdict.unknown, true);
-    Keep(std::move(script), random, logs);
+    const bool held_out = split.HoldsOut(script, hand->room->players());
+    Keep(std::move(script), held_out, random, logs);
   }
-  ZIMO_RETURN_IF_ERROR(reader->status());
+  if (reader->refused() || logs.training.empty()) {
+    ZIMO_RETURN_IF_ERROR(reader->status());
+  }
+  logs.damage = reader->status().message();
   if (logs.training.empty()) return NoSoundHand(logs.first_skipped);
   return logs;
 }
 
-StatusOr<Rules> RulesOfLogs(const proto::LogsConfig& config) {
+StatusOr<Rules> RulesOfLogs(const proto::TrainConfig& config) {
   ZIMO_ASSIGN_OR_RETURN(const auto reader, OpenLogs(config, {}));
   std::string first_skipped;
   while (const LoggedHand* hand = reader->Next()) {

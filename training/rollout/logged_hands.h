@@ -42,11 +42,12 @@ struct LoggedHands {
   std::int64_t skipped = 0;
   std::int64_t unknown_passes = 0;
   std::string first_skipped;  // Where, and why.
+  std::string damage;  // Of files that could be read only in part.
   std::uint64_t checksum = 0;
 };
 
 // The rules of the logs' first sound hand.
-StatusOr<Rules> RulesOfLogs(const proto::LogsConfig& config);
+StatusOr<Rules> RulesOfLogs(const proto::TrainConfig& config);
 
 }  // namespace zimo
 

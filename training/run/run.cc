@@ -162,8 +162,9 @@ StatusOr<RunResult> RunTraining(const RunRequest& request,
     request.say(absl::StrCat("Training ", trainer->family().Name(), " in ",
                              result.folder, " on ", trainer->threads(),
                              " thread(s)."));
-    if (const LoggedHands* logs = trainer->logs();
-        logs != nullptr && logs->skipped > 0) {
+    const LoggedHands* logs = trainer->logs();
+    if (logs != nullptr && !logs->damage.empty()) request.say(logs->damage);
+    if (logs != nullptr && logs->skipped > 0) {
       request.say(absl::StrCat("Skipped ", logs->skipped,
                                " line(s), which `zimo audit` ",
                                "lists. The first is ", logs->first_skipped));

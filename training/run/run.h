@@ -31,6 +31,7 @@ struct RunRequest {
   proto::TrainConfig changes;
   std::string folder;  // Empty for a new one.
   bool resume = false;
+  bool needs_logs = false;  // It is `imitate`.
 
   std::function<bool()> stop_requested = [] { return false; };
   // These two are called only in the group's first process.

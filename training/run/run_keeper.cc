@@ -39,6 +39,7 @@ StatusOr<Json> LikenessOf(const Trainer& trainer, Json agreement) {
                    {"skipped", logs.skipped},
                    {"held_out", logs.held_out.size()},
                    {"unknown_passes", logs.unknown_passes}};
+  if (!logs.damage.empty()) likeness["damage"] = logs.damage;
   if (agreement.empty()) return likeness;
   likeness["agreement"] = agreement["all"];
   agreement.erase("all");

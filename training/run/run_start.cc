@@ -8,6 +8,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "env/rules/rules_json.h"
+#include "eval/metrics_file.h"
 #include "proto/text_proto.h"
 #include "training/config.h"
 #include "training/device/device_learner.h"
@@ -18,15 +19,8 @@
 namespace zimo {
 namespace {
 
-// Moves the folder's config out of the way, unless its text is `ours`. It may
-// hold a user's comments and changes, which writing ours would lose.
-Status SetConfigAside(const RunFolder& folder, const std::string& ours,
-                      const RunRequest& request) {
-  const std::string path = folder.ConfigPath();
+Status SetAside(const std::string& path, const RunRequest& request) {
   std::error_code error;
-  if (!std::filesystem::exists(path, error)) return Ok();
-  const StatusOr<std::string> text = ReadSettingsFile(path);
-  if (text.ok() && *text == ours) return Ok();
   std::string aside = path + ".orig";
   for (int copy = 2; std::filesystem::exists(aside, error); ++copy) {
     aside = absl::StrCat(path, ".orig", copy);
@@ -34,8 +28,29 @@ Status SetConfigAside(const RunFolder& folder, const std::string& ours,
   std::filesystem::rename(path, aside, error);
   if (error) return Failure("cannot write ", aside, ": ", error.message());
   request.say(absl::StrCat("Moved your ", path, " to ", aside,
-                           ", to make way for the settings in use."));
+                           ", to make way for the run's own."));
   return Ok();
+}
+
+// Moves the folder's config out of the way, unless its text is `ours`. It may
+// hold a user's comments and changes, which writing ours would lose.
+Status SetConfigAside(const RunFolder& folder, const std::string& ours,
+                      const RunRequest& request) {
+  const std::string path = folder.ConfigPath();
+  std::error_code ignored;
+  if (!std::filesystem::exists(path, ignored)) return Ok();
+  const StatusOr<std::string> text = ReadSettingsFile(path);
+  return text.ok() && *text == ours ? Ok() : SetAside(path, request);
+}
+
+// Going on without logs would train by self-play, which was not asked for.
+Status CheckLogs(const TrainConfig& config, const RunRequest& request) {
+  if (!request.needs_logs || !config.logs().files().empty() ||
+      !request.changes.logs().files().empty()) {
+    return Ok();
+  }
+  return BadInput(request.folder, " holds no run on logs to go on with; ",
+                  "check --out, or give --logs to start one");
 }
 
 StatusOr<proto::Checkpoint> Begin(TrainConfig base,
@@ -47,7 +62,7 @@ StatusOr<proto::Checkpoint> Begin(TrainConfig base,
   }
   if (!base.logs().files().empty() && !changes.has_rules() &&
       !base.logs().override_rules()) {
-    ZIMO_ASSIGN_OR_RETURN(const Rules rules, RulesOfLogs(base.logs()));
+    ZIMO_ASSIGN_OR_RETURN(const Rules rules, RulesOfLogs(base));
     base.set_rules(PrintJson(RulesToJson(rules)));
   }
   ZIMO_ASSIGN_OR_RETURN(const TrainConfig config, ResolveConfig(base));
@@ -60,7 +75,6 @@ StatusOr<proto::Checkpoint> Resume(const RunFolder& folder,
   ZIMO_ASSIGN_OR_RETURN(std::optional<proto::Checkpoint> stored,
                         folder.LatestCheckpoint(request.say));
   if (!stored) {
-    request.say("No checkpoint yet; starting from the beginning.");
     TrainConfig base = DefaultConfig();
     std::error_code ignored;
     if (std::filesystem::exists(folder.ConfigPath(), ignored)) {
@@ -68,12 +82,15 @@ StatusOr<proto::Checkpoint> Resume(const RunFolder& folder,
                             ReadConfig(folder.ConfigPath()));
       Overlay(asked, base);
     }
+    ZIMO_RETURN_IF_ERROR(CheckLogs(base, request));
+    request.say("No checkpoint yet; starting from the beginning.");
     ZIMO_ASSIGN_OR_RETURN(proto::Checkpoint first,
                           Begin(base, request.changes));
     ZIMO_RETURN_IF_ERROR(
         SetConfigAside(folder, ConfigText(first.config()), request));
     return first;
   }
+  ZIMO_RETURN_IF_ERROR(CheckLogs(stored->config(), request));
   // The defaults stand for the settings that an earlier release did not have.
   TrainConfig before = DefaultConfig();
   Overlay(stored->config(), before);
@@ -96,6 +113,11 @@ StatusOr<RunStart> OpenRun(const RunRequest& request) {
     if (request.folder.empty()) {
       return BadInput("--resume needs the run's folder, as --out");
     }
+    // Opening a mistyped folder would create it.
+    if (std::error_code ignored;
+        !std::filesystem::exists(request.folder, ignored)) {
+      ZIMO_RETURN_IF_ERROR(CheckLogs({}, request));
+    }
     ZIMO_ASSIGN_OR_RETURN(RunFolder folder,
                           RunFolder::Open(request.folder, /*resume=*/true));
     ZIMO_ASSIGN_OR_RETURN(proto::Checkpoint checkpoint,
@@ -113,6 +135,10 @@ StatusOr<RunStart> OpenRun(const RunRequest& request) {
           : RunFolder::Open(request.folder, /*resume=*/false));
   ZIMO_RETURN_IF_ERROR(
       SetConfigAside(folder, ConfigText(checkpoint.config()), request));
+  const std::filesystem::path metrics = folder.path() / kMetricsFile;
+  if (std::error_code error; !std::filesystem::is_empty(metrics, error) && !error) {
+    ZIMO_RETURN_IF_ERROR(SetAside(metrics, request));
+  }
   return RunStart{std::move(folder), std::move(checkpoint)};
 }
 
