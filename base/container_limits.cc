@@ -4,12 +4,12 @@
 #include <cmath>
 #include <fstream>
 #include <string>
+#include <vector>
 
 namespace zimo {
 namespace {
 
 namespace fs = std::filesystem;
-
 constexpr double kNoLimit = 0x1p60;
 
 // Version 2 of control groups keeps both numbers in one file, with "max" for no
@@ -36,19 +36,19 @@ double TightestLimit(const fs::path& root, const std::string& controller,
   double limit = kNoLimit;
   // Each line is "number:controllers:group". Version 2 names no controllers.
   std::ifstream groups(root / "proc/self/cgroup");
-  for (std::string number, controllers, group;
-       std::getline(groups, number, ':') &&
-       std::getline(groups, controllers, ':') && std::getline(groups, group);) {
-    if (!controllers.empty() &&
-        ("," + controllers + ",").find("," + controller + ",") ==
-            std::string::npos) {
-      continue;
+  for (std::string number, names, group; std::getline(groups, number, ':') &&
+                                         std::getline(groups, names, ':') &&
+                                         std::getline(groups, group);) {
+    std::vector<fs::path> mounts = {root / "sys/fs/cgroup"};
+    if (std::error_code ignored; !names.empty()) {  // Its folder's name varies.
+      const auto place = ("," + names + ",").find("," + controller + ",");
+      if (place == std::string::npos) continue;
+      mounts.assign(fs::directory_iterator(mounts[0], ignored), {});
     }
-    fs::path folder = root / "sys/fs/cgroup" / controllers;
-    limit = std::min(limit, allowed_by(folder));
-    for (const fs::path& name : fs::path(group).relative_path()) {
-      folder /= name;
-      limit = std::min(limit, allowed_by(folder));
+    for (fs::path folder : mounts) {
+      for (const fs::path& name : fs::path(group)) {
+        limit = std::min(limit, allowed_by(folder /= name.relative_path()));
+      }
     }
   }
   return limit;

@@ -37,6 +37,9 @@ TEST(MemoryLimitTest, ReadsBothVersions) {
   EXPECT_EQ(MemoryLimit(RootWith("3:memory:/",
                                  {{"memory/memory.limit_in_bytes", "4096"}})),
             4096);
+  EXPECT_EQ(MemoryLimit(RootWith("3:hugetlb,memory:/",
+                                 {{"memory/memory.limit_in_bytes", "4096"}})),
+            4096);
   EXPECT_EQ(MemoryLimit(RootWith("3:memory:/", {{"memory/memory.limit_in_bytes",
                                                  "9223372036854771712"}})),
             std::nullopt);
@@ -61,6 +64,20 @@ TEST(CpuQuotaTest, ReadsVersionOneWhereOnlyTheContainersGroupIsMounted) {
                       {{"cpu,cpuacct/cpu.cfs_quota_us", "250000"},
                        {"cpu,cpuacct/cpu.cfs_period_us", "50000"}}),
             5);
+}
+
+TEST(CpuQuotaTest, FindsVersionOneWhateverItsFolderIsCalled) {
+  for (const std::string listed : {"cpuacct,cpu", "cpu,cpuacct", "cpu"}) {
+    for (const std::string folder : {"cpu,cpuacct", "cpuacct,cpu", "cpu"}) {
+      EXPECT_EQ(QuotaWith("5:memory:/other\n4:" + listed + ":/job",
+                          {{folder + "/job/cpu.cfs_quota_us", "300000"},
+                           {folder + "/job/cpu.cfs_period_us", "100000"},
+                           {folder + "/other/cpu.cfs_quota_us", "100000"},
+                           {folder + "/other/cpu.cfs_period_us", "100000"}}),
+                3)
+          << listed << " in " << folder;
+    }
+  }
 }
 
 TEST(CpuQuotaTest, FindsNoneWhereNoneIsSet) {
