@@ -10,12 +10,14 @@ cc_library(
     name = "http_server",
     srcs = [
         "capacity.cc",
-        "http_connection.h",
+        "http_head.cc",
         "http_message.cc",
         "http_server.cc",
     ],
     hdrs = [
         "capacity.h",
+        "http_connection.h",
+        "http_head.h",
         "http_message.h",
         "http_server.h",
     ],
@@ -25,6 +27,7 @@ cc_library(
         "//base:thread_pool",
         "@conda//:absl",
         "@conda//:boost",
+        "@conda//:boost_url",
     ],
 )
 

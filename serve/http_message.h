@@ -26,7 +26,8 @@ struct HttpRequest {
   std::string_view Header(const std::string& name) const;
 
   std::string path;
-  std::map<std::string, std::string> headers;  // By lower-case name.
+  // By lower-case name. The values of a repeated header are joined by commas.
+  std::map<std::string, std::string> headers;
   std::string_view body;
 };
 

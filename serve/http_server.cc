@@ -17,6 +17,7 @@
 #include "boost/asio/steady_timer.hpp"
 #include "boost/asio/thread_pool.hpp"
 #include "serve/http_connection.h"
+#include "serve/http_head.h"
 
 namespace zimo {
 namespace {
@@ -182,7 +183,7 @@ class HttpServer::Engine {
     std::optional<HttpResponse> response = co_await connection.ReadRequest();
     const Clock::time_point arrived = Clock::now();
     const bool understood = !response;
-    const HttpRequest request = connection.request();
+    const HttpRequest& request = connection.request();
     if (!response) {
       response = co_await Route(connection.method(), request, admitted);
     }
@@ -202,12 +203,16 @@ class HttpServer::Engine {
     }
     const auto handler = route->second.find(method);
     if (handler == route->second.end()) {
-      const std::string allowed =
+      std::string allowed =
           absl::StrJoin(std::views::keys(route->second), ", ");
+      if (route->second.contains("GET")) allowed += ", HEAD";
       HttpResponse response = HttpResponse::Error(
           405, absl::StrCat(request.path, " takes ", allowed));
       response.headers["Allow"] = allowed;
       co_return response;
+    }
+    if (auto unmet = CheckPreconditions(method, request)) {
+      co_return *std::move(unmet);
     }
     if (method == "GET") co_return co_await Call(handler->second, request);
     if (!admitted) co_return TooManyConnections();

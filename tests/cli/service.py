@@ -17,7 +17,8 @@ READY = {
     "seats": [{}, {}, {}, {}],
 }
 BODY = json.dumps(READY).encode()
-HEAD = b"POST /v1/decide HTTP/1.1\r\nContent-Length: %d\r\n\r\n" % len(BODY)
+POST = b"POST /v1/decide HTTP/1.1\r\nHost: zimo\r\n"
+HEAD = POST + b"Content-Length: %d\r\n\r\n" % len(BODY)
 
 
 @contextlib.contextmanager

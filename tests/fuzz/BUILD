@@ -15,6 +15,19 @@ cc_library(
 )
 
 cc_library(
+    name = "http_target",
+    srcs = [
+        "expect.h",
+        "http_target.cc",
+    ],
+    hdrs = ["http_target.h"],
+    deps = [
+        "//serve:http_server",
+        "//tests/support",
+    ],
+)
+
+cc_library(
     name = "targets",
     srcs = [
         "seeds.cc",
@@ -24,6 +37,7 @@ cc_library(
     hdrs = ["targets.h"],
     deps = [
         ":graph_target",
+        ":http_target",
         "//agents:decide",
         "//agents:roster",
         "//eval:invariants",

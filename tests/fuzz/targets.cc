@@ -29,6 +29,7 @@
 #include "proto/text_proto.h"
 #include "tests/fuzz/expect.h"
 #include "tests/fuzz/graph_target.h"
+#include "tests/fuzz/http_target.h"
 #include "tests/fuzz/seeds.h"
 #include "tests/support/must.h"
 #include "tests/support/rooms.h"
@@ -238,6 +239,7 @@ std::span<const FuzzTarget> FuzzTargets() {
       {"file", FuzzFile, FileSeeds},
       {"bot", FuzzBot, BotSeeds},
       {"graph", FuzzGraph, GraphSeeds},
+      {"http", FuzzHttp, HttpSeeds},
   });
   return kTargets;
 }
