@@ -55,7 +55,7 @@ class ExecAgent : public FallibleAgent {
     StatusOr<Action> action = Ask(view).In(Cat(kExecPrefix, command_));
     if (!action.ok()) {
       Fail(action.status());
-      if (program_ != nullptr) program_->Kill();
+      program_.reset();
     }
     return action;
   }

@@ -73,5 +73,9 @@ cc_library(
     name = "child_process",
     srcs = ["child_process.cc"],
     hdrs = ["child_process.h"],
-    deps = [":base"],
+    local_defines = ["BOOST_PROCESS_USE_STD_FS"],
+    deps = [
+        ":base",
+        "@conda//:boost",
+    ],
 )

@@ -2,210 +2,143 @@
 
 #include <fcntl.h>
 #include <poll.h>
-#include <spawn.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
 #include <array>
-#include <cerrno>
+#include <chrono>
 #include <csignal>
-#include <cstddef>
-#include <cstdio>
-#include <thread>
-#include <utility>
+#include <sstream>
 
-#include "base/file.h"
+// Version 1 is all in headers. Version 2 would load ICU into Python's process.
+#include "boost/process/v1/child.hpp"
+#include "boost/process/v1/exe.hpp"
+#include "boost/process/v1/extend.hpp"
+#include "boost/process/v1/group.hpp"
+#include "boost/process/v1/handles.hpp"
+#include "boost/process/v1/io.hpp"
 
 namespace zimo {
 namespace {
 
+namespace bp = boost::process::v1;
 using Clock = std::chrono::steady_clock;
 
-constexpr std::size_t kLongestLine = std::size_t{1} << 20;
-constexpr int kPollMilliseconds = 50;
-constexpr std::chrono::milliseconds kTimeToExit(1000);
-
 // The child gets a process group of its own, so that one signal reaches all
-// that it starts. Ctrl-C then no longer does, and we may be killed before we
-// can tidy up. So this script leads the group, and ends it when its own input
-// closes, which happens when we die.
+// that it starts. We may be killed before we can send it, so this script leads
+// the group, and ends it when its own input closes, which happens when we die.
 constexpr const char* kWatchdog =
-    "exec >/dev/null 2>&1; trap '' TERM; read _; "
-    "kill -s TERM 0; sleep 1; kill -s KILL 0";
+    "exec 2>&1; trap '' TERM; read _; kill -s TERM 0; sleep 1; kill -s KILL 0";
 
-void Close(int& descriptor) {
-  if (descriptor >= 0) close(std::exchange(descriptor, -1));
+bp::pipe CloseOnExecPipe() {
+  std::array<int, 2> ends;
+  if (pipe2(ends.data(), O_CLOEXEC) != 0) bp::extend::throw_last_error();
+  return bp::pipe(ends[0], ends[1]);
 }
 
-// A `group` of 0 starts a new one.
-StatusOr<pid_t> SpawnShell(const char* script, int input, int output,
-                           pid_t group) {
-  posix_spawn_file_actions_t files;
-  posix_spawn_file_actions_init(&files);
-  posix_spawn_file_actions_adddup2(&files, input, STDIN_FILENO);
-  posix_spawn_file_actions_adddup2(&files, output, STDOUT_FILENO);
-
-  // The signals that we ignore or block would stay so in the child.
-  sigset_t all;
-  sigset_t none;
-  sigfillset(&all);
-  sigemptyset(&none);
-  posix_spawnattr_t attributes;
-  posix_spawnattr_init(&attributes);
-  posix_spawnattr_setsigdefault(&attributes, &all);
-  posix_spawnattr_setsigmask(&attributes, &none);
-  posix_spawnattr_setpgroup(&attributes, group);
-  posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGDEF |
-                                            POSIX_SPAWN_SETSIGMASK |
-                                            POSIX_SPAWN_SETPGROUP);
-
-  const std::array<const char*, 4> arguments = {"sh", "-c", script, nullptr};
-  pid_t process = 0;
-  const int error = posix_spawn(&process, "/bin/sh", &files, &attributes,
-                                const_cast<char**>(arguments.data()), environ);
-  posix_spawnattr_destroy(&attributes);
-  posix_spawn_file_actions_destroy(&files);
-  if (error == 0) return process;
-  errno = error;
-  return Failure("cannot start /bin/sh: ", LastSystemError());
-}
-
-void Reap(pid_t& process) {
-  while (process != 0 && waitpid(process, nullptr, 0) < 0 && errno == EINTR) {
+// Spares standard error, and undoes the signals that we ignore or block.
+struct CleanStart : bp::extend::handler, bp::extend::uses_handles {
+  static int get_used_handles() { return STDERR_FILENO; }
+  static void on_exec_setup(auto& /*executor*/) {
+    for (int number = 1; number < NSIG; ++number) std::signal(number, SIG_DFL);
+    const sigset_t none = {};
+    pthread_sigmask(SIG_SETMASK, &none, nullptr);
   }
-  process = 0;
-}
+};
 
-Status TimedOut(double seconds) {
-  std::array<char, 32> number;
-  std::snprintf(number.data(), number.size(), "%g", seconds);
-  return Failure("the program timed out, with no answer in ", number.data(),
-                 " s; it must end each answer with a newline, and flush it");
-}
+class ShellCommand final : public ChildProcess {
+ public:
+  explicit ShellCommand(const std::string& command) {
+    watchdog_ = Shell(kWatchdog, lifeline_, bp::null);
+    child_ = Shell(command, input_, output_);
+    fcntl(input_.native_sink(), F_SETFL, O_NONBLOCK);
+  }
+
+  ~ShellCommand() override {
+    if (inherited()) group_.detach();
+    input_.close();
+    if (!owes_answer_) EndsWithinASecond();
+  }
+
+  StatusOr<std::string> Ask(std::string line, const WaitLimits& wait) override {
+    const std::chrono::duration<double> patience(wait.seconds);
+    line += '\n';
+    owes_answer_ = true;
+    for (const auto start = Clock::now(); Clock::now() - start <= patience;) {
+      const auto sent = write(input_.native_sink(), line.data(), line.size());
+      if (sent > 0) line.erase(0, sent);
+      unread_.erase(0, unread_.find_first_not_of(" \t\r\n"));
+      std::string answer = unread_.substr(0, unread_.find_first_of("\r\n"));
+      if (line.empty() && answer.size() < unread_.size()) {
+        unread_.erase(0, answer.size());
+        owes_answer_ = false;
+        return answer;
+      }
+      ZIMO_RETURN_IF_ERROR(ReadSome(wait));
+    }
+    return Failure("the program timed out, with no answer in ",
+                   (std::ostringstream() << wait.seconds).str(),
+                   " s; it must end each answer with a newline, and flush it");
+  }
+
+  bool inherited() const override { return getpid() != owner_; }
+
+ private:
+  // `input` is a copy. We keep both ends, so no write can raise SIGPIPE.
+  bp::child Shell(const std::string& script, bp::pipe input, auto& output) {
+    auto close_others = bp::limit_handles;  // Threads cannot share one.
+    bp::child shell("/bin/sh", "-c", script, (bp::std_in < input),
+                    (bp::std_out > output), group_, close_others, CleanStart());
+    if (!shell.valid()) bp::extend::throw_last_error();  // It could not fork.
+    return shell;
+  }
+
+  Status ReadSome(const WaitLimits& wait) {
+    if (unread_.size() > 1 << 20) {
+      return Failure("the program printed over 1 MiB for one answer");
+    }
+    pollfd output = {output_.native_source(), POLLIN, 0};
+    if (poll(&output, 1, /*milliseconds*/ 50) == 1) {
+      std::array<char, 1 << 14> block;
+      const int size = output_.read(block.data(), block.size());
+      unread_.append(block.data(), size);
+      if (size > 0) return Ok();
+    } else if (wait.interrupted && wait.interrupted()) {
+      return Failure("stopped while waiting for the program");
+    } else if (child_.running() || poll(&output, 1, 0) == 1) {
+      return Ok();
+    }
+    if (!EndsWithinASecond()) {
+      return Failure("the program closed its output without answering");
+    }
+    const bool killed = WIFSIGNALED(child_.native_exit_code());
+    return Failure("the program ",
+                   killed ? "died of signal " : "exited with status ",
+                   child_.exit_code(), " without answering");
+  }
+
+  bool EndsWithinASecond() {
+    for (int i = 0; i < 500 && child_.running(); ++i) usleep(2000);
+    return !child_.running();
+  }
+
+  const pid_t owner_ = getpid();
+  bp::pipe lifeline_ = CloseOnExecPipe();
+  bp::pipe input_ = CloseOnExecPipe();
+  bp::pipe output_ = CloseOnExecPipe();
+  // Destroying these three kills them: the group first.
+  bp::child watchdog_;
+  bp::child child_;
+  bp::group group_;
+  std::string unread_;
+  bool owes_answer_ = false;
+};
 
 }  // namespace
 
-ChildProcess::Pipe::~Pipe() {
-  Close(reader);
-  Close(writer);
-}
-
-Status ChildProcess::Pipe::Open() {
-  std::array<int, 2> ends;
-  if (pipe2(ends.data(), O_CLOEXEC) != 0) {
-    return Failure("cannot make a pipe: ", LastSystemError());
-  }
-  reader = ends[0];
-  writer = ends[1];
-  return Ok();
-}
-
 StatusOr<std::unique_ptr<ChildProcess>> ChildProcess::Start(
-    const std::string& command) {
-  std::unique_ptr<ChildProcess> self(new ChildProcess);
-  self->owner_ = getpid();
-  for (Pipe* pipe : {&self->lifeline_, &self->input_, &self->output_}) {
-    ZIMO_RETURN_IF_ERROR(pipe->Open());
-  }
-  ZIMO_ASSIGN_OR_RETURN(
-      self->watchdog_,
-      SpawnShell(kWatchdog, self->lifeline_.reader, self->output_.writer, 0));
-  ZIMO_ASSIGN_OR_RETURN(self->child_,
-                        SpawnShell(command.c_str(), self->input_.reader,
-                                   self->output_.writer, self->watchdog_));
-  Close(self->lifeline_.reader);
-  Close(self->output_.writer);
-  // We keep the child's end of its input open too, so that writing to a dead
-  // child cannot raise SIGPIPE. A full pipe must then not block us.
-  fcntl(self->input_.writer, F_SETFL, O_NONBLOCK);
-  return self;
-}
-
-ChildProcess::~ChildProcess() {
-  if (inherited()) return;
-  Close(input_.writer);
-  EndsWithin(kTimeToExit);
-  Kill();
-}
-
-bool ChildProcess::inherited() const { return getpid() != owner_; }
-
-void ChildProcess::Kill() {
-  if (watchdog_ != 0) kill(-watchdog_, SIGKILL);
-  if (child_ != 0) kill(child_, SIGKILL);  // It may have left the group.
-  Reap(child_);
-  Reap(watchdog_);
-}
-
-StatusOr<std::string> ChildProcess::Ask(std::string_view line,
-                                        const WaitLimits& limits) {
-  const Clock::time_point start = Clock::now();
-  std::string unsent = Cat(line, "\n");
-  bool ended = false;
-  while (true) {
-    if (!unsent.empty()) {
-      const ssize_t sent = write(input_.writer, unsent.data(), unsent.size());
-      if (sent > 0) unsent.erase(0, sent);
-    }
-    if (unsent.empty()) {
-      if (auto answer = TakeLine()) return *std::move(answer);
-    }
-    if (received_.size() > kLongestLine) {
-      return Failure("the program printed over 1 MiB for one answer");
-    }
-    if (std::chrono::duration<double>(Clock::now() - start).count() >
-        limits.seconds) {
-      return TimedOut(limits.seconds);
-    }
-
-    std::array<pollfd, 2> ends = {pollfd{output_.reader, POLLIN, 0},
-                                  pollfd{input_.writer, POLLOUT, 0}};
-    poll(ends.data(), unsent.empty() ? 1 : 2, kPollMilliseconds);
-    if (ends[0].revents != 0) {
-      std::array<char, 1 << 14> block;
-      const ssize_t size = read(output_.reader, block.data(), block.size());
-      if (size == 0) return WhyOutputEnded();
-      if (size > 0) received_.append(block.data(), size);
-    } else if (limits.interrupted && limits.interrupted()) {
-      return Failure("stopped while waiting for the program");
-    } else if (ended) {
-      // Something that it started still holds its output open.
-      return WhyOutputEnded();
-    } else {
-      ended = EndsWithin({});
-    }
-  }
-}
-
-std::optional<std::string> ChildProcess::TakeLine() {
-  received_.erase(0, received_.find_first_not_of(" \t\r\n"));
-  const std::size_t end = received_.find_first_of("\r\n");
-  if (end == std::string::npos) return std::nullopt;
-  std::string line = received_.substr(0, end);
-  received_.erase(0, end);
-  return line;
-}
-
-bool ChildProcess::EndsWithin(std::chrono::milliseconds time) {
-  const Clock::time_point deadline = Clock::now() + time;
-  while (child_ != 0 && waitpid(child_, &wait_status_, WNOHANG) == 0) {
-    if (Clock::now() >= deadline) return false;
-    std::this_thread::sleep_for(std::chrono::milliseconds(2));
-  }
-  child_ = 0;
-  return true;
-}
-
-Status ChildProcess::WhyOutputEnded() {
-  if (!EndsWithin(kTimeToExit)) {
-    return Failure("the program closed its output without answering");
-  }
-  if (WIFSIGNALED(wait_status_)) {
-    return Failure("the program died of signal ", WTERMSIG(wait_status_),
-                   " without answering");
-  }
-  return Failure("the program exited with status ", WEXITSTATUS(wait_status_),
-                 " without answering");
+    const std::string& command) try {
+  return std::unique_ptr<ChildProcess>(new ShellCommand(command));
+} catch (const std::system_error& error) {
+  return Failure("cannot start /bin/sh: ", error.code().message());
 }
 
 }  // namespace zimo

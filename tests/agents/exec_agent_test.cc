@@ -66,6 +66,20 @@ TEST_F(ExecAgentTest, AProgramThatNeverReadsCannotBlockUs) {
   EXPECT_NE(agent->status().message().find("timed out"), std::string::npos);
 }
 
+TEST_F(ExecAgentTest, AProgramHasItsPipesEvenIfOurOwnStreamsAreClosed) {
+  const pid_t copy = fork();
+  if (copy == 0) {
+    for (const int stream : {0, 1, 2}) close(stream);
+    auto agent = Must(MakeExecAgent("exec:read _ && " + Answer(), {}));
+    const bool worked = Ask(*agent) == drawn_ && agent->status().ok();
+    agent.reset();
+    _exit(worked ? 0 : 1);
+  }
+  int status = -1;
+  waitpid(copy, &status, 0);
+  EXPECT_EQ(status, 0);
+}
+
 TEST_F(ExecAgentTest, AForkGetsItsOwnProgramAndSparesOurs) {
   // Each copy of the program answers only twice.
   auto agent = Must(MakeExecAgent(

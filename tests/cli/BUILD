@@ -20,6 +20,7 @@ program_test(
     name = "exec_test",
     size = "medium",
     srcs = ["exec_test.py"],
+    data = ["service.py"],
 )
 
 program_test(

@@ -2,8 +2,10 @@
 
 import contextlib
 import json
+import os
 import shlex
 import signal
+import socket
 import subprocess
 import sys
 import time
@@ -12,6 +14,7 @@ import urllib.request
 from pathlib import Path
 
 import pytest
+from tests.cli.service import BODY, HEAD, http_service, read_to_end
 from tests.support.program import (
     PRESETS,
     ZIMO,
@@ -184,6 +187,28 @@ def test_serve_starts_a_failed_program_again():
     first, second, third = native_answers(requests, "serve", "--agent", name)
     assert "exited with status 6" in second["error"]
     assert first == third and "action" in first
+
+
+def test_a_program_inherits_only_the_three_standard_descriptors(tmp_path):
+    note = tmp_path / "descriptors"
+    # The outer shell waits, holding only what it was given.
+    name = f"exec:(ls /proc/$$/fd >{note}); {served('greedy')[5:]}"
+    flags = "--decision-log", tmp_path / "log"
+    with (
+        open(os.devnull) as passed_on,
+        http_service(*flags, agent=name, pass_fds=[passed_on.fileno()]) as run,
+        run.connect() as connection,
+    ):
+        connection.sendall(HEAD + BODY)
+        connection.shutdown(socket.SHUT_WR)
+        # This ends only once no process holds the service's end of it.
+        assert b"discard E" in read_to_end(connection)
+    assert note.read_text().split() == ["0", "1", "2"]
+
+
+def test_a_program_starts_with_no_signal_ignored():
+    result = zimo(*EVAL, "--agent", "exec:kill -s PIPE $$", status=1)
+    assert "died of signal 13" in result.stderr
 
 
 @contextlib.contextmanager
