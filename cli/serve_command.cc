@@ -1,6 +1,5 @@
 #include <algorithm>
 #include <chrono>
-#include <cstdio>
 #include <filesystem>
 #include <functional>
 #include <memory>
@@ -212,10 +211,11 @@ class ServeCommand : public Command {
     });
 
     ZIMO_ASSIGN_OR_RETURN(const HttpAddress bound, server.Listen(address));
-    std::fprintf(stderr, "Listening on %s\n", bound.Url().c_str());
+    monitor_->Announce("Listening on " + bound.Url());
     if (capacity.connections < wanted) {
-      std::fprintf(stderr, "zimo: --connections is %d, but %s allows only %d\n",
-                   wanted, capacity.limited_by.c_str(), capacity.connections);
+      monitor_->Announce(Cat("zimo: --connections is ", wanted, ", but ",
+                             capacity.limited_by, " allows only ",
+                             capacity.connections));
     }
     if (json_) {
       ZIMO_RETURN_IF_ERROR(

@@ -64,6 +64,10 @@ void ServiceMetrics::CountReload(bool succeeded) {
 
 void ServiceMetrics::CountLostLogLine() { lost_log_lines_.Increment(); }
 
+std::int64_t ServiceMetrics::lost_log_lines() const {
+  return static_cast<std::int64_t>(lost_log_lines_.Value());
+}
+
 std::string ServiceMetrics::Text() const {
   return prometheus::TextSerializer().Serialize(registry_.Collect());
 }

@@ -3,6 +3,7 @@
 #ifndef ZIMO_SERVE_SERVICE_METRICS_H_
 #define ZIMO_SERVE_SERVICE_METRICS_H_
 
+#include <cstdint>
 #include <string>
 #include <string_view>
 
@@ -26,6 +27,7 @@ class ServiceMetrics {
   void CountDecision(const Json& answer);
   void CountReload(bool succeeded);
   void CountLostLogLine();
+  std::int64_t lost_log_lines() const;
 
   // In Prometheus's text format.
   std::string Text() const;

@@ -1,18 +1,41 @@
 #include "serve/service_monitor.h"
 
 #include <cstddef>
+#include <cstdint>
+#include <utility>
 
 namespace zimo {
 namespace {
 
-// With a longer `id`, a line might not fit in what is left of a pipe.
+// So that a few requests cannot crowd the others out of the error log.
 constexpr std::size_t kLongestIdLogged = 256;
 
 }  // namespace
 
+ServiceMonitor::ServiceMonitor(LogPaths paths)
+    : paths_(std::move(paths)),
+      standard_error_([this] { metrics_.CountLostLogLine(); }),
+      errors_([this] { metrics_.CountLostLogLine(); }),
+      decisions_([this] { metrics_.CountLostLogLine(); }) {
+  standard_error_.OpenStandardError();
+}
+
+ServiceMonitor::~ServiceMonitor() {
+  const std::int64_t lost = metrics_.lost_log_lines();
+  if (lost > 0) Report({{"lost_log_lines", lost}});
+}
+
 Status ServiceMonitor::OpenLogs() {
-  if (!paths_.errors.empty()) ZIMO_RETURN_IF_ERROR(errors_.Open(paths_.errors));
-  return logs_decisions() ? decisions_.Open(paths_.decisions) : Ok();
+  // One that fails does not keep the other from being rotated.
+  const Status errors =
+      paths_.errors.empty() ? Ok() : errors_.Open(paths_.errors);
+  const Status decisions =
+      logs_decisions() ? decisions_.Open(paths_.decisions) : Ok();
+  return errors.ok() ? decisions : errors;
+}
+
+void ServiceMonitor::Announce(std::string text) {
+  standard_error_.Write(std::move(text));
 }
 
 void ServiceMonitor::Decided(Json request, const Json& answer) {
@@ -23,7 +46,7 @@ void ServiceMonitor::Decided(Json request, const Json& answer) {
     if (answer.contains(name)) answered[name] = answer[name];
   }
   request["answered"] = answered;
-  if (!decisions_.Write(request)) metrics_.CountLostLogLine();
+  decisions_.Write(PrintJson(request));
 }
 
 void ServiceMonitor::Answered(std::string_view route,
@@ -66,7 +89,7 @@ HttpResponse ServiceMonitor::Metrics() const {
 void ServiceMonitor::Report(const Json& event) {
   Json line = {{"time", LogTime()}};
   line.update(event);
-  if (!errors_.Write(line)) metrics_.CountLostLogLine();
+  (paths_.errors.empty() ? standard_error_ : errors_).Write(PrintJson(line));
 }
 
 }  // namespace zimo

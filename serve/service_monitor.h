@@ -7,7 +7,6 @@
 #include <chrono>
 #include <string>
 #include <string_view>
-#include <utility>
 
 #include "base/json.h"
 #include "base/status.h"
@@ -25,12 +24,16 @@ struct LogPaths {
 
 class ServiceMonitor {
  public:
-  explicit ServiceMonitor(LogPaths paths) : paths_(std::move(paths)) {}
+  explicit ServiceMonitor(LogPaths paths);
+  // Tells the error log how many lines were dropped, if any were.
+  ~ServiceMonitor();
 
   // May be called again, after the files have been rotated.
   Status OpenLogs();
   bool logs_decisions() const { return !paths_.decisions.empty(); }
 
+  // Prints a line for a person on standard error, unless that would block.
+  void Announce(std::string text);
   // `request` is whole, with the service's defaults in it.
   void Decided(Json request, const Json& answer);
   void Answered(std::string_view route, const HttpResponse& response,
@@ -45,6 +48,7 @@ class ServiceMonitor {
 
   const LogPaths paths_;
   ServiceMetrics metrics_;
+  LineLog standard_error_;
   LineLog errors_;
   LineLog decisions_;
 };
