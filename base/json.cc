@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <charconv>
 #include <cmath>
 
 #include "base/text.h"
@@ -69,6 +70,16 @@ std::string Dump(const Json& json, int indent) {
   return json.dump(indent, ' ', false, Json::error_handler_t::replace);
 }
 
+// Whether `key` is `name` in any letter case, with or without its underscores.
+bool Spells(std::string_view key, std::string_view name) {
+  for (const char c : name) {
+    const bool capital = c >= 'a' && key.starts_with(static_cast<char>(c - 32));
+    if (!key.starts_with(c) && !capital && c != '_') return false;
+    if (key.starts_with(c) || capital) key.remove_prefix(1);
+  }
+  return key.empty();
+}
+
 const Json& EmptyList() {
   static const Json* const kEmpty = new Json(Json::value_t::array);
   return *kEmpty;
@@ -94,6 +105,10 @@ std::string PrintJson(const Json& json) { return Dump(json, -1); }
 std::string PrettyJson(const Json& json) { return Dump(json, 2); }
 
 std::optional<std::int64_t> AsInteger(const Json& json) {
+  if (const auto* text = json.get_ptr<const std::string*>()) {
+    const std::optional<std::int64_t> quoted = ParseInteger(*text);
+    return quoted ? AsInteger(*quoted) : std::nullopt;
+  }
   if (!json.is_number()) return std::nullopt;
   const auto number = json.get<double>();
   if (std::abs(number) > 0x1p53 || number != std::floor(number)) {
@@ -110,13 +125,13 @@ JsonFields::JsonFields(const Json& object) : object_(&object) {
 
 const Json* JsonFields::Find(std::string_view name) const {
   if (!object_->is_object()) return nullptr;
+  const Json* found = nullptr;
   for (const auto& [key, value] : object_->get_ref<const Json::object_t&>()) {
-    if (key.size() == name.size() && !value.is_null() &&
-        (key == name || Lowercase(key) == name)) {
-      return &value;
-    }
+    if (value.is_null()) continue;
+    if (key == name) return &value;
+    if (found == nullptr && Spells(key, name)) found = &value;
   }
-  return nullptr;
+  return found;
 }
 
 const Json& JsonFields::Required(std::string_view name) {
@@ -133,6 +148,7 @@ int JsonFields::Int(std::string_view name, int low, int high,
   if (number && *number >= low && *number <= high) {
     return static_cast<int>(*number);
   }
+  if (fallback && number == 0) return *fallback;  // Protobuf's "not set".
   Fail(name, Cat("must be a whole number from ", low, " to ", high, ", not ",
                  Quoted(PrintJson(value))));
   return low;
@@ -144,6 +160,10 @@ std::uint64_t JsonFields::Unsigned(std::string_view name,
   if (value == nullptr) return fallback;
   if (value->is_number_integer()) return value->get<std::uint64_t>();
   if (const auto number = AsInteger(*value)) return *number;
+  const std::string text = value->is_string() ? String(name) : "";
+  const char* end = text.data() + text.size();
+  const auto read = std::from_chars(text.data(), end, fallback);
+  if (read.ec == std::errc() && read.ptr == end) return fallback;
   Fail(name, "must be a whole number");
   return fallback;
 }

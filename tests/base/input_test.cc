@@ -70,6 +70,22 @@ TEST(JsonTest, FieldsMatchInAnyCaseAndNullIsAbsent) {
   EXPECT_TRUE(IsOk(fields.status()));
 }
 
+TEST(JsonTest, FieldsMayBeWrittenAsProtobufWritesThem) {
+  const Json json = Must(ParseJson(R"({"tilesLeft": "40", "streak": 0,
+      "seat": "0", "seed": "18446744073709551615", "_id": 1, "half": "1.5",
+      "takeWins": true, "take_wins": false})"));
+  JsonFields fields(json);
+  EXPECT_EQ(fields.Int("tiles_left", 0, 99), 40);
+  EXPECT_EQ(fields.Int("streak", 1, 9, 1), 1);
+  EXPECT_EQ(fields.Int("seat", 0, 3, 2), 0);
+  EXPECT_EQ(fields.Unsigned("seed", 0), UINT64_MAX);
+  EXPECT_FALSE(fields.Flag("take_wins"));
+  EXPECT_FALSE(fields.Has("id") || fields.Has("tiles"));
+  EXPECT_TRUE(IsOk(fields.status()));
+  fields.Unsigned("half", 0);
+  EXPECT_TRUE(Refused(fields.status(), "half: must be a whole number"));
+}
+
 TEST(JsonTest, TheFirstBadFieldIsNamed) {
   const Json json = Must(ParseJson(R"({"a": 1.5, "b": [1], "c": "true"})"));
   const auto error = [&json](auto read) {
