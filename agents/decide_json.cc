@@ -4,8 +4,8 @@
 #include <utility>
 
 #include "env/notation.h"
-#include "env/query/answer.h"
 #include "env/query/json_fields.h"
+#include "env/query/request.h"
 #include "env/query/snapshot_json.h"
 
 namespace zimo {
@@ -13,7 +13,9 @@ namespace zimo {
 StatusOr<Json> AnswerDecide(const Agent& agent, const Room& room,
                             const Json& request,
                             const DecideOptions& defaults) {
-  JsonFields fields(request);
+  ZIMO_ASSIGN_OR_RETURN(const Request read,
+                        ReadRequest(request, Question::kAction, &room.rules()));
+  JsonFields fields(read.fields);
   const DecideOptions options = {
       .level = fields.Int("level", kLowestLevel, kHighestLevel, defaults.level),
       .seed = fields.Unsigned("seed", defaults.seed),
@@ -21,7 +23,7 @@ StatusOr<Json> AnswerDecide(const Agent& agent, const Room& room,
                                            : defaults.take_wins};
   ZIMO_RETURN_IF_ERROR(fields.status());
   ZIMO_ASSIGN_OR_RETURN(const Position position,
-                        PositionFromJson(room, request));
+                        PositionFromRequest(room, read));
   const Decision decision = Decide(agent, position, options);
   ZIMO_RETURN_IF_ERROR(agent.status());
 
@@ -33,7 +35,7 @@ StatusOr<Json> AnswerDecide(const Agent& agent, const Room& room,
     answer["legal_by_rules"] = ActionsToJson(position.by_rules());
   }
   if (!agent.checksum().empty()) answer["bot"] = agent.checksum();
-  return AnswerTo(request, RequestKind::kSnapshot, answer);
+  return read.Answer(answer);
 }
 
 Json RankingToJson(const Ranking& ranking) {

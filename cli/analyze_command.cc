@@ -8,9 +8,10 @@
 #include "cli/answer_file.h"
 #include "cli/commands.h"
 #include "cli/exec_flags.h"
+#include "cli/train_flags.h"
 #include "env/notation.h"
-#include "env/query/answer.h"
 #include "env/query/json_fields.h"
+#include "env/query/request.h"
 #include "env/query/snapshot_json.h"
 #include "eval/analysis.h"
 
@@ -44,6 +45,7 @@ class AnalyzeCommand : public Command {
                "JSON Lines of snapshots, or - for standard input");
     flags.Require("file");
     flags.Text("--rules", rules_, "The rules of snapshots that name none");
+    flags.Text("--tile-codes", tile_codes_, std::string(kTileCodesHelp));
     flags.Text("--agent", agent_, "Who plays every seat after the action");
     flags.Number("--playouts", options_.playouts, 2, kMaxPlayouts,
                  "For each action that stays in contention");
@@ -65,15 +67,17 @@ class AnalyzeCommand : public Command {
     const auto answer = [&](const Json& request) {
       return Answer(request, pool);
     };
-    return AnswerFile(
-        path_, flags.encoding(), {answer, json_ ? nullptr : DescribeValues, rules_, strict_});
+    return AnswerFile(path_, flags.encoding(), {answer, json_ ? nullptr : DescribeValues, rules_, strict_, tile_codes_});
   }
 
  private:
   StatusOr<Json> Answer(const Json& request, ThreadPool& pool) const {
     ZIMO_ASSIGN_OR_RETURN(const Room room, ReadRoom(request));
+    ZIMO_ASSIGN_OR_RETURN(
+        const Request read,
+        ReadRequest(request, Question::kAction, &room.rules()));
     ZIMO_ASSIGN_OR_RETURN(const Position position,
-                          PositionFromJson(room, request));
+                          PositionFromRequest(room, read));
     ZIMO_ASSIGN_OR_RETURN(const std::unique_ptr<Agent> agent,
                           MakeAgentOrProgram(agent_, room.rules(),
                                              CoverageFor(any_rules_), exec_));
@@ -83,11 +87,12 @@ class AnalyzeCommand : public Command {
     for (const ActionValue& value : values) {
       answer["actions"].push_back(ValueToJson(value));
     }
-    return AnswerTo(request, RequestKind::kSnapshot, answer);
+    return read.Answer(answer);
   }
 
   std::string path_;
   std::string rules_;
+  std::string tile_codes_;
   std::string agent_ = "pretrained";
   AnalysisOptions options_;
   int threads_ = AvailableCores();

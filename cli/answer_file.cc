@@ -14,9 +14,11 @@ namespace {
 
 StatusOr<std::string> AnswerEntry(StatusOr<Json> request,
                                   const Answerer& answerer,
-                                  const Json& default_rules) {
+                                  const Json& default_rules,
+                                  const Json& tile_codes) {
   if (!request.ok()) return request.status();
   AddDefaultRules(default_rules, *request);
+  AddDefault("tile_codes", tile_codes, *request);
   ZIMO_ASSIGN_OR_RETURN(const Json answer, answerer.answer(*request));
   const Status unknown = CheckNothingIgnored(answer);
   if (answerer.strict) ZIMO_RETURN_IF_ERROR(unknown);
@@ -28,6 +30,8 @@ StatusOr<std::string> AnswerEntry(StatusOr<Json> request,
 }  // namespace
 
 Status AnswerFile(const std::string& path, const std::string& encoding, const Answerer& answerer) {
+  ZIMO_ASSIGN_OR_RETURN(const Json tile_codes,
+                        TileCodesAsJson(answerer.tile_codes));
   Json default_rules;
   if (!answerer.default_rules.empty()) {
     ZIMO_ASSIGN_OR_RETURN(default_rules,
@@ -39,7 +43,7 @@ Status AnswerFile(const std::string& path, const std::string& encoding, const An
   std::string first_error;
   while (const auto entry = reader.Next()) {
     StatusOr<std::string> text =
-        AnswerEntry(ParseJson(entry->text), answerer, default_rules);
+        AnswerEntry(ParseJson(entry->text), answerer, default_rules, tile_codes);
     if (!text.ok()) {
       const std::string why = text.status().message();
       const std::string placed = absl::StrCat("line ", entry->line, ": ", why);

@@ -17,7 +17,8 @@ struct Answerer {
   std::string (*describe)(const Json& request, const Json& answer) = nullptr;
   // Given to entries that name no rules, unless empty.
   std::string default_rules;
-  bool strict = false;  // Whether an unknown field is an error.
+  bool strict = false;          // Whether an unknown field is an error.
+  std::string tile_codes = {};  // The text of --tile-codes.
 };
 
 // A bad entry gets an error in its place, and makes the result bad input.

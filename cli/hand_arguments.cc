@@ -1,10 +1,12 @@
 #include "cli/hand_arguments.h"
 
+#include <algorithm>
 #include <filesystem>
 #include <system_error>
 
 #include "cli/default_rules.h"
 #include "cli/output.h"
+#include "cli/train_flags.h"
 #include "env/notation.h"
 
 namespace zimo {
@@ -19,6 +21,7 @@ void HandArguments::Declare(Flags& flags, const std::string& hand_help) {
              "The void suit: m, p or s; none, whichever is best");
   flags.Texts("--meld", melds_,
               "A declared meld, such as \"pung 5m\"; repeatable");
+  flags.Text("--tile-codes", tile_codes_, std::string(kTileCodesHelp));
   flags.Strict(strict_);
   flags.Json(json_);
 }
@@ -48,14 +51,21 @@ Status HandArguments::AnswerFile(const Flags& flags, Answerer answerer) const {
   }
   if (flags.Given("--rules")) answerer.default_rules = rules_;
   answerer.strict = strict_;
+  answerer.tile_codes = tile_codes_;
   if (json_) answerer.describe = nullptr;
   return zimo::AnswerFile(words_.front(), flags.encoding(), answerer);
 }
 
 StatusOr<Json> HandArguments::Request(const Flags& flags) const {
   ZIMO_ASSIGN_OR_RETURN(const Json rules, LoadRulesAsJson(rules_, flags.encoding()));
+  ZIMO_ASSIGN_OR_RETURN(const Json codes, TileCodesAsJson(tile_codes_));
+  // Tile numbers come as a list, with commas or spaces between them.
+  std::string hand = Join(words_, " ");
+  std::ranges::replace(hand, ',', ' ');
   return Json{{"rules", rules},
-              {"hand", Join(words_, " ")},
+              {"tile_codes", codes},
+              {"hand", codes.is_null() ? Json(Join(words_, " "))
+                                       : Json(Split(hand, ' '))},
               {"melds", melds_},
               {"indicator", indicator_},
               {"void", void_suit_}};

@@ -31,6 +31,7 @@ class HandArguments {
   std::string indicator_;
   std::string void_suit_;
   std::vector<std::string> melds_;
+  std::string tile_codes_;
   bool strict_ = false;
   bool json_ = false;
 };

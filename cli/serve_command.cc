@@ -19,6 +19,7 @@
 #include "cli/output.h"
 #include "cli/output_file.h"
 #include "cli/stop_signal.h"
+#include "cli/train_flags.h"
 #include "env/query/hand_query_json.h"
 #include "serve/capacity.h"
 #include "serve/decide_service.h"
@@ -71,6 +72,7 @@ class ServeCommand : public Command {
                "Serve HTTP at HOST:PORT, not standard input. A PORT alone is "
                "on loopback, and port 0 picks a free one");
     flags.Text("--rules", rules_, "The rules of requests that name none");
+    flags.Text("--tile-codes", tile_codes_text_, std::string(kTileCodesHelp));
     flags.Switch("--take-wins", options_.take_wins,
                  "Never pass up a win, unless a request says otherwise");
     flags.Strict(strict_);
@@ -115,6 +117,7 @@ class ServeCommand : public Command {
       options_.agents.push_back(SourceOf(agent, exec_));
     }
     options_.coverage = CoverageFor(any_rules_);
+    ZIMO_ASSIGN_OR_RETURN(tile_codes_, TileCodesAsJson(tile_codes_text_));
     if (flags.Given("--rules")) {
       ZIMO_ASSIGN_OR_RETURN(options_.required_rules, LoadRulesAsJson(rules_));
     }
@@ -155,6 +158,7 @@ class ServeCommand : public Command {
   StatusOr<Json> Ask(const Query& query, StatusOr<Json>& request) const {
     if (!request.ok()) return request.status();
     AddDefaultRules(options_.required_rules, *request);
+    AddDefault("tile_codes", tile_codes_, *request);
     ZIMO_ASSIGN_OR_RETURN(Json answer, query(*request));
     ZIMO_RETURN_IF_ERROR(CheckStrictly(answer));
     return answer;
@@ -231,6 +235,8 @@ class ServeCommand : public Command {
   bool strict_ = false;
   std::string http_;
   std::string rules_;
+  std::string tile_codes_text_;
+  Json tile_codes_;
   HttpLimits limits_;
   double timeout_seconds_ =
       std::chrono::duration<double>(limits_.request_time).count();

@@ -33,7 +33,7 @@ cc_library(
         ":examples",
         "//base:json_reader",
         "//base:thread_pool",
-        "//sdk/c_api",
+        "//env:query",
         "@conda//:absl",
     ],
 )

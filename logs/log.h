@@ -13,10 +13,10 @@
 #include "base/json.h"
 #include "base/status.h"
 #include "env/action.h"
+#include "env/query/tile_codes.h"
 #include "env/room.h"
 #include "env/table/deal.h"
 #include "env/table/ledger.h"
-#include "sdk/c_api/tile_codes.h"
 
 namespace zimo {
 

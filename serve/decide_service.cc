@@ -5,7 +5,9 @@
 #include <string_view>
 
 #include "agents/decide_json.h"
+#include "env/query/field_names.h"
 #include "env/query/json_fields.h"
+#include "env/query/request.h"
 
 namespace zimo {
 namespace {
@@ -25,6 +27,22 @@ void MarkAgentFieldRead(Json& answer) {
     return Lowercase(name.get_ref<const std::string&>()) == kAgentField;
   });
   if (ignored->empty()) answer.erase(ignored);
+}
+
+// The request with the service's defaults written into it.
+Json Completed(const Json& request, const DecideOptions& defaults) {
+  Json complete = request;
+  const Json* level = FindFilled(request, "level");
+  if (level == nullptr || AsInteger(*level) == 0) {
+    complete["level"] = defaults.level;
+  }
+  if (FindFilled(request, "take_wins") == nullptr) {
+    complete["take_wins"] = defaults.take_wins;
+  }
+  if (!IsLoggedInFormat1(request)) {
+    complete["format_version"] = kSnapshotFormatVersion;
+  }
+  return complete;
 }
 
 }  // namespace
@@ -75,11 +93,7 @@ StatusOr<Json> DecideService::Answer(const Json& request,
     MarkAgentFieldRead(answer);
     answer[kAgentField] = served.source().name;
   }
-  if (complete != nullptr) {
-    *complete = request;
-    if (!fields.Has("level")) (*complete)["level"] = defaults.level;
-    if (!fields.Has("take_wins")) (*complete)["take_wins"] = defaults.take_wins;
-  }
+  if (complete != nullptr) *complete = Completed(request, defaults);
   return answer;
 }
 
@@ -121,9 +135,9 @@ Status DecideService::Adopt(
 StatusOr<std::shared_ptr<const DecideService::Seating>>
 DecideService::SeatingFor(Lineup& lineup, const Json& request,
                           const std::string& name) const {
-  JsonFields fields(request);
-  const std::pair key(name, PrintJson(fields.Required("rules")));
-  ZIMO_RETURN_IF_ERROR(fields.status());
+  const Json* rules = FindFilled(request, "rules");
+  if (rules == nullptr) return ReadRules(request).status();
+  const std::pair key(name, PrintJson(*rules));
   {
     const std::scoped_lock lock(lineup.mutex);
     const auto found = lineup.seatings.find(key);

@@ -1,109 +1,46 @@
 #include "env/query/answer.h"
 
-#include <algorithm>
 #include <array>
-#include <cstddef>
-#include <span>
 #include <string>
 #include <string_view>
+
+#include "env/query/field_names.h"
 
 namespace zimo {
 namespace {
 
-// A snapshot's options for a decision are known to every query, so that a host
-// can send one snapshot to all of them. `answered` is in a decision log's
-// lines.
-constexpr auto kSnapshotFields =
-    std::to_array<std::string_view>({"id",
-                                     "rules",
-                                     "seat",
-                                     "dealer",
-                                     "streak",
-                                     "tiles_left",
-                                     "hand",
-                                     "drawn",
-                                     "seats",
-                                     "offer",
-                                     "legal",
-                                     "indicator",
-                                     "lower_indicator",
-                                     "indicator_taken",
-                                     "jing_roll",
-                                     "replacement",
-                                     "dealer_followed",
-                                     "no_pung",
-                                     "no_kong",
-                                     "passed_win",
-                                     "opening",
-                                     "exchange_to",
-                                     "given",
-                                     "received",
-                                     "level",
-                                     "seed",
-                                     "take_wins",
-                                     "answered"});
-constexpr auto kSeatFields = std::to_array<std::string_view>(
-    {"melds", "discards", "fed_by", "from_draw", "void", "state", "won_on"});
-constexpr auto kOfferFields =
-    std::to_array<std::string_view>({"seat", "tile", "robbing", "after_kong"});
-constexpr auto kHintFields = std::to_array<std::string_view>(
-    {"id", "rules", "hand", "melds", "indicator", "void"});
-constexpr auto kScoreFields = std::to_array<std::string_view>(
-    {"id", "rules", "hand", "melds", "indicator", "void", "tile", "how",
-     "with_dealer", "streak", "hits"});
 // A record holds its own result, which a replay works out again.
 constexpr auto kReplayFields = std::to_array<std::string_view>(
     {"id", "rules", "format_version", "wall", "actions", "dealer", "streak",
      "jing_roll", "exchange_to", "dice", "break", "scores", "next_dealer",
      "next_streak", "wins", "payments", "bonus_tiles", "complete"});
 
-void AddUnknown(const Json& object, std::span<const std::string_view> known,
-                std::string_view path, Json& names) {
-  if (!object.is_object()) return;
-  for (const auto& [key, value] : object.get_ref<const Json::object_t&>()) {
-    if (!value.is_null() && std::ranges::count(known, Lowercase(key)) == 0) {
-      names.push_back(Cat(path, key));
-    }
-  }
-}
-
-Json IgnoredFields(const Json& request, RequestKind kind) {
-  Json names = Json::array();
-  const JsonFields fields(request);
-  const Json* seats = fields.Find("seats");
-  if (kind == RequestKind::kReplay) {
-    AddUnknown(request, kReplayFields, "", names);
-  } else if (seats != nullptr && seats->is_array()) {
-    AddUnknown(request, kSnapshotFields, "", names);
-    for (std::size_t seat = 0; seat < seats->size(); ++seat) {
-      AddUnknown((*seats)[seat], kSeatFields, Cat("seats[", seat, "]."), names);
-    }
-    if (const Json* offer = fields.Find("offer")) {
-      AddUnknown(*offer, kOfferFields, "offer.", names);
-    }
-  } else if (kind == RequestKind::kHint) {
-    AddUnknown(request, kHintFields, "", names);
-  } else {
-    AddUnknown(request, kScoreFields, "", names);
-  }
-  return names;
-}
-
 }  // namespace
+
+Json Tagged(const Json& answer, const Json& id, const Json& ignored) {
+  Json tagged = Json::object();
+  // A list of fields that has to grow copies every value in it.
+  tagged.get_ref<Json::object_t&>().reserve(answer.size() + 2);
+  if (!id.is_null()) tagged["id"] = id;
+  tagged.update(answer);
+  if (!ignored.empty()) tagged["ignored_fields"] = ignored;
+  return tagged;
+}
 
 Json WithIdOf(const Json& request, const Json& answer) {
   const Json* id = JsonFields(request).Find("id");
-  if (id == nullptr) return answer;
-  Json tagged = {{"id", *id}};
-  tagged.update(answer);
-  return tagged;
+  return id == nullptr ? answer : Tagged(answer, *id, {});
 }
 
-Json AnswerTo(const Json& request, RequestKind kind, const Json& answer) {
-  Json tagged = WithIdOf(request, answer);
-  const Json ignored = IgnoredFields(request, kind);
-  if (!ignored.empty()) tagged["ignored_fields"] = ignored;
-  return tagged;
+StatusOr<Json> AnswerToRecord(const Json& record, const Json& answer) {
+  Json ignored;
+  for (const auto& [key, value] : record.items()) {
+    if (FindName(key, kReplayFields)) continue;
+    ZIMO_RETURN_IF_ERROR(CheckNotMisspelt(record, key, kReplayFields));
+    if (!value.is_null()) ignored.push_back(key);
+  }
+  const Json* id = JsonFields(record).Find("id");
+  return Tagged(answer, id == nullptr ? Json() : *id, ignored);
 }
 
 Status CheckNothingIgnored(const Json& answer) {

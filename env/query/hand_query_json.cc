@@ -8,6 +8,7 @@
 
 #include "env/notation.h"
 #include "env/query/json_fields.h"
+#include "env/query/request.h"
 #include "env/query/snapshot_json.h"
 #include "env/scoring/win_payment.h"
 
@@ -53,16 +54,15 @@ struct HandInRoom {
   Tile winning_tile = kNoTile;  // It is not among the hand's.
 };
 
-StatusOr<HandInRoom> ReadHand(const Json& request, RequestKind kind) {
-  ZIMO_ASSIGN_OR_RETURN(Rules rules, ReadRules(request));
-  JsonFields fields(request);
+StatusOr<HandInRoom> ReadHand(const Room& room, const Request& request) {
+  JsonFields fields(request.fields);
   LoneHand hand;
   WrittenHand written = ReadWrittenHand(fields);
   for (const Meld& meld : ReadMelds(fields, written.melds)) {
     hand.melds.Add(meld);
   }
   Tile winning_tile = kNoTile;
-  if (kind == RequestKind::kScore) {
+  if (request.question == Question::kScore) {
     winning_tile = ReadNewestTile(fields, "tile", written);
     const bool whole = std::ssize(written.tiles) == 14 - 3 * hand.melds.size();
     if (written.newest != kNoTile || (whole && winning_tile == kNoTile)) {
@@ -75,21 +75,17 @@ StatusOr<HandInRoom> ReadHand(const Json& request, RequestKind kind) {
   hand.void_suit = ReadVoidSuit(fields);
   ZIMO_RETURN_IF_ERROR(fields.status());
   // With no indicator nothing is wild, so no fifth copy can be counted on.
-  ZIMO_ASSIGN_OR_RETURN(Room room, Room::Create(std::move(rules)));
-  return HandInRoom{
-      hand.indicator == kNoTile ? room.WithoutJing() : std::move(room), hand,
-      winning_tile};
+  return HandInRoom{hand.indicator == kNoTile ? room.WithoutJing() : room, hand,
+                    winning_tile};
 }
 
-StatusOr<Hint> HintFor(const Json& request) {
-  if (!JsonFields(request).Has("seats")) {
-    ZIMO_ASSIGN_OR_RETURN(const HandInRoom asked,
-                          ReadHand(request, RequestKind::kHint));
+StatusOr<Hint> HintFor(const Room& room, const Request& request) {
+  if (!request.fields.contains("seats")) {
+    ZIMO_ASSIGN_OR_RETURN(const HandInRoom asked, ReadHand(room, request));
     return HintHand(asked.room, asked.hand);
   }
-  ZIMO_ASSIGN_OR_RETURN(const Room room, ReadRoom(request));
   ZIMO_ASSIGN_OR_RETURN(const Position position,
-                        PositionFromJson(room, request));
+                        PositionFromRequest(room, request));
   return HintView(position.view());
 }
 
@@ -118,10 +114,9 @@ Json PricedScoreToJson(const Rules& rules, const Win& win, const Score& score,
   return json;
 }
 
-StatusOr<Json> ScoreSnapshot(const Json& request) {
-  ZIMO_ASSIGN_OR_RETURN(const Room room, ReadRoom(request));
+StatusOr<Json> ScoreSnapshot(const Room& room, const Request& request) {
   ZIMO_ASSIGN_OR_RETURN(const Position position,
-                        PositionFromJson(room, request));
+                        PositionFromRequest(room, request));
   const Score score = ScorePosition(position);
   const Win win = score.wins ? position.view().PendingWin() : Win();
   if (score.wins) {
@@ -133,8 +128,7 @@ StatusOr<Json> ScoreSnapshot(const Json& request) {
   const PublicState& table = view.table();
   const bool with_dealer = view.seat() == table.dealer ||
                            (view.offered() && table.offer.seat == table.dealer);
-  return AnswerTo(
-      request, RequestKind::kScore,
+  return request.Answer(
       PricedScoreToJson(room.rules(), win, score, {with_dealer, table.streak}));
 }
 
@@ -147,11 +141,13 @@ std::string GroupText(const Group& group) {
 }  // namespace
 
 StatusOr<Json> AnswerScore(const Json& request) {
-  if (JsonFields(request).Has("seats")) return ScoreSnapshot(request);
-  ZIMO_ASSIGN_OR_RETURN(const HandInRoom asked,
-                        ReadHand(request, RequestKind::kScore));
+  ZIMO_ASSIGN_OR_RETURN(const Room room, ReadRoom(request));
+  ZIMO_ASSIGN_OR_RETURN(const Request read,
+                        ReadRequest(request, Question::kScore, &room.rules()));
+  if (read.fields.contains("seats")) return ScoreSnapshot(room, read);
+  ZIMO_ASSIGN_OR_RETURN(const HandInRoom asked, ReadHand(room, read));
   const LoneHand& hand = asked.hand;
-  JsonFields fields(request);
+  JsonFields fields(read.fields);
   const Win win = {hand.tiles, hand.melds, asked.room.WildKinds(hand.indicator),
                    asked.winning_tile, ReadWay(fields)};
   const Rules& rules = asked.room.rules();
@@ -161,13 +157,15 @@ StatusOr<Json> AnswerScore(const Json& request) {
   ZIMO_RETURN_IF_ERROR(fields.status());
   ZIMO_ASSIGN_OR_RETURN(const Score score,
                         ScoreHand(asked.room, hand, win.tile, win.way));
-  return AnswerTo(request, RequestKind::kScore,
-                  PricedScoreToJson(rules, win, score, terms));
+  return read.Answer(PricedScoreToJson(rules, win, score, terms));
 }
 
 StatusOr<Json> AnswerHint(const Json& request) {
-  ZIMO_ASSIGN_OR_RETURN(const Hint hint, HintFor(request));
-  return AnswerTo(request, RequestKind::kHint, HintToJson(hint));
+  ZIMO_ASSIGN_OR_RETURN(const Room room, ReadRoom(request));
+  ZIMO_ASSIGN_OR_RETURN(const Request read,
+                        ReadRequest(request, Question::kHint, &room.rules()));
+  ZIMO_ASSIGN_OR_RETURN(const Hint hint, HintFor(room, read));
+  return read.Answer(HintToJson(hint));
 }
 
 Json ScoreToJson(const Win& win, const Score& score) {

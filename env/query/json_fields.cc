@@ -1,7 +1,9 @@
 #include "env/query/json_fields.h"
 
+#include <array>
 #include <utility>
 
+#include "env/query/field_names.h"
 #include "env/rules/rules_json.h"
 
 namespace zimo {
@@ -18,10 +20,16 @@ std::string TilesField(JsonFields& fields, std::string_view name) {
 }  // namespace
 
 StatusOr<Rules> ReadRules(const Json& object) {
-  JsonFields fields(object);
-  const Json& rules = fields.Required("rules");
-  ZIMO_RETURN_IF_ERROR(fields.status());
-  return RulesFromJson(rules).In("rules");
+  ZIMO_RETURN_IF_ERROR(JsonFields(object).status());
+  if (const Json* rules = FindFilled(object, "rules")) {
+    return RulesFromJson(*rules).In("rules");
+  }
+  constexpr std::array<std::string_view, 1> kRules = {"rules"};
+  for (const auto& [key, value] : object.items()) {
+    if (FindName(key, kRules)) continue;
+    ZIMO_RETURN_IF_ERROR(CheckNotMisspelt(object, key, kRules));
+  }
+  return BadInput("rules: is missing");
 }
 
 StatusOr<Room> ReadRoom(const Json& object) {

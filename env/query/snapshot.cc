@@ -6,6 +6,7 @@
 
 #include "base/bits.h"
 #include "env/notation.h"
+#include "env/query/missing_draw.h"
 #include "env/query/tile_census.h"
 #include "env/view/legal_actions.h"
 
@@ -73,7 +74,7 @@ Status CheckOpening(const Rules& rules, const Snapshot& snapshot) {
   }
   if (snapshot.passed_win != kNoPassedWin &&
       rules.passed_win == PassedWin::kFree) {
-    return BadInput("passed_win: these rules have no bar for one");
+    return BadInput("barred and passed_win: these rules have no such bar");
   }
   return CheckRange("passed_win", snapshot.passed_win, kNoPassedWin,
                     std::numeric_limits<int>::max());
@@ -232,18 +233,8 @@ Status ReadHand(const Snapshot& snapshot, const Melds& melds,
     own.tiles.Add(tile);
   }
   own.drawn = snapshot.drawn;
-  // Only a chow or pung leads to a discard without a draw.
-  if (own.drawn == kNoTile && !offered &&
-      melds.Count(MeldKind::kChow) + melds.Count(MeldKind::kPung) == 0) {
-    own.drawn = snapshot.hand[expected - 1];
-  }
   if (own.drawn != kNoTile && !Contains(own.tiles.kinds(), own.drawn)) {
     return BadInput("drawn: ", TileText(own.drawn), " must be in the hand too");
-  }
-  if (own.drawn == kNoTile && !offered &&
-      snapshot.seats[snapshot.seat].state == SeatState::kLocked) {
-    return BadInput(
-        "drawn: a locked hand needs it, as it is the one tile to discard");
   }
   own.replacement = snapshot.replacement && own.drawn != kNoTile;
   own.no_pung = snapshot.no_pung;
@@ -251,17 +242,22 @@ Status ReadHand(const Snapshot& snapshot, const Melds& melds,
   return Ok();
 }
 
-// Fewer than the most is accepted, as some hosts keep a dead wall.
-Status CheckTilesLeft(const Room& room, const Snapshot& snapshot, int counted) {
-  int most = room.wall_size() - TilesSetAside(room.rules()) - counted;
-  for (Seat seat = 0; seat < room.players(); ++seat) {
-    if (seat != snapshot.seat) {
-      const auto& melds = snapshot.seats[seat].melds;
-      most -= kDealtTiles - 3 * melds.size() +
-              kCopies *
-                  std::ranges::count(melds, MeldKind::kHiddenKong, &Meld::kind);
-    }
+Status CheckAfterCall(const Snapshot& snapshot) {
+  if (!snapshot.after_call) return Ok();
+  if (snapshot.drawn != kNoTile || snapshot.offer.tile != kNoTile) {
+    return BadInput("after_call: it cannot come with drawn or an offer");
   }
+  if (!HasChowOrPung(snapshot)) {
+    return BadInput("after_call: seat ", snapshot.seat, " has no chow or pung");
+  }
+  if (snapshot.seats[snapshot.seat].state == SeatState::kLocked) {
+    return BadInput("after_call: a locked hand makes no call; give drawn");
+  }
+  return Ok();
+}
+
+Status CheckTilesLeft(const Rules& rules, const Snapshot& snapshot) {
+  const int most = MostTilesLeft(rules, snapshot);
   if (most < 0) return BadInput("seats: hold more tiles than the wall had");
   return CheckRange("tiles_left", snapshot.tiles_left, 0, most);
 }
@@ -322,6 +318,8 @@ Snapshot TakeSnapshot(const SeatView& view) {
     }
   }
   snapshot.drawn = view.own().drawn;
+  snapshot.after_call =
+      table.phase == Phase::kTurn && snapshot.drawn == kNoTile;
   for (Seat seat = 0; seat < view.room().players(); ++seat) {
     Snapshot::Side side;
     for (const Meld& meld :
@@ -351,7 +349,33 @@ Snapshot TakeSnapshot(const SeatView& view) {
   return snapshot;
 }
 
-StatusOr<Position> Position::From(const Room& room, const Snapshot& snapshot) {
+bool HasChowOrPung(const Snapshot& snapshot) {
+  return snapshot.seat < snapshot.seats.size() &&
+         !std::ranges::all_of(snapshot.seats[snapshot.seat].melds,
+                              &Meld::IsKong);
+}
+
+int MostTilesLeft(const Rules& rules, const Snapshot& snapshot) {
+  int most = kCopies * CountKinds(rules.tiles) - TilesSetAside(rules);
+  if (snapshot.opening == Phase::kExchange) most -= snapshot.given.size();
+  for (int seat = 0; seat < snapshot.seats.size(); ++seat) {
+    const Snapshot::Side& side = snapshot.seats[seat];
+    most -= side.discards.size() + side.won_on.size();
+    most -= seat == snapshot.seat ? snapshot.hand.size()
+                                  : kDealtTiles - 3 * side.melds.size();
+    for (const Meld& meld : side.melds) {
+      // The tile that is being added to a pung lies nowhere else.
+      const bool growing =
+          snapshot.offer.robbing && seat == snapshot.offer.seat &&
+          meld.kind == MeldKind::kPung && meld.tile == snapshot.offer.tile;
+      most -= meld.IsKong() || growing ? kCopies : 3;
+    }
+  }
+  return most;
+}
+
+StatusOr<Position> Position::From(const Room& room, const Snapshot& snapshot,
+                                  Question question) {
   const Rules& rules = room.rules();
   ZIMO_RETURN_IF_ERROR(CheckSetting(rules, snapshot));
   ZIMO_RETURN_IF_ERROR(CheckOpening(rules, snapshot));
@@ -370,7 +394,8 @@ StatusOr<Position> Position::From(const Room& room, const Snapshot& snapshot) {
   table.face_up = census.counted();
   ZIMO_RETURN_IF_ERROR(
       ReadHand(snapshot, table.melds[snapshot.seat], census, position.own_));
-  ZIMO_RETURN_IF_ERROR(CheckTilesLeft(room, snapshot, census.counted().size()));
+  ZIMO_RETURN_IF_ERROR(CheckAfterCall(snapshot));
+  ZIMO_RETURN_IF_ERROR(CheckTilesLeft(rules, snapshot));
 
   if (rules.hidden_kongs) TurnKongsFaceDown(table);
   table.phase = snapshot.opening.value_or(
@@ -385,6 +410,14 @@ StatusOr<Position> Position::From(const Room& room, const Snapshot& snapshot) {
   table.indicator_taken = snapshot.indicator_taken;
   table.lower_indicator = snapshot.lower_indicator;
   table.jing_roll = snapshot.jing_roll;
+
+  PrivateState& own = position.own_;
+  if (table.phase == Phase::kTurn && own.drawn == kNoTile &&
+      !snapshot.after_call) {
+    ZIMO_ASSIGN_OR_RETURN(own.drawn,
+                          InferDrawn(position.view(), snapshot, question));
+    own.replacement = snapshot.replacement;
+  }
 
   position.by_rules_ = LegalActions(position.view());
   // A direct kong is never robbed by the seat that fed it, and in some rooms

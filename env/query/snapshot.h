@@ -9,6 +9,7 @@
 #define ZIMO_ENV_QUERY_SNAPSHOT_H_
 
 #include <array>
+#include <cstdint>
 #include <optional>
 
 #include "base/small_vector.h"
@@ -40,6 +41,7 @@ struct Snapshot {
   int tiles_left = 0;
   SmallVector<Tile, kMaxHandTiles> hand;  // Including `drawn`.
   Tile drawn = kNoTile;
+  bool after_call = false;  // It has just made a chow or pung, and not drawn.
   SmallVector<Side, kMaxPlayers> seats;
   Offer offer;
   Tile indicator = kNoTile;
@@ -65,11 +67,23 @@ struct Snapshot {
 
 Snapshot TakeSnapshot(const SeatView& view);
 
+// Of the seat that is to decide.
+bool HasChowOrPung(const Snapshot& snapshot);
+
+// What the wall has left if the hands, melds and discards hold no more than the
+// snapshot must mean. A host that keeps a dead wall has fewer.
+int MostTilesLeft(const Rules& rules, const Snapshot& snapshot);
+
+// What a position is wanted for. An encoder's row is for an action.
+enum class Question : std::uint8_t { kAction, kScore, kHint };
+
 class Position {
  public:
-  // Refuses an impossible snapshot, naming the field. Allocates only then.
-  // The room must outlive the position.
-  static StatusOr<Position> From(const Room& room, const Snapshot& snapshot);
+  // Refuses an impossible snapshot, naming the field, and one that leaves out
+  // `drawn` where the answer depends on it. Allocates only then. The room must
+  // outlive the position.
+  static StatusOr<Position> From(const Room& room, const Snapshot& snapshot,
+                                 Question question = Question::kAction);
 
   // Its legal actions are those of allowed() that the seat has the tiles for,
   // so a host's odd list can leave it with none.

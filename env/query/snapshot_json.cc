@@ -10,6 +10,7 @@
 #include <string_view>
 #include <vector>
 
+#include "base/format_version.h"
 #include "env/notation.h"
 #include "env/query/json_fields.h"
 #include "env/rules/rules_json.h"
@@ -100,7 +101,7 @@ StatusOr<Offer> ReadOffer(const Json& json) {
   JsonFields fields(json);
   const Offer offer = {
       fields.Take("tile", ParseTile(fields.String("tile"))),
-      static_cast<Seat>(fields.Int("seat", 0, kMaxPlayers - 1)),
+      static_cast<Seat>(fields.Int("seat", 0, kMaxPlayers - 1, 0)),
       fields.Flag("robbing"), fields.Flag("after_kong")};
   ZIMO_RETURN_IF_ERROR(fields.status());
   return offer;
@@ -133,27 +134,26 @@ Json SideToJson(const Snapshot::Side& side, int seat, int players) {
   return json;
 }
 
-}  // namespace
-
-StatusOr<Snapshot> SnapshotFromJson(const Json& json) {
+// The fields of a Request, as they stand.
+StatusOr<Snapshot> ReadFields(const Json& json) {
   JsonFields fields(json);
   Snapshot snapshot;
-  snapshot.seat = fields.Int("seat", 0, kMaxPlayers - 1);
+  snapshot.seat = fields.Int("seat", 0, kMaxPlayers - 1, 0);
   snapshot.dealer = fields.Int("dealer", 0, kMaxPlayers - 1, 0);
   snapshot.streak = fields.Int("streak", 1, kMaxStreak, 1);
-  snapshot.tiles_left = fields.Int("tiles_left", 0, kMaxTiles);
+  snapshot.tiles_left = fields.Int("tiles_left", 0, kMaxTiles, 0);
   snapshot.jing_roll = fields.Int("jing_roll", 0, 12, 0);
   snapshot.indicator = ReadTile(fields, "indicator");
   snapshot.lower_indicator = ReadTile(fields, "lower_indicator");
+  snapshot.after_call = fields.Flag("after_call");
   snapshot.replacement = fields.Flag("replacement");
   snapshot.indicator_taken = fields.Flag("indicator_taken");
   snapshot.dealer_followed = fields.Flag("dealer_followed");
   snapshot.no_pung = ReadKinds(fields, "no_pung");
   snapshot.no_kong = ReadKinds(fields, "no_kong");
-  if (fields.Has("passed_win")) {
-    snapshot.passed_win =
-        fields.Int("passed_win", 0, std::numeric_limits<int>::max());
-  }
+  const int passed_win =
+      fields.Int("passed_win", 0, std::numeric_limits<int>::max(), 0);
+  if (fields.Flag("barred") || passed_win > 0) snapshot.passed_win = passed_win;
   if (const auto opening = ReadChoice(fields, "opening", kOpeningWords)) {
     snapshot.opening = *opening == 0 ? Phase::kExchange : Phase::kVoid;
   }
@@ -196,9 +196,86 @@ StatusOr<Snapshot> SnapshotFromJson(const Json& json) {
   return snapshot;
 }
 
+// Format 1 wrote a bar at 0 fan as `passed_win` alone. With no `drawn`, it
+// meant a call if the seat had one, and otherwise the hand's last tile.
+void UpgradeFormat1(const Json& fields, Snapshot& snapshot) {
+  if (fields.contains("passed_win")) {
+    snapshot.passed_win = std::max(snapshot.passed_win, 0);
+  }
+  if (snapshot.drawn != kNoTile || snapshot.offer.tile != kNoTile ||
+      snapshot.opening || snapshot.hand.empty()) {
+    return;
+  }
+  snapshot.after_call = HasChowOrPung(snapshot);
+  if (!snapshot.after_call) {
+    snapshot.drawn = snapshot.hand[snapshot.hand.size() - 1];
+  }
+}
+
+// Protobuf leaves a zero out, but so does a host that has forgotten the field.
+// It is a zero only if the table leaves no tile for the wall.
+bool WallIsEmpty(const Rules& rules, const Snapshot& snapshot) {
+  // A seat keeps a 14th tile from the sea zone, or if it is out by self-draw.
+  int kept = std::max(rules.sea_zone - 1, 0);
+  for (const Snapshot::Side& side : snapshot.seats) {
+    kept += side.state == SeatState::kOut && side.won_on.size() == 0;
+  }
+  return MostTilesLeft(rules, snapshot) <= kept;
+}
+
+StatusOr<Snapshot> ReadSnapshot(const Request& request, const Rules* rules) {
+  ZIMO_ASSIGN_OR_RETURN(Snapshot snapshot, ReadFields(request.fields));
+  if (!request.fields.contains("tiles_left") &&
+      (rules == nullptr || !WallIsEmpty(*rules, snapshot))) {
+    return BadInput("tiles_left: is missing");
+  }
+  if (request.format_version == 1) {
+    UpgradeFormat1(request.fields, snapshot);
+    return snapshot;
+  }
+  // No seat feeds a concealed kong, so its `fed_by` is only a list's filler.
+  for (Snapshot::Side& side : snapshot.seats) {
+    for (Meld& meld : side.melds) {
+      if (meld.kind >= MeldKind::kConcealedKong) meld.fed_by = 0;
+    }
+  }
+  return snapshot;
+}
+
+}  // namespace
+
+StatusOr<Snapshot> SnapshotFromJson(const Json& json, const Rules* rules) {
+  ZIMO_ASSIGN_OR_RETURN(const Request request,
+                        ReadRequest(json, Question::kAction, rules));
+  return ReadSnapshot(request, rules);
+}
+
 StatusOr<Position> PositionFromJson(const Room& room, const Json& json) {
-  ZIMO_ASSIGN_OR_RETURN(const Snapshot snapshot, SnapshotFromJson(json));
+  ZIMO_ASSIGN_OR_RETURN(const Snapshot snapshot,
+                        SnapshotFromJson(json, &room.rules()));
   return Position::From(room, snapshot);
+}
+
+StatusOr<Position> PositionFromRequest(const Room& room,
+                                       const Request& request) {
+  ZIMO_ASSIGN_OR_RETURN(const Snapshot snapshot,
+                        ReadSnapshot(request, &room.rules()));
+  return Position::From(room, snapshot, request.question);
+}
+
+Json SnapshotToStoredJson(const Rules& rules, const Snapshot& snapshot) {
+  Json json = SnapshotToJson(rules, snapshot);
+  json["format_version"] = kSnapshotFormatVersion;
+  return json;
+}
+
+StatusOr<Snapshot> SnapshotFromStoredJson(const Json& json) {
+  ZIMO_RETURN_IF_ERROR(CheckFormatVersion(json, kSnapshotFormatVersion));
+  ZIMO_ASSIGN_OR_RETURN(Request request,
+                        ReadRequest(json, Question::kAction, nullptr));
+  request.format_version =
+      JsonFields(json).Int("format_version", 1, kSnapshotFormatVersion, 1);
+  return ReadSnapshot(request, nullptr);
 }
 
 Json SnapshotToJson(const Rules& rules, const Snapshot& snapshot) {
@@ -213,10 +290,11 @@ Json SnapshotToJson(const Rules& rules, const Snapshot& snapshot) {
     json["seats"].push_back(
         SideToJson(snapshot.seats[seat], seat, snapshot.seats.size()));
   }
-  if (snapshot.drawn != kNoTile) {
-    json["drawn"] = TileText(snapshot.drawn);
+  if (snapshot.drawn != kNoTile) json["drawn"] = TileText(snapshot.drawn);
+  if (snapshot.drawn != kNoTile || snapshot.replacement) {
     json["replacement"] = snapshot.replacement;
   }
+  if (snapshot.after_call) json["after_call"] = true;
   if (snapshot.offer.tile != kNoTile) {
     json["offer"] = {{"seat", snapshot.offer.seat},
                      {"tile", TileText(snapshot.offer.tile)},
@@ -235,6 +313,7 @@ Json SnapshotToJson(const Rules& rules, const Snapshot& snapshot) {
   json["no_pung"] = KindsText(snapshot.no_pung);
   json["no_kong"] = KindsText(snapshot.no_kong);
   if (snapshot.passed_win != kNoPassedWin) {
+    json["barred"] = true;
     json["passed_win"] = snapshot.passed_win;
   }
   if (snapshot.opening) {

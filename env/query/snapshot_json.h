@@ -5,18 +5,28 @@
 
 #include "base/json.h"
 #include "base/status.h"
+#include "env/query/request.h"
 #include "env/query/snapshot.h"
 #include "env/rules/rules.h"
 
 namespace zimo {
 
-// Reads everything but `rules`. Position::From then checks the result.
-StatusOr<Snapshot> SnapshotFromJson(const Json& json);
+// Reads everything but `rules`. Position::From then checks the result. The
+// `rules`, where the caller has them, help to tell a zero from a field not set.
+StatusOr<Snapshot> SnapshotFromJson(const Json& json,
+                                    const Rules* rules = nullptr);
 
 // Both steps. `room` stands for the `rules`, and must outlive the position.
 StatusOr<Position> PositionFromJson(const Room& room, const Json& json);
+StatusOr<Position> PositionFromRequest(const Room& room,
+                                       const Request& request);
 
 Json SnapshotToJson(const Rules& rules, const Snapshot& snapshot);
+
+// For a snapshot inside a checkpoint or a saved table, which has a version so
+// that it keeps the meaning that it was stored with.
+Json SnapshotToStoredJson(const Rules& rules, const Snapshot& snapshot);
+StatusOr<Snapshot> SnapshotFromStoredJson(const Json& json);
 
 }  // namespace zimo
 

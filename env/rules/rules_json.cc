@@ -29,9 +29,25 @@ Status UnknownField(const std::vector<RuleField>& fields,
                   group, "; choose from ", Join(known, ", "));
 }
 
+// Our name for the field or group that a key such as "minValue" stands for.
+std::string NameOf(const std::vector<RuleField>& fields, std::string_view key) {
+  if (std::ranges::find(fields, key, &RuleField::name) != fields.end()) {
+    return std::string(key);
+  }
+  Json only_key = Json::object();
+  only_key[key] = true;
+  const JsonFields given(only_key);
+  if (given.Has("format_version")) return "format_version";
+  for (const RuleField& field : fields) {
+    if (given.Has(field.name)) return std::string(field.name);
+    if (given.Has(field.group)) return std::string(field.group);
+  }
+  return Lowercase(key);
+}
+
 Status SetField(const std::vector<RuleField>& fields, std::string_view group,
                 std::string_view key, const Json& value) {
-  const std::string name = Lowercase(key);
+  const std::string name = NameOf(fields, key);
   for (const RuleField& field : fields) {
     if (field.group != group || field.name != name) continue;
     if (value.is_null()) return Ok();
@@ -98,9 +114,10 @@ Status SetFields(const Json& object, Rules& rules) {
   const std::vector<RuleField> fields = FieldsOf(rules);
   const std::vector<RuleField> shorthands = ShorthandsOf(rules);
   for (const auto& [key, value] : object.items()) {
-    const std::string name = Lowercase(key);
+    const std::string name = NameOf(fields, key);
     if (name == "preset" || name == "format_version" || name == "patterns" ||
-        std::ranges::count(shorthands, name, &RuleField::name) > 0) {
+        std::ranges::count(shorthands, NameOf(shorthands, key),
+                           &RuleField::name) > 0) {
       continue;
     }
     if (name.empty() ||

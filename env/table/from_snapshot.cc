@@ -38,6 +38,39 @@ Undrawn FindUndrawn(const SeatView& view) {
   return {end - view.table().tiles_left, end};
 }
 
+// Whose discard the kong on offer is being made from, if it is a direct one.
+std::optional<Seat> KongFeeder(const SeatView& view) {
+  const PublicState& table = view.table();
+  const Offer offer = table.offer;
+  if (!offer.robbing || Contains(table.melds[offer.seat].pungs(), offer.tile)) {
+    return std::nullopt;
+  }
+  for (int steps = 1; steps < view.room().players(); ++steps) {
+    const Seat seat = view.room().SeatAfter(offer.seat, steps);
+    const auto river = table.rivers[seat];
+    if (!river.empty() && river.back().tile() == offer.tile) return seat;
+  }
+  return std::nullopt;
+}
+
+// The most tiles that a river can still gain where play goes on after a win, so
+// that this seat and one other may share all the draws. Each needs a draw or a
+// call of the seat's own, and to stay there, a draw by another seat after it.
+// The last needs no such draw.
+int MostDiscardsAfterWins(const SeatView& view, Seat seat) {
+  const PublicState& table = view.table();
+  int steps = table.tiles_left + kSetsInHand - table.melds[seat].size() + 1;
+  if (view.offered()) {
+    // A tile on offer is in the river, but has yet to stay there.
+    steps -= table.offer.robbing ? KongFeeder(view) == seat
+                                 : table.offer.seat == seat;
+  } else {
+    // The seat whose turn it is has already drawn or called.
+    steps += seat == (table.InOpening() ? table.dealer : view.seat());
+  }
+  return steps / 2;
+}
+
 // A snapshot may give one seat far more discards than the others. Play from it
 // must not outgrow that seat's river.
 Status CheckRiversHaveRoom(const SeatView& view) {
@@ -51,12 +84,9 @@ Status CheckRiversHaveRoom(const SeatView& view) {
       turns += skipped * (kSetsInHand - table.melds[caller].size());
     }
     const int discards = static_cast<int>(table.rivers[seat].size());
-    // After a win, this seat and one other may share all the draws.
-    const int to_come =
-        room.rules().after_win == AfterWin::kEnd
-            ? turns / room.players() + 2
-            : (table.tiles_left + kSetsInHand - table.melds[seat].size() + 3) /
-                  2;
+    const int to_come = room.rules().after_win == AfterWin::kEnd
+                            ? turns / room.players() + 2
+                            : MostDiscardsAfterWins(view, seat);
     if (!table.IsOut(seat) && discards + to_come > table.rivers.capacity()) {
       return BadInput("seats[", seat, "]: cannot have ", discards,
                       " discards with ", table.tiles_left, " tiles left");
@@ -130,29 +160,15 @@ void ChooseUnseen(const SeatView& view, PrivateState& own, Random& random) {
   }
 }
 
-// Whose discard the kong on offer is being made from, if it is a direct one.
-std::optional<Seat> KongFeeder(const SeatView& view) {
-  const PublicState& table = view.table();
-  const Offer offer = table.offer;
-  if (!offer.robbing || Contains(table.melds[offer.seat].pungs(), offer.tile)) {
-    return std::nullopt;
-  }
-  for (int steps = 1; steps < view.room().players(); ++steps) {
-    const Seat seat = view.room().SeatAfter(offer.seat, steps);
-    const auto river = table.rivers[seat];
-    if (!river.empty() && river.back().tile() == offer.tile) return seat;
-  }
-  return std::nullopt;
-}
-
 }  // namespace
 
 // First places the hidden tiles of which the seat knows something, and then
 // deals the rest.
 class Table::HiddenDealer {
  public:
-  HiddenDealer(const SeatView& view, Table& table, Random& random)
-      : view_(view),
+  HiddenDealer(const SeatView& view, Table& table, Random& random, bool retry)
+      : retry_(retry),
+        view_(view),
         room_(view.room()),
         shown_(view.table()),
         undrawn_(FindUndrawn(view)),
@@ -215,8 +231,9 @@ class Table::HiddenDealer {
     if (undrawn_.Has(place)) {
       table_.wall_[place] = tile;
       hidden_.Remove(tile);
-    } else if (seen_.Count(tile) == 0) {
-      // It was drawn and has not turned up since, so another seat holds it.
+    } else if (seen_.Count(tile) == 0 && !retry_) {
+      // It was drawn and has not turned up since, so another seat holds it. If
+      // that deal failed, it may lie in a face-down kong instead.
       const Seat holder =
           room_.SeatAfter(view_.seat(), 1 + random_.Below(room_.players() - 1));
       TileBag& tiles = table_.private_[holder].tiles;
@@ -289,6 +306,7 @@ class Table::HiddenDealer {
     return tile;
   }
 
+  const bool retry_;
   const SeatView& view_;
   const Room& room_;
   const PublicState& shown_;
@@ -326,8 +344,25 @@ StatusOr<Table> Table::FromPosition(const Position& position, Random& random) {
   // A snapshot does not say who won first, so the lowest seat stands in.
   table.outcome_.first_winners =
       table.outcome_.winners & -table.outcome_.winners;
-  ZIMO_RETURN_IF_ERROR(HiddenDealer(view, table, random).DealAll());
-  return table;
+  // Void suits are named before the dealer's first turn, on which it could
+  // neither win nor kong without a drawn tile.
+  PrivateState& own = table.private_[view.seat()];
+  if (shown.phase == Phase::kVoid && view.seat() == shown.dealer &&
+      own.drawn == kNoTile &&
+      (own.tiles.AtLeast(kCopies) != 0 ||
+       WinsOnDraw(room, own.tiles, own.melds, shown.wild_kinds))) {
+    own.drawn = std::countr_zero(own.tiles.kinds());
+  }
+
+  // The kind picked for one face-down kong may be all that is left for another.
+  constexpr int kMostDeals = 200;
+  Status status;
+  for (int deals = 0; deals < kMostDeals; ++deals) {
+    Table dealt = table;
+    status = HiddenDealer(view, dealt, random, deals > 0).DealAll();
+    if (status.ok()) return dealt;
+  }
+  return status;
 }
 
 }  // namespace zimo

@@ -203,7 +203,7 @@ StatusOr<Json> AnswerReplay(const Json& request) {
   }
   Json answer = {{"steps", steps}};
   answer.update(ResultToJson(room, record));
-  return AnswerTo(request, RequestKind::kReplay, answer);
+  return AnswerToRecord(request, answer);
 }
 
 }  // namespace zimo

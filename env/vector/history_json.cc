@@ -21,7 +21,7 @@ namespace {
 Json StartToJson(const Room& room, const HandStart& start) {
   if (const auto* sampled = std::get_if<SampledStart>(&start)) {
     // A release that samples otherwise must not play on with other tiles.
-    return {{"snapshot", SnapshotToJson(room.rules(), sampled->snapshot)},
+    return {{"snapshot", SnapshotToStoredJson(room.rules(), sampled->snapshot)},
             {"seed", sampled->seed},
             {"undrawn", TilesText(StartTable(room, start)->undrawn())}};
   }
@@ -55,7 +55,8 @@ StatusOr<HandStart> ReadStart(const Room& room, const Json& json) {
     return HandStart(deal);
   }
   const HandStart start = SampledStart{
-      fields.Take("snapshot", SnapshotFromJson(fields.Required("snapshot"))),
+      fields.Take("snapshot",
+                  SnapshotFromStoredJson(fields.Required("snapshot"))),
       fields.Unsigned("seed", 0)};
   const std::vector<Tile> undrawn = ReadTiles(fields, "undrawn");
   ZIMO_RETURN_IF_ERROR(fields.status());

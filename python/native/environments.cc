@@ -13,6 +13,7 @@
 
 #include "base/json.h"
 #include "env/notation.h"
+#include "env/query/field_names.h"
 #include "env/query/json_fields.h"
 #include "env/query/snapshot_json.h"
 #include "env/rules/rules_json.h"
@@ -155,11 +156,13 @@ void ResetFromSnapshot(Vector& self, int index, const std::string& text,
   self.env.With([&](VectorEnv& env) {
     const Json json = Take(ParseJson(text));
     const Rules& rules = TableAt(env, index).room().rules();
-    if (JsonFields(json).Has("rules") && Take(ReadRules(json)) != rules) {
+    if (FindFilled(json, "rules") != nullptr &&
+        Take(ReadRules(json)) != rules) {
       Check(BadInput("the snapshot has other rules than table ", index,
                      ", which plays ", PrintJson(RulesToShortJson(rules))));
     }
-    Check(env.ResetFromSnapshot(index, Take(SnapshotFromJson(json)), seed));
+    Check(env.ResetFromSnapshot(index, Take(SnapshotFromJson(json, &rules)),
+                                seed));
   });
 }
 

@@ -5,7 +5,6 @@ load(":link.bzl", "standalone_libraries")
 USERS = [
     "//sdk:__pkg__",
     "//eval:__subpackages__",
-    "//logs:__pkg__",
     "//python:__subpackages__",
     "//tests:__subpackages__",
 ]

@@ -18,6 +18,7 @@ constexpr std::array<std::int32_t, 6> kMeldCodes = {
     0,         ZIMO_CHOW,           ZIMO_PUNG,
     ZIMO_KONG, ZIMO_CONCEALED_KONG, ZIMO_CONCEALED_KONG};
 
+static_assert(ZIMO_NO_TILE == TileCodes::kNone);
 static_assert(int{ZIMO_FROM_HAND} == Discard::kFromHand &&
               int{ZIMO_FROM_DRAW} == Discard::kFromDraw);
 
@@ -218,13 +219,15 @@ StatusOr<Snapshot> SnapshotFromC(const zimo_snapshot& from, int players,
   }
   to.seat = from.seat;
   to.dealer = from.dealer;
-  to.streak = from.streak;
+  to.streak = from.streak == 0 ? 1 : from.streak;
   to.tiles_left = from.tiles_left;
   for (const std::int32_t code :
        reader.List("hand_count", from.hand, from.hand_count)) {
     to.hand.push_back(reader.ReadTile("hand", code));
   }
-  to.drawn = reader.OptionalTile("drawn", from.drawn);
+  to.after_call =
+      from.drawn == ZIMO_AFTER_CALL && codes.Find(from.drawn) == kNoTile;
+  if (!to.after_call) to.drawn = reader.OptionalTile("drawn", from.drawn);
   to.indicator = reader.OptionalTile("indicator", from.indicator);
   to.offer.tile = reader.OptionalTile("offer_tile", from.offer_tile);
   if (to.offer.tile != kNoTile) {
@@ -270,7 +273,8 @@ zimo_snapshot ToC(const Snapshot& snapshot, const TileCodes& codes) {
   for (const Tile tile : snapshot.hand) {
     to.hand[to.hand_count++] = codes.CodeOf(tile);
   }
-  to.drawn = codes.CodeOf(snapshot.drawn);
+  to.drawn =
+      snapshot.after_call ? ZIMO_AFTER_CALL : codes.CodeOf(snapshot.drawn);
   to.indicator = codes.CodeOf(snapshot.indicator);
   to.offer_tile = codes.CodeOf(snapshot.offer.tile);
   to.offer_seat = snapshot.offer.seat;

@@ -12,7 +12,7 @@
 #include "base/status.h"
 #include "env/query/hand_query.h"
 #include "env/query/snapshot.h"
-#include "sdk/c_api/tile_codes.h"
+#include "env/query/tile_codes.h"
 #include "sdk/c_api/zimo.h"
 
 namespace zimo {

@@ -112,7 +112,8 @@ Result CheckCovered(const zimo_bot& bot, const Rules& rules) {
 }
 
 StatusOr<Position> PositionOf(const zimo_room* room,
-                              const zimo_snapshot* snapshot) {
+                              const zimo_snapshot* snapshot,
+                              Question question = Question::kAction) {
   ZIMO_RETURN_IF_ERROR(CheckGiven("room", room));
   zimo_snapshot widened;
   if (snapshot != nullptr && snapshot->size == kFirstSnapshotSize) {
@@ -123,7 +124,7 @@ StatusOr<Position> PositionOf(const zimo_room* room,
   ZIMO_ASSIGN_OR_RETURN(
       const Snapshot read,
       SnapshotFromC(*snapshot, room->room.players(), room->codes));
-  return Position::From(room->room, read);
+  return Position::From(room->room, read, question);
 }
 
 StatusOr<const Encoder*> EncoderNamed(const char* name) {
@@ -293,13 +294,13 @@ ZIMO_API zimo_status zimo_decide(const zimo_room* room,
     if (points) ZIMO_RETURN_IF_ERROR(CheckSized("decision", decision));
     ZIMO_ASSIGN_OR_RETURN(const Position position, PositionOf(room, snapshot));
     if (room->bot == nullptr) return BadInput("room: was made without a bot");
-    if (snapshot->level < kLowestLevel || snapshot->level > kHighestLevel) {
-      return BadInput("level: must be from 1 to 5, not ", snapshot->level);
+    const int level = snapshot->level == 0 ? kHighestLevel : snapshot->level;
+    if (level < kLowestLevel || level > kHighestLevel) {
+      return BadInput("level: must be from 1 to 5, not ", level);
     }
     const bool take_wins =
         snapshot->size != kFirstSnapshotSize && snapshot->take_wins != 0;
-    const DecideOptions options = {snapshot->level, snapshot->seed, points,
-                                   take_wins};
+    const DecideOptions options = {level, snapshot->seed, points, take_wins};
     zimo_decision answer =
         ToC(Decide(*room->bot, position, options), room->codes);
     answer.size = decision->size;
@@ -313,7 +314,8 @@ ZIMO_API zimo_status zimo_hint(const zimo_room* room,
                                zimo_hint_result* hint, zimo_error* error) {
   return Guarded(error, [&]() -> Result {
     ZIMO_RETURN_IF_ERROR(CheckSized("hint", hint));
-    ZIMO_ASSIGN_OR_RETURN(const Position position, PositionOf(room, snapshot));
+    ZIMO_ASSIGN_OR_RETURN(const Position position,
+                          PositionOf(room, snapshot, Question::kHint));
     *hint = ToC(HintView(position.view()), room->codes);
     return Ok();
   });
@@ -324,7 +326,8 @@ ZIMO_API zimo_status zimo_score(const zimo_room* room,
                                 zimo_score_result* score, zimo_error* error) {
   return Guarded(error, [&]() -> Result {
     ZIMO_RETURN_IF_ERROR(CheckSized("score", score));
-    ZIMO_ASSIGN_OR_RETURN(const Position position, PositionOf(room, snapshot));
+    ZIMO_ASSIGN_OR_RETURN(const Position position,
+                          PositionOf(room, snapshot, Question::kScore));
     *score = ToC(ScorePosition(position));
     return Ok();
   });

@@ -149,19 +149,22 @@ typedef struct zimo_seat_state {
   int32_t won_on[64];
 } zimo_seat_state;
 
+/* As `drawn`: the seat has just made a chow or pung, and so has not drawn. */
+enum { ZIMO_AFTER_CALL = -2 };
+
 /* What one seat can see at one moment. It has no place for a hidden tile. */
 typedef struct zimo_snapshot {
   uint32_t size;
-  int32_t level; /* From 1 to 5, the strongest. */
+  int32_t level; /* From 1 to 5, the strongest; 0 is 5. */
   uint64_t seed; /* Varies the mistakes of levels 1 to 4. */
 
   int32_t seat; /* Seats count from 0, in order of play. */
   int32_t dealer;
-  int32_t streak;     /* The dealer's hands in a row, counting this one. */
+  int32_t streak;     /* The dealer's hands in a row, with this one; 0 is 1. */
   int32_t tiles_left; /* That can still be drawn. */
   int32_t hand_count;
   int32_t hand[14];   /* Concealed, including `drawn`. */
-  int32_t drawn;      /* Only after a draw. */
+  int32_t drawn;      /* After a draw; or ZIMO_AFTER_CALL. */
   int32_t indicator;  /* Only with jing. */
   int32_t offer_tile; /* Only for a claim or a robbery. */
   int32_t offer_seat; /* The discarder, or the kong's maker. */
@@ -328,9 +331,9 @@ ZIMO_API zimo_status zimo_action_from_id(const zimo_room* room, int32_t id,
 
 /* The same in JSON, as `zimo serve` speaks it ------------------------------ */
 
-/* A request ends in a NUL and names its own rules, and so needs no room. The
- * answer gets a NUL too. `length`, which may be NULL, receives its length
- * without the NUL, even with ZIMO_BUFFER_TOO_SMALL. */
+/* A request ends in a NUL. It names its own `rules`, and any `tile_codes`, and
+ * so needs no room. The answer gets a NUL too. `length`, which may be NULL,
+ * receives its length without the NUL, even with ZIMO_BUFFER_TOO_SMALL. */
 ZIMO_API zimo_status zimo_decide_json(const zimo_bot* bot, const char* request,
                                       char* answer, size_t capacity,
                                       size_t* length, zimo_error* error);

@@ -1,5 +1,7 @@
-/** Tiles as text, such as "123m 5p E", or as a list of such strings. */
-export type Tiles = string | string[];
+/** Text such as "5p", or the host's own number, which needs `tile_codes`. */
+export type Tile = string | number;
+/** Tiles as text, such as "123m 5p E", or as a list. */
+export type Tiles = string | Tile[];
 /** "discard 5m", "kong E", "pung 5m", "chow 3m", "win", "pass", "give 5m" or "void m". */
 export type Action = string;
 /** "chow 3m", "pung 5m", "kong 5m", "concealed_kong 5m" or "concealed_kong ?". */
@@ -9,10 +11,13 @@ export type Rules = string | { preset: string; [field: string]: unknown };
 export type Suit = "m" | "p" | "s";
 export type Level = 1 | 2 | 3 | 4 | 5;
 
+/** Names may be in camelCase too. One that is nearly right is an error. */
 export interface Request {
   /** Repeated in the answer. */
   id?: unknown;
   rules: Rules;
+  /** The host's numbers for 1m-9m, 1p-9p, 1s-9s and E S W N C F P; -1 for none. */
+  tile_codes?: number[];
 }
 
 export interface Seat {
@@ -34,15 +39,18 @@ export interface Snapshot extends Request {
   tiles_left: number;
   /** Concealed, including `drawn`. */
   hand: Tiles;
-  drawn?: string;
+  /** Asked for, by an error, where the answer depends on it. */
+  drawn?: Tile;
+  /** In place of `drawn`: the seat has just made a chow or pung. */
+  after_call?: boolean;
   seats: Seat[];
   offer?: {
     seat: number;
-    tile: string;
+    tile: Tile;
     robbing?: boolean;
     after_kong?: boolean;
   };
-  indicator?: string;
+  indicator?: Tile;
   /** The host's own list. The answer is always in it. */
   legal?: Action[];
   level?: Level;
@@ -51,7 +59,7 @@ export interface Snapshot extends Request {
   take_wins?: boolean;
   replacement?: boolean;
   indicator_taken?: boolean;
-  lower_indicator?: string;
+  lower_indicator?: Tile;
   dealer_followed?: boolean;
   no_pung?: Tiles;
   no_kong?: Tiles;
@@ -60,13 +68,16 @@ export interface Snapshot extends Request {
   exchange_to?: number;
   given?: Tiles;
   received?: Tiles;
+  /** The seat has passed a win since its bar lifted. */
+  barred?: boolean;
+  /** What the highest such win counted. Above 0 it implies `barred`. */
   passed_win?: number;
 }
 
 export interface Hand extends Request {
   hand: Tiles;
   melds?: Meld[];
-  indicator?: string;
+  indicator?: Tile;
   void?: Suit;
 }
 
@@ -83,7 +94,7 @@ export type Way =
 
 /** `hand` is without the winning `tile`. With no `how`, it was a discard. */
 export interface WinningHand extends Hand {
-  tile: string;
+  tile: Tile;
   how?: Way[];
   /** These three change only the `working`. */
   with_dealer?: boolean;

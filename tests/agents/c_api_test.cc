@@ -252,7 +252,7 @@ TEST_F(CApiTest, AnImpossibleSnapshotIsRefusedByField) {
   Open("ningdu");
   const std::pair<std::function<void(zimo_snapshot&)>, const char*> cases[] = {
       {[](auto& s) { s.size = 8; }, "snapshot.size: is 8"},
-      {[](auto& s) { s.level = 0; }, "level: must be from 1 to 5"},
+      {[](auto& s) { s.level = 6; }, "level: must be from 1 to 5"},
       {[](auto& s) { s.hand_count = 15; }, "hand_count: must be from 0 to 14"},
       {[](auto& s) { s.hand_count = 13; }, "hand: has 13 tiles"},
       {[](auto& s) { s.hand[0] = 0x1A; }, "hand: no tile has the number 26"},
@@ -276,6 +276,37 @@ TEST_F(CApiTest, AnImpossibleSnapshotIsRefusedByField) {
   EXPECT_EQ(zimo_decide(room_, &sound, nullptr, nullptr), ZIMO_BAD_INPUT);
   EXPECT_EQ(zimo_decide(room_, &sound, &decision_, &error_), ZIMO_OK);
   EXPECT_STREQ(error_.message, "");
+}
+
+TEST_F(CApiTest, AMissingDrawIsAskedForAndZeroIsNotSet) {
+  Open("ningdu");
+  constexpr std::string_view kWon = R"("hand": "123m 456m 55s 678s",
+      "seats": [{}, {"melds": ["pung 9p"]}, {}, {}])";
+  zimo_snapshot snapshot = SnapshotWith(kWon);
+  snapshot.level = snapshot.streak = 0;
+  const auto decide = [&](std::int32_t drawn) {
+    snapshot.drawn = drawn;
+    return zimo_decide(room_, &snapshot, &decision_, &error_);
+  };
+  EXPECT_TRUE(Says(decide(ZIMO_NO_TILE), "drawn: is needed"));
+  auto hint = Sized<zimo_hint_result>();
+  EXPECT_EQ(zimo_hint(room_, &snapshot, &hint, &error_), ZIMO_OK);
+  ASSERT_EQ(decide(0x08), ZIMO_OK);
+  EXPECT_EQ(decision_.action.kind, ZIMO_WIN);
+  ASSERT_EQ(decide(ZIMO_AFTER_CALL), ZIMO_OK);
+  EXPECT_EQ(decision_.action.kind, ZIMO_DISCARD);
+
+  std::string answer(4096, '\0');
+  const auto decide_json = [&](std::string_view fields) {
+    return zimo_decide_json(
+        bot_, PrintJson(RequestWith(Cat(kWon, ", ", fields))).c_str(),
+        answer.data(), answer.size(), nullptr, &error_);
+  };
+  EXPECT_TRUE(Says(decide_json(R"("drawnTile": "8s")"), "mean drawn?"));
+  ASSERT_EQ(decide_json(Cat(R"("drawn": 8, "level": 0, "tileCodes": )",
+                            PrintJson(HostCodes()))),
+            ZIMO_OK);
+  EXPECT_TRUE(answer.starts_with(R"({"action":"win")"));
 }
 
 TEST_F(CApiTest, BadBotsAndRoomsAreRefused) {

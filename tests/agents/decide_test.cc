@@ -110,7 +110,7 @@ TEST(DecideTest, BadRequestsAndNamesAreRefused) {
   EXPECT_TRUE(Refused(Ask("greedy", R"("level": 6)"), "level"));
   EXPECT_TRUE(Refused(Ask("greedy", R"("seed": "x")"), "seed"));
   EXPECT_TRUE(Refused(Ask("greedy", R"("rules": null)"), "rules"));
-  EXPECT_TRUE(Refused(Ask("greedy", R"("legal": [])"), "legal"));
+  EXPECT_TRUE(Refused(Ask("greedy", R"("legal": "win")"), "legal"));
   EXPECT_TRUE(Refused(
       Ask("pretrained", R"("rules": {"preset": "ningdu", "chow": true})"),
       "chow is true"));

@@ -24,6 +24,16 @@ program_test(
 )
 
 program_test(
+    name = "requests_test",
+    size = "medium",
+    srcs = ["requests_test.py"],
+    data = [
+        "service.py",
+        "//tests/compatibility:snapshots_1",
+    ],
+)
+
+program_test(
     name = "commands_test",
     size = "medium",
     srcs = [

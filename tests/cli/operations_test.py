@@ -52,7 +52,7 @@ def test_prometheus_reads_the_metrics_and_errors_are_logged(tmp_path):
     log = tmp_path / "errors.jsonl"
     with http_service("--error-log", log, agent="pretrained") as service:
         bot = service.request("POST", "/v1/decide", BODY)[1]["bot"]
-        for fields in ({"legal": ["pass"]}, {"seat": 9}, {"legl": []}):
+        for fields in ({"legal": ["pass"]}, {"seat": 9}, {"table": 7}):
             service.request("POST", "/v1/decide", json.dumps(READY | fields))
         service.request("GET", '/a"b')
         counted = metrics(service)

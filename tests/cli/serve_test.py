@@ -123,18 +123,18 @@ def test_take_wins_overrules_a_bot_that_would_play_on():
 
 @pytest.mark.parametrize("command", ["serve", "hint -", "score -", "analyze -"])
 def test_unknown_fields_are_named_and_strictly_refused(command):
-    misspelt = READY | {"noPung": "E", "seats": [{}, {"discard": "N"}, {}, {}]}
+    unknown = READY | {"tableId": 7, "seats": [{}, {"name": "N"}, {}, {}]}
     command = [*command.split(), "--json"]
-    clean, named = native_answers([READY | {"Seed": 1}, misspelt], *command)
+    clean, named = native_answers([READY | {"Seed": 1}, unknown], *command)
     assert "ignored_fields" not in clean
-    assert named == clean | {"ignored_fields": ["noPung", "seats[1].discard"]}
+    assert named == clean | {"ignored_fields": ["tableId", "seats[1].name"]}
     strict = zimo(
         *command,
         "--strict",
-        input=to_lines([misspelt]),
+        input=to_lines([unknown]),
         status=0 if "serve" in command else 2,
     )
-    assert "unknown fields 'noPung'" in from_lines(strict.stdout)[0]["error"]
+    assert "unknown fields 'tableId'" in from_lines(strict.stdout)[0]["error"]
 
 
 @pytest.mark.parametrize("rules", [*PRESETS, "sichuan:exchange=true"])

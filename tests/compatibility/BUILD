@@ -14,3 +14,10 @@ exports_files(
     ["version_1/bot.zimo"],
     visibility = ["//tests:__subpackages__"],
 )
+
+# Snapshots of format 1: those of its docs, and a decision log of `greedy`.
+filegroup(
+    name = "snapshots_1",
+    srcs = glob(["snapshots_1/*"]),
+    visibility = ["//tests:__subpackages__"],
+)

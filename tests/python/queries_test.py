@@ -46,3 +46,27 @@ def test_bad_hands_name_their_cause():
         zimo.hint("11111m23456789p")
     with pytest.raises(ValueError, match="unknown word"):
         zimo.score("1122m3344p5566sE", "E", how="luck")
+
+
+def test_a_snapshot_is_read_as_the_service_reads_it():
+    won = {
+        "rules": "hongzhong",
+        "tilesLeft": "40",
+        "passedWin": 0,
+        "legal": [],
+        "hand": "123m 456m 55s 678s",
+        "seats": [{"melds": ["pung 9p"]}, {}, {}, {}],
+    }
+    numbered = won | {"drawn": 26, "tile_codes": list(range(1, 35))}
+    assert zimo.Agent("greedy").decide(numbered)["action"] == "win"
+    tables = zimo.VectorEnv("hongzhong", 1)
+    for read in (
+        zimo.Agent("greedy").decide,
+        lambda snapshot: zimo.encode([snapshot]),
+        lambda snapshot: tables.reset_from_snapshot(0, snapshot),
+    ):
+        read(numbered)
+        with pytest.raises(ValueError, match="drawn: is needed"):
+            read(won)
+        with pytest.raises(ValueError, match="did you mean drawn"):
+            read(won | {"drawnTile": "8s"})

@@ -80,6 +80,20 @@ TEST(HandPlan, EachKindOfStartGetsItsShare) {
   EXPECT_NEAR(positions, 600, 80);
 }
 
+TEST(HandPlan, AStoredPositionOfFormat1KeepsItsMeaning) {
+  const std::vector<Room> rota = {Must(Room::Parse("sichuan"))};
+  proto::Checkpoint checkpoint;
+  checkpoint.mutable_config()->mutable_starts()->set_positions(1);
+  checkpoint.add_start_positions(R"({"rules":"sichuan","seat":0,"dealer":0,
+      "streak":1,"tiles_left":40,"hand":"1m 2m 3m 4m 5m 6m 5p 5p 6p 7p 8p",
+      "seats":[{"melds":["pung 9p"],"void":"s"},{"void":"s"},{"void":"s"},
+      {"void":"s"}],"passed_win":0})");
+  const HandPlan plan = Must(HandPlanner::Create(checkpoint, rota)).PlanFor({});
+  const Table table = Must(StartTable(rota[0], plan.start.value_or(Deal())));
+  EXPECT_EQ(table.view().own().passed_win, 0);
+  EXPECT_EQ(table.view().own().drawn, kNoTile);
+}
+
 TEST(HandPlan, ALateKongStartMostlyHasAKongAmongTheLastTiles) {
   const Room room = Must(Room::Parse("ningdu"));
   Random random;

@@ -6,6 +6,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "base/json_reader.h"
+#include "env/query/field_names.h"
 #include "env/query/json_fields.h"
 #include "env/query/snapshot_json.h"
 #include "env/rules/presets.h"
@@ -24,7 +25,7 @@ StatusOr<std::string> CheckPosition(const RoomFamily& family,
                                     const StatusOr<Json>& json) {
   ZIMO_RETURN_IF_ERROR(json.status());
   Rules rules = family.base();
-  if (JsonFields(*json).Has("rules")) {
+  if (FindFilled(*json, "rules") != nullptr) {
     ZIMO_ASSIGN_OR_RETURN(rules, ReadRules(*json));
   }
   const auto same = std::ranges::find_if(rooms, [&](const Rules& room) {
@@ -34,9 +35,10 @@ StatusOr<std::string> CheckPosition(const RoomFamily& family,
     return BadInput("the run does not train on ", RulesName(rules));
   }
   ZIMO_ASSIGN_OR_RETURN(const Room room, Room::Create(*same));
-  ZIMO_ASSIGN_OR_RETURN(const Snapshot snapshot, SnapshotFromJson(*json));
+  ZIMO_ASSIGN_OR_RETURN(const Snapshot snapshot,
+                        SnapshotFromJson(*json, &*same));
   ZIMO_RETURN_IF_ERROR(StartTable(room, SampledStart{snapshot}).status());
-  return PrintJson(SnapshotToJson(*same, snapshot));
+  return PrintJson(SnapshotToStoredJson(*same, snapshot));
 }
 
 }  // namespace
@@ -72,7 +74,8 @@ StatusOr<HandPlanner> HandPlanner::Create(const proto::Checkpoint& checkpoint,
   for (const std::string& text : checkpoint.start_positions()) {
     ZIMO_ASSIGN_OR_RETURN(const Json json, ParseJson(text));
     ZIMO_ASSIGN_OR_RETURN(const Rules rules, ReadRules(json));
-    ZIMO_ASSIGN_OR_RETURN(const Snapshot snapshot, SnapshotFromJson(json));
+    ZIMO_ASSIGN_OR_RETURN(const Snapshot snapshot,
+                          SnapshotFromStoredJson(json));
     const auto room = std::ranges::find(rota, rules, &Room::rules);
     if (room == rota.end()) return BadInput("a start position has no room");
     planner.positions_.push_back(

@@ -114,6 +114,7 @@ StatusOr<std::string> ActionsWith(std::string_view changes) {
 
 TEST(SnapshotTest, LegalActionsFollowFromItUnlessTheHostListsThem) {
   EXPECT_EQ(Must(ActionsWith("")), "pung 5m, pass / pung 5m, pass");
+  EXPECT_EQ(Must(ActionsWith(R"("legal": [])")), Must(ActionsWith("")));
   EXPECT_EQ(Must(ActionsWith(R"("no_pung": "5m")")), "pass / pass");
   EXPECT_EQ(Must(ActionsWith(R"("legal": ["win", "pung 1s"])")),
             "pung 1s, win / win");
@@ -138,7 +139,7 @@ TEST(SnapshotTest, ImpossibleOnesAreRefusedWithTheField) {
     std::string_view changes, words;
   } cases[] = {
       {R"("seat": 4)", "seat: must be"},
-      {R"("streak": 0)", "streak: must be"},
+      {R"("streak": -1)", "streak: must be"},
       {R"("tiles_left": 83)", "tiles_left: must be from 0 to 82"},
       {R"("tiles_left": null)", "tiles_left: is missing"},
       {R"("hand": "55m")", "hand: has 2 tiles"},
@@ -160,7 +161,6 @@ TEST(SnapshotTest, ImpossibleOnesAreRefusedWithTheField) {
        "from_draw: has 2 entries, not 1"},
       {R"("seats": [{"melds": ["pung E"], "fed_by": [9]}])", "fed_by"},
       {R"("seats": [{}, {}, {}, {}, {}])", "4 is the most"},
-      {R"("legal": [])", "legal: lists no action"},
       {R"("legal": ["fold"])", "legal: 'fold' is not an action"},
   };
   for (const auto& bad : cases) {

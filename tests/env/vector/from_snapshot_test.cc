@@ -119,6 +119,46 @@ TEST(FromSnapshotTest, EveryKindOfDecisionLooksTheSameAndPlaysToItsEnd) {
   }
 }
 
+// With the longest wall that the rules allow, two seats can fill their rivers.
+TEST(FromSnapshotTest, NoRealPositionOfTheLongestWallIsRefused) {
+  const Room& room = RoomOf(R"({"preset": "sichuan", "blood_flow": true,
+      "tiles": "123456789m 123456789p 123456789s C", "wild_tiles": "C",
+      "exchange": true, "hidden_kongs": true, "rob_direct_kongs": true})");
+  Random random(4);
+  for (int hand = 0; hand < 40; ++hand) {
+    for (Table real(room, ShuffleDeal(room, random)); !real.done();
+         real.Apply(ChooseAction(real.view(), Style::kEager, random))) {
+      ASSERT_TRUE(IsOk(Sample(room, TakeSnapshot(real.view()), random)))
+          << Seen(real);
+    }
+  }
+}
+
+TEST(FromSnapshotTest, EachFaceDownKongGetsAKindOutsideItsVoidSuit) {
+  // Only 9m and 9p are wholly unseen, and seat 2 can have only the 9m.
+  const Snapshot snapshot = Must(SnapshotFromJson(Must(ParseJson(R"({"seat": 0,
+      "tiles_left": 20, "hand": "12345678m 123456p", "seats": [
+      {"void": "s", "discards": "123456789s 78p"},
+      {"void": "s", "melds": ["concealed_kong ?"]},
+      {"void": "p", "melds": ["concealed_kong ?"]}, {"void": "s"}]})"))));
+  Random random(5);
+  for (int deal = 0; deal < 20; ++deal) {
+    const Table table =
+        Must(Sample(RoomOf("sichuan:hidden_kongs=true"), snapshot, random));
+    EXPECT_EQ(MeldText(*table.ViewOf(2).melds().begin()), "concealed_kong 9m");
+  }
+}
+
+TEST(FromSnapshotTest, ADealerThatNamesNoDrawKeepsItsDealtWin) {
+  const Snapshot snapshot = Must(SnapshotFromJson(Must(ParseJson(R"({"seat": 0,
+      "tiles_left": 55, "hand": "123456789m 123p 55p", "opening": "void",
+      "seats": [{}, {}, {}, {}]})"))));
+  Random random;
+  Table table = Must(Sample(RoomOf("sichuan"), snapshot, random));
+  for (int seat = 0; seat < 4; ++seat) table.Apply(Action::Void(2));
+  EXPECT_TRUE(table.legal().Has(Action::Win()));
+}
+
 TEST(FromSnapshotTest, TheSeedChoosesTheHiddenTiles) {
   const Room& room = RoomOf("xian");
   Random dealer(2);

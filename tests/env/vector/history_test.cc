@@ -6,7 +6,9 @@
 
 #include "base/allocation_count.h"
 #include "base/json.h"
+#include "env/query/snapshot_json.h"
 #include "env/table/record.h"
+#include "env/vector/history_json.h"
 #include "env/vector/vector_env.h"
 #include "gtest/gtest.h"
 #include "tests/support/must.h"
@@ -134,6 +136,22 @@ TEST(HistoryTest, ADamagedSavedTableIsRefused) {
   Must(tables.env->ResetFromSnapshot(
       0, TakeSnapshot(tables.env->table(0).view()), /*seed=*/1));
   EXPECT_TRUE(Refused(load_with("/current/seed", 2), "give other tiles"));
+}
+
+TEST(HistoryTest, ASavedSnapshotOfFormat1KeepsItsBarAtZeroFan) {
+  const auto env = Must(VectorEnv::Create(
+      {.rooms = {RoomOf("sichuan").rules()}, .keep_history = true}));
+  const Json barred = Must(ParseJson(R"({"seat": 1, "tiles_left": 2,
+      "barred": true, "hand": "234m 55m 123456p 78p", "offer": {"tile": "9p"},
+      "seats": [{"discards": "9p", "void": "s"}, {"void": "s"}, {"void": "m"},
+                {"void": "p"}]})"));
+  Must(env->ResetFromSnapshot(0, Must(SnapshotFromJson(barred)), /*seed=*/1));
+  Json saved = Must(ParseJson(Must(Must(env->Clone(0)).Save())));
+  Json& snapshot = saved["current"]["snapshot"];
+  ASSERT_EQ(snapshot.erase("barred") + snapshot.erase("format_version"), 2);
+  const SavedTable loaded =
+      Must(LoadTable({&RoomOf("sichuan"), 1}, PrintJson(saved)));
+  EXPECT_EQ(loaded.play.table.view().own().passed_win, 0);
 }
 
 TEST(HistoryTest, KeepingItAllocatesNothing) {

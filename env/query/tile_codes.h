@@ -1,7 +1,7 @@
 // A host's own numbers for the tile kinds.
 
-#ifndef ZIMO_SDK_C_API_TILE_CODES_H_
-#define ZIMO_SDK_C_API_TILE_CODES_H_
+#ifndef ZIMO_ENV_QUERY_TILE_CODES_H_
+#define ZIMO_ENV_QUERY_TILE_CODES_H_
 
 #include <algorithm>
 #include <array>
@@ -11,12 +11,14 @@
 #include "base/status.h"
 #include "env/notation.h"
 #include "env/tile.h"
-#include "sdk/c_api/zimo.h"
 
 namespace zimo {
 
 class TileCodes {
  public:
+  // The number of no tile, and of a kind that is not in play.
+  static constexpr std::int32_t kNone = -1;
+
   // Zimo's own: 0 to 33.
   TileCodes() { std::iota(codes_.begin(), codes_.end(), 0); }
 
@@ -27,7 +29,7 @@ class TileCodes {
     if (codes == nullptr) return result;
     std::copy_n(codes, kKinds, result.codes_.begin());
     for (Tile tile = 0; tile < kKinds; ++tile) {
-      if (codes[tile] == ZIMO_NO_TILE) {
+      if (codes[tile] == kNone) {
         if (!Contains(in_play, tile)) continue;
         return BadInput(TileText(tile), " is in play, so it needs a number");
       }
@@ -40,14 +42,14 @@ class TileCodes {
   }
 
   std::int32_t CodeOf(Tile tile) const {
-    return tile == kNoTile ? ZIMO_NO_TILE : codes_[tile];
+    return tile == kNoTile ? kNone : codes_[tile];
   }
 
   // kNoTile if no kind has the code.
   Tile Find(std::int32_t code) const {
     const auto* found = std::find(codes_.data(), codes_.data() + kKinds, code);
     const auto index = static_cast<Tile>(found - codes_.data());
-    return index == kKinds || code == ZIMO_NO_TILE ? kNoTile : index;
+    return index == kKinds || code == kNone ? kNoTile : index;
   }
 
  private:
@@ -56,4 +58,4 @@ class TileCodes {
 
 }  // namespace zimo
 
-#endif  // ZIMO_SDK_C_API_TILE_CODES_H_
+#endif  // ZIMO_ENV_QUERY_TILE_CODES_H_
