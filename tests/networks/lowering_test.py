@@ -15,7 +15,7 @@ from tests.networks.positions import (
 )
 from torch import nn
 from torch.nn import functional as F  # noqa: N812
-from torch.nn.utils.parametrizations import weight_norm
+from torch.nn.utils.parametrizations import spectral_norm, weight_norm
 
 import zimo.nn
 
@@ -90,6 +90,25 @@ def tied_layers():
     first, second = nn.Linear(12, 12), nn.Linear(12, 12)
     second.weight = first.weight
     return first, second
+
+
+def partly_without_gradients(x, layer):
+    with torch.no_grad():
+        target = layer(x).tanh()
+        with torch.enable_grad():
+            gate = x.sigmoid()
+        doubled = 2 * gate
+    return joined(layer(x) * target, gate, doubled)
+
+
+def spread(x):
+    """Half of its rows are all 0, and still have a gradient."""
+    return x * (x[..., :1] > 0)
+
+
+def whole(x):
+    """Few values, so that many are equal, with the gradient of x."""
+    return (x - x.detach()) + (x / 2).round()
 
 
 CASES = {
@@ -281,10 +300,47 @@ CASES = {
         *tied_layers(),
     ),
     "weight norm": each(weight_norm(nn.Linear(12, 4))),
-}
-# Their weights are stored as computed, so gradients have no counterpart.
-COMPUTED_WEIGHTS = {
-    "conv with weight norm": each(weight_norm(nn.Conv1d(8, 4, 3)))
+    "conv with computed weights": (
+        lambda x, line, plane, weight: joined(
+            *(line(x), plane(image(x))),
+            F.conv1d(x, weight * (weight > 0), weight[:, 0, 0], padding=2),
+        ),
+        weight_norm(nn.Conv1d(8, 4, 3, stride=2, padding=1, groups=2)),
+        spectral_norm(nn.Conv2d(2, 4, (2, 3), (2, 1), (1, 0), (1, 2), 2)),
+        weights(3, 8, 2),
+    ),
+    "a computed table": (
+        lambda x, table: joined(
+            F.embedding((x[:, 0] + 8).long(), table.tanh()), x * table[0, 0]
+        ),
+        weights(17, 3),
+    ),
+    "detach": (
+        lambda x, gain: joined(
+            *(x * x.detach().sigmoid(), x.clone().detach_(), x * gain.detach()),
+            *(x + (x.round() - x).detach(), x.relu().sqrt().detach() + gain),
+        ),
+        weights(12),
+    ),
+    "no_grad": (partly_without_gradients, nn.Linear(12, 12)),
+    "padding_idx": (
+        lambda x, a, b: joined(
+            *(a(x.relu().long()), a(torch.arange(3)) * x[:, :3, :1]),
+            b(x.relu().long()),
+        ),
+        nn.Embedding(9, 2, padding_idx=0),
+        nn.Embedding(9, 2, padding_idx=-8, sparse=True),
+    ),
+    "roots of 0": lambda x: joined(
+        *(spread(x).std(2), spread(x).norm(dim=2), (x * (x > 0)) ** 1.5),
+        (spread(x) + 0.1).std(2),
+    ),
+    "ties": lambda x: joined(
+        *(whole(x).max(1).values, whole(x).min(2).values, whole(x).amax(1)),
+        *(whole(x).clamp(0, 1), whole(x).clamp(min=-1), F.hardtanh(whole(x))),
+        *(F.relu6(whole(x)), F.adaptive_max_pool2d(image(whole(x)), (3, 5))),
+        *(F.max_pool1d(whole(x), 3, 2, dilation=2), F.max_pool1d(whole(x), 3)),
+    ),
 }
 
 
@@ -307,17 +363,12 @@ def test_the_bot_decides_and_learns_as_the_module_does(name, path):
     for network in (module, loaded):
         network(floats).backward(direction)
     tensors = loaded.tensors()
-    parameters = dict(module.named_parameters(remove_duplicate=False))
-    assert len([*loaded.parameters()]) == len([*module.parameters()])
-    for key in parameters.keys() & tensors.keys():
-        wanted = parameters[key].grad
+    parameters = dict(module.named_parameters())
+    trained = [key for key in parameters if parameters[key].grad is not None]
+    assert len([*loaded.parameters()]) == len(trained)
+    for key in trained:
+        wanted = parameters[key].grad.to_dense()
         got = tensors[key].grad.view_as(wanted)
         assert (got - wanted).abs().max() <= 1e-3 * (1 + wanted.abs().max()), (
             key
         )
-
-
-@pytest.mark.parametrize("name", COMPUTED_WEIGHTS)
-def test_a_computed_weight_is_stored_and_can_be_trained(name, path):
-    _, loaded = saved(COMPUTED_WEIGHTS[name], path)
-    assert (4, 8, 3) in [parameter.shape for parameter in loaded.parameters()]

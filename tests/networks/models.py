@@ -93,18 +93,25 @@ class Bot(NamedTuple):
     module: nn.Module
 
 
-def saved_and_trained(name, folder):
-    """One of MODELS as `save` writes it, and after a few updates of PPO."""
-    torch.manual_seed(0)
-    module = as_if_trained(MODELS[name]())
-    saved, trained = folder / "saved.zimo", folder / "run/bot.zimo"
-    zimo.nn.save(module, saved, rules=RULES, observation="tensor")
+def trained_briefly(bot):
+    """Gives the bot file after a few updates of PPO."""
+    out = bot.parent / "run"
     config = """tables: 16 rollout_steps: 32 probe_deals: 2 final_deals: 2
                 ppo { critic_warmup_updates: 1 minibatch: 128 }"""
     run(
-        *("zimo", "train", "--rules", RULES, "--init", saved, "--set", config),
-        *("--steps", "2048", "--threads", "1", "--out", trained.parent),
+        *("zimo", "train", "--rules", RULES, "--init", bot, "--set", config),
+        *("--steps", "2048", "--threads", "1", "--out", out),
     )
+    return out / "bot.zimo"
+
+
+def saved_and_trained(name, folder):
+    """One of MODELS as `save` writes it, and after training."""
+    torch.manual_seed(0)
+    module = as_if_trained(MODELS[name]())
+    saved = folder / "saved.zimo"
+    zimo.nn.save(module, saved, rules=RULES, observation="tensor")
+    trained = trained_briefly(saved)
     return {
         "saved": Bot(saved, module),
         "trained": Bot(trained, zimo.nn.load(trained)),

@@ -14,6 +14,7 @@ from tests.networks.models import (
     Around,
     as_if_trained,
     residual_net,
+    trained_briefly,
 )
 from tests.networks.positions import (
     RULES,
@@ -76,6 +77,7 @@ def test_the_module_is_saved_as_in_eval_mode_and_left_as_it_was(path):
     assert [part.training for part in module.modules()] == modes
     torch.testing.assert_close(module.state_dict(), state, rtol=0, atol=0)
     assert torch.equal(torch.get_rng_state(), random_state)
+    assert all(weight.grad is None for weight in module.parameters())
     assert torch.backends.mha.get_fastpath_enabled()
     assert_agree(in_runtime(path), in_pytorch(module.eval()))
 
@@ -93,7 +95,11 @@ def test_it_saves_with_gradients_off(mode, path):
     module = as_if_trained(residual_net())
     with mode():
         zimo.nn.save(module, path, rules=RULES)
+        assert not torch.is_grad_enabled()
     assert_agree(in_runtime(path), in_pytorch(module))
+    with mode():
+        zimo.nn.save(small_net(), path, rules=RULES)
+    assert zimo.nn.load(path).graph["frozen"] == []
 
 
 @pytest.mark.parametrize("wrap", [torch.compile, nn.DataParallel])
@@ -120,6 +126,90 @@ def test_a_frozen_parameter_stays_frozen_unless_all_are(path):
     assert zimo.nn.load(path).graph["frozen"] == ["1.bias"]
     zimo.nn.save(module.requires_grad_(False), path)
     assert zimo.nn.load(path).graph["frozen"] == []
+    assert not any(weight.requires_grad for weight in module.parameters())
+
+
+def test_a_layer_that_gets_no_gradient_is_frozen(path):
+    def body(x, target):
+        with torch.no_grad():
+            fixed = target(x)
+        return x + fixed
+
+    zimo.nn.save(as_if_trained(Around(body, nn.Linear(12, 12))), path, RULES)
+    assert {"part0.weight", "part0.bias"} < {
+        *zimo.nn.load(path).graph["frozen"]
+    }
+
+
+class Reversed(torch.autograd.Function):
+    @staticmethod
+    def forward(context, x):
+        return x.clone()
+
+    @staticmethod
+    def backward(context, gradient):
+        return -gradient
+
+
+def hooked(x):
+    if x.requires_grad:
+        x.register_hook(lambda gradient: gradient / 2)
+    return x
+
+
+def clipped_in_place(x):
+    x = x * 1
+    with torch.no_grad():
+        x.clamp_(-1, 1)
+    return x
+
+
+@pytest.mark.parametrize(
+    ("case", "message"),
+    [
+        ([Reversed.apply], "gradients differ for stem.bias and 1 more"),
+        ([hooked], "gradients differ for stem"),
+        ([clipped_in_place], "gradients differ for stem"),
+        (
+            [
+                lambda x, table: table(x.relu().long()),
+                nn.Embedding(9, 2, scale_grad_by_freq=True),
+            ],
+            "gradients differ for part0.weight",
+        ),
+        (
+            [lambda x, angle: x * angle.sin(), nn.Parameter(torch.ones(12))],
+            "no operation for sin",
+        ),
+        ([lambda x: x.sigmoid().mul_(2)], "backward pass fails"),
+        (
+            [lambda x: x + (x * (x > 0)).log().exp().detach()],
+            "gradient for stem.* is not finite",
+        ),
+    ],
+)
+def test_other_gradients_are_refused_unless_it_only_plays(case, message, path):
+    module = as_if_trained(Around(*case))
+    assert_refused(module, path, f"(?s){message}.*trainable=False")
+    zimo.nn.save(module, path, rules=RULES, trainable=False)
+    assert_agree(in_runtime(path), in_pytorch(module))
+    assert not [*zimo.nn.load(path).parameters()]
+
+
+def test_a_spread_of_zero_trains_in_the_trainer_too(path):
+    class Spread(nn.Module):
+        def __init__(self):
+            super().__init__()
+            self.mix = nn.Conv1d(4, 8, 1, bias=False)
+            self.out = nn.Linear(KINDS, ACTIONS)
+
+        def forward(self, x):
+            return self.out(self.mix(x[:, :4]).std(1))
+
+    module = Spread()
+    zimo.nn.save(module, path, rules=RULES)
+    after = zimo.nn.load(trained_briefly(path)).tensors()["mix.weight"]
+    assert after.isfinite().all() and (after != module.mix.weight).any()
 
 
 def test_what_the_logits_do_not_need_is_left_out(path):

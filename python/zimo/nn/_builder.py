@@ -26,6 +26,8 @@ Shape: TypeAlias = tuple[int, ...]
 
 # Stands for infinity, which a bot file cannot hold. Sums of a few stay finite.
 HUGE = 1e30
+# A float this large has no bits left for a fraction, so a sum with it is whole.
+ROUNDER = 1.5 * 2**23
 _MOST_PARTS_IN_CONCAT = 256
 
 
@@ -42,7 +44,7 @@ class Value:
     builder: Builder
     source: str  # The input, tensor or node that has these elements.
     shape: Shape
-    # Its elements, if they do not depend on the observation.
+    # Its elements, if neither the observation nor training can change them.
     known: Tensor | None = None
     # What it is to PyTorch. In the graph everything is a float.
     dtype: torch.dtype = torch.float32
@@ -50,6 +52,11 @@ class Value:
     @property
     def size(self) -> int:
         return math.prod(self.shape)
+
+    @property
+    def learns(self) -> bool:
+        """Whether it is computed from a trained tensor."""
+        return self.builder.learns(self.source)
 
     def view(self, *shape: int) -> Value:
         shape = tuple(torch.empty(self.size, device="meta").view(shape).shape)
@@ -123,6 +130,20 @@ class Value:
             [new // old for new, old in zip(shape, own, strict=True)]
         )
 
+    def detach(self) -> Value:
+        """Gives the same elements, through which no gradient passes.
+
+        A graph has no operation for this, so it takes away something that has
+        a slope of 1 and yet always comes to 0: the value, scaled down until
+        adding ROUNDER rounds it away, and scaled up again. Scaling by a power
+        of two is exact, so the two gradients cancel exactly. They meet in a
+        node of their own, before any other gradient is added to them.
+        """
+        if not self.learns:
+            return self
+        x = self + 0
+        return x - ((x * 2.0**-60 + ROUNDER) - ROUNDER) * 2.0**60
+
     def __matmul__(self, other: Value) -> Value:
         leading = torch.broadcast_shapes(self.shape[:-2], other.shape[:-2])
         stack = _squeezed([math.prod(leading)])
@@ -178,17 +199,25 @@ class Builder:
         self._nodes: dict[str, Node] = {}  # By all that they hold but a name.
         self._tensors: dict[str, Tensor] = {}
         self._frozen: set[str] = set()
+        self._learning: set[str] = set()
         self._numbers: dict[float, Value] = {}
         self._copies: dict[tuple[str, Shape], Value] = {}
 
     def shape_of(self, source: str) -> Shape:
         return self._shapes[source]
 
+    def learns(self, source: str) -> bool:
+        return source in self._learning
+
     def is_frozen(self, value: Value) -> bool:
         return value.source in self._frozen
 
     def is_stored(self, value: Value) -> bool:
-        """Whether a layer can take it as a weight without a trained copy."""
+        """Whether a layer can take it as a weight.
+
+        A stored copy of anything else would be trained apart from what it was
+        computed from.
+        """
         tensor = self._tensors.get(value.source)
         whole = tensor is not None and tensor.shape == value.shape
         return whole or self.is_frozen(value)
@@ -202,9 +231,9 @@ class Builder:
         name = self._new_name(name)
         self._shapes[name] = tuple(tensor.shape)
         self._tensors[name] = tensor
-        if not trained:
-            self._frozen.add(name)
-        return Value(self, name, tuple(tensor.shape), tensor, tensor.dtype)
+        (self._learning if trained else self._frozen).add(name)
+        known = None if trained else tensor
+        return Value(self, name, tuple(tensor.shape), known, tensor.dtype)
 
     def value(self, operand: Operand) -> Value:
         if isinstance(operand, Value):
@@ -216,21 +245,14 @@ class Builder:
         return self._numbers[operand]
 
     def weight(self, value: Value) -> Value:
-        """Gives `value` as a stored tensor, storing its elements if need be."""
-        if value.known is None:
-            raise UnsupportedError(
-                "with weights that depend on the observation"
-            )
-        tensor = self._tensors.get(value.source)
-        if tensor is not None and tensor.shape == value.shape:
+        """Gives a value that `is_stored` as a tensor of its own shape."""
+        if self._tensors[value.source].shape == value.shape:
             return value
+        assert value.known is not None
         key = (value.source, value.shape)
         if key not in self._copies:
-            self._copies[key] = self.tensor(
-                value.source.partition("#")[0],
-                value.known,
-                trained=not self.is_frozen(value),
-            )
+            name = value.source.partition("#")[0]
+            self._copies[key] = self.tensor(name, value.known, trained=False)
         return self._copies[key]
 
     def node(
@@ -328,4 +350,6 @@ class Builder:
             name = self._new_name(op)
             self._nodes[key] = {"name": name, **node}
             self._shapes[name] = shape
+            if self._learning.intersection(inputs):
+                self._learning.add(name)
         return Value(self, self._nodes[key]["name"], shape)

@@ -17,6 +17,7 @@ from torch import Tensor, fx
 # Importing them fills LOWERINGS.
 from zimo.nn import _lower_layers, _lower_movement, _lower_windows  # noqa: F401
 from zimo.nn._builder import Builder, UnsupportedError, Value
+from zimo.nn._detaching import mark_detached
 from zimo.nn._inputs import encoder_inputs
 from zimo.nn._lowering import LOWERINGS
 from zimo.nn._stored_bot import Graph
@@ -30,6 +31,7 @@ _KEPT_WHOLE = (
 )
 # These read nothing of their input but its shape.
 _SHAPED_LIKE = frozenset({"full_like", "empty_like"})
+_NAMESPACES = ("aten", "zimo")
 
 
 def trace(module: torch.nn.Module, floats: Tensor) -> Any:
@@ -42,6 +44,7 @@ def trace(module: torch.nn.Module, floats: Tensor) -> Any:
             # They are about PyTorch's own insides, which a caller cannot mend.
             warnings.simplefilter("ignore", FutureWarning)
             program = torch.export.export(module, (floats,), strict=False)
+            mark_detached(program)
             return program.run_decompositions(table)
     except Exception as error:
         cause = str(error).strip().partition("\n")[0]
@@ -99,17 +102,37 @@ def _operator_name(node: fx.Node) -> str:
 
 
 def to_graph(
-    module: torch.nn.Module, row: Tensor, observation: str
-) -> tuple[Graph, dict[str, Tensor]]:
-    """`row` is a batch of one. Raises ValueError for what a graph lacks."""
+    module: torch.nn.Module, row: Tensor, observation: str, trained: set[str]
+) -> tuple[Graph, dict[str, Tensor], dict[str, str]]:
+    """Gives a graph, its tensors, and its name for each parameter in `trained`.
+
+    `row` is a batch of one. Raises ValueError for what a graph lacks.
+    """
     program = trace(module, row)
     inputs = encoder_inputs(observation)
     builder = Builder(reserved=[part.name for part in inputs])
-    values = _stored_values(builder, program)
+    # A shared weight has several names, and is stored under the first.
+    stored = {
+        id(tensor): builder.tensor(name, tensor.detach(), trained=True)
+        for name, tensor in module.named_parameters()
+        if name in trained
+    }
+    stored_as = {
+        name: stored[id(module.get_parameter(name))].source for name in trained
+    }
+    values: dict[fx.Node, Any] = {}
+    for node, (name, tensor) in bound_tensors(program).items():
+        if id(tensor) not in stored:
+            frozen = builder.tensor(name, tensor.detach(), trained=False)
+            stored[id(tensor)] = frozen
+        values[node] = stored[id(tensor)]
     steps = steps_to_logits(program)
+    observed: set[fx.Node] = set()  # What depends on the observation.
     for node in steps:
         if node in values:
             continue
+        if node.op == "placeholder" or observed & {*node.all_input_nodes}:
+            observed.add(node)
         if node.op == "placeholder":
             values[node] = builder.input(inputs[0].name, tuple(row.shape))
             continue
@@ -119,36 +142,15 @@ def to_graph(
             form = f" {error}" if str(error) else ""
             culprit = node.args[0] if node.target is operator.getitem else node
             assert isinstance(culprit, fx.Node)
+            if culprit not in observed:
+                form += (
+                    ". Its input is computed from trained weights alone, so "
+                    "freeze them, or pass trainable=False"
+                )
             raise ValueError(
                 f"a bot file has no operation for {describe(culprit)}{form}"
             ) from None
-    return builder.finish(values[steps[-1]])
-
-
-def trained_tensors(tensors: Mapping[str, Tensor]) -> set[str]:
-    """Gives the names of those that further training may change."""
-    parameters = {
-        name: tensor.requires_grad
-        for name, tensor in tensors.items()
-        if isinstance(tensor, torch.nn.Parameter) and tensor.is_floating_point()
-    }
-    # A module that is frozen whole was only being readied for inference.
-    return {name for name in parameters if parameters[name]} or set(parameters)
-
-
-def _stored_values(builder: Builder, program: Any) -> dict[fx.Node, Any]:
-    bound = bound_tensors(program)
-    trained = trained_tensors(dict(bound.values()))
-    # A shared weight has several names, and is stored under the first.
-    by_identity: dict[int, Value] = {}
-    for name, tensor in bound.values():
-        if id(tensor) not in by_identity:
-            by_identity[id(tensor)] = builder.tensor(
-                name, tensor.detach(), trained=name in trained
-            )
-    return {
-        node: by_identity[id(tensor)] for node, (_, tensor) in bound.items()
-    }
+    return *builder.finish(values[steps[-1]]), stored_as
 
 
 def _lower_step(
@@ -187,41 +189,21 @@ def _lower_results(
             source: builder.value(torch.zeros(x.shape, dtype=x.dtype))
             for source, x in operands.items()
         }
-    known: list[Any] = [None] * len(examples)
-    if all(x.known is not None for x in operands.values()):
+    # What depends on no trained weight is worked out once, here.
+    if all(map(builder.is_frozen, operands.values())):
         computed = call(node, {key: x.known for key, x in operands.items()})
         known = [computed] if isinstance(computed, Tensor) else list(computed)
         if _operator_name(node).startswith("empty"):
             known[0].zero_()
-        # What depends on no trained weight is worked out once, here.
-        if all(map(builder.is_frozen, operands.values())):
-            return [builder.value(tensor) for tensor in known]
-    try:
-        results = _apply_lowering(node, operands)
-    except UnsupportedError:
-        if known[0] is None:
-            raise
-        return [
-            builder.tensor(node.name, x, trained=x.is_floating_point())
-            for x in known
-        ]
-    return [
-        _as_in_pytorch(result, example, elements)
-        for result, example, elements in zip(
-            results, examples, known, strict=False
-        )
-    ]
+        return [builder.value(tensor) for tensor in known]
+    results = _apply_lowering(node, operands)
+    return list(map(_as_in_pytorch, results, examples))
 
 
-def _as_in_pytorch(
-    result: Value, example: Tensor, elements: Tensor | None
-) -> Value:
+def _as_in_pytorch(result: Value, example: Tensor) -> Value:
     if example.numel() == 0:
         return result.builder.value(torch.zeros(example.shape))
-    result = result.view(*example.shape)
-    # A result such as x ** 0 is known though its operand is not.
-    known = result.known if elements is None else elements
-    return dataclasses.replace(result, known=known, dtype=example.dtype)
+    return dataclasses.replace(result.view(*example.shape), dtype=example.dtype)
 
 
 def _apply_lowering(
@@ -231,7 +213,7 @@ def _apply_lowering(
     lowering = LOWERINGS.get(target.__name__) or LOWERINGS.get(
         _operator_name(node)
     )
-    if lowering is None or getattr(target, "namespace", None) != "aten":
+    if lowering is None or getattr(target, "namespace", "") not in _NAMESPACES:
         raise UnsupportedError
     arguments = list(node.args)
     for argument in target._schema.arguments[len(arguments) :]:

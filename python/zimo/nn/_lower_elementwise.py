@@ -5,7 +5,7 @@ import math
 
 import torch
 
-from zimo.nn._builder import UnsupportedError, Value
+from zimo.nn._builder import ROUNDER, UnsupportedError, Value
 from zimo.nn._lowering import LOWERINGS, lowers
 
 # Keeps a logarithm or a root of 0 from having an infinite gradient.
@@ -62,13 +62,28 @@ def _erf(x: Value) -> Value:
     return near_zero.combine("where", series, 2 * safe.apply("gelu") / safe - 1)
 
 
-@lowers("clamp", "hardtanh")
+@lowers("clamp")
 def _clamp(
     x: Value, low: Value | float | None, high: Value | float | None
 ) -> Value:
+    """An element that is exactly on a bound keeps its gradient."""
     if low is not None:
-        x = x.apply("relu") if low == 0 else x.combine("maximum", low)
-    return x if high is None else x.combine("minimum", high)
+        x = (x < low).combine("where", low, x)
+    return x if high is None else (x > high).combine("where", high, x)
+
+
+@lowers("hardtanh")
+def _hardtanh(x: Value, low: float, high: float) -> Value:
+    """Here such an element loses it."""
+    x = x.apply("relu") if low == 0 else (x > low).combine("where", x, low)
+    return (x < high).combine("where", x, high)
+
+
+@lowers("sqrt")
+def _sqrt(x: Value) -> Value:
+    # The slope at 0 is infinite. PyTorch's `std` and powers step around that,
+    # but are broken down to a bare root. `where` passes no gradient to a 0.
+    return (x.combine("where", x, 0) if x.learns else x).apply("sqrt")
 
 
 @lowers("pow")
@@ -86,11 +101,11 @@ def power(base: Value | float, exponent: Value | float) -> Value:
     if exponent == 0:
         return base.builder.value(torch.ones(base.shape))
     if exponent == 0.5:
-        return base.apply("sqrt")
+        return _sqrt(base)
     if exponent == 1:
         return base
     if exponent < 2:
-        return base * base.apply("sqrt")
+        return base * _sqrt(base)
     half = power(base, exponent // 2)
     rest = exponent % 2
     return half * half * (power(base, rest) if rest else 1)
@@ -103,13 +118,7 @@ def _sign(x: Value) -> Value:
 
 @lowers("round.default")
 def _round(x: Value) -> Value:
-    # A float this large has no bits left for a fraction, so the sum is rounded.
-    large = 1.5 * 2**23
-    rounded = (x + large) - large
-    # That has a slope of 1, where PyTorch's rounding has none. So has this,
-    # though it always comes to 0.
-    zero = ((x * 2.0**-60 + large) - large) * 2.0**60
-    return rounded - zero
+    return ((x + ROUNDER) - ROUNDER).detach()
 
 
 @lowers("floor")
@@ -151,7 +160,6 @@ _PLAIN = (
     "tanh",
     "exp",
     "log",
-    "sqrt",
     "abs",
 )
 for _name in _PLAIN:
@@ -159,6 +167,7 @@ for _name in _PLAIN:
 
 LOWERINGS.update(
     {
+        "stop_gradient": Value.detach,
         "neg": lambda x: -x,
         "reciprocal": lambda x: 1 / x,
         "rsqrt": lambda x: 1 / x.apply("sqrt"),

@@ -44,7 +44,6 @@ def _linear(x: Value, weight: Value, bias: Value | None) -> Value:
     weight = weight.view(-1, width)
     outputs = weight.shape[0]
     if not x.builder.is_stored(weight):
-        # A stored copy would be trained apart from what it was computed from.
         result = (weight @ x.view(-1, width).transpose()).transpose()
     elif bias and bias.size == outputs and x.builder.is_stored(bias):
         return _layer("linear", x, outputs, weight, bias)

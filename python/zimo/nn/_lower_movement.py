@@ -50,7 +50,7 @@ def _split(x: Value, lengths: list[int], axis: int) -> list[Value]:
 
 
 @lowers("constant_pad_nd")
-def _pad_with_number(x: Value, widths: list[int], number: float) -> Value:
+def pad_with_number(x: Value, widths: list[int], number: float) -> Value:
     # Two widths for each axis, from the last. A negative one cuts.
     for pair in range(len(widths) // 2):
         axis, (before, after) = -1 - pair, widths[2 * pair : 2 * pair + 2]
@@ -67,7 +67,7 @@ def _pad_with_number(x: Value, widths: list[int], number: float) -> Value:
 @lowers("pad")
 def _pad(x: Value, widths: list[int], mode: str, number: float | None) -> Value:
     if mode == "constant":
-        return _pad_with_number(x, widths, number or 0)
+        return pad_with_number(x, widths, number or 0)
     return _rearrange(lambda at: torch.nn.functional.pad(at, widths, mode), x)
 
 
@@ -104,7 +104,7 @@ def _known(argument: Any) -> Any:
     if not isinstance(argument, Value):
         return argument
     if argument.known is None:
-        raise UnsupportedError("with indices that depend on the observation")
+        raise UnsupportedError("with indices that are not constant")
     return argument.known
 
 
@@ -134,7 +134,7 @@ def _patches(
 ) -> Value:
     # The padding's zeros are not elements of x, so they cannot be picked.
     rows, columns = padding
-    padded = _pad_with_number(x, [columns, columns, rows, rows], 0)
+    padded = pad_with_number(x, [columns, columns, rows, rows], 0)
     return _pick("im2col", padded, kernel, dilation, [0, 0], stride)
 
 
@@ -160,12 +160,21 @@ def _one_hot(indices: Value, count: int) -> Value:
 
 
 @lowers("embedding")
-def _look_up(table: Value, indices: Value, *_: object) -> Value:
+def _embedding(table: Value, indices: Value, padding: int, *_: object) -> Value:
+    rows = _look_up(table, indices)
+    if padding < 0 or not rows.learns:
+        return rows
+    # The padding's row is read like any other, but is never trained.
+    padded = indices.view(-1, 1).combine("equal", padding)
+    return padded.combine("where", rows.detach(), rows)
+
+
+def _look_up(table: Value, indices: Value) -> Value:
     """Gives a row of `table` for each index, one after another."""
     if indices.known is not None:
         return table.take(0, indices.known.flatten().tolist())
     builder, indices = table.builder, indices.view(-1)
-    if table.known is None:
+    if not builder.is_stored(table):
         return _one_hot(indices, table.shape[0]) @ table
     shape = (indices.size, table.shape[1])
     return builder.node("embedding", [indices, builder.weight(table)], shape)

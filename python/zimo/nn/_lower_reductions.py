@@ -25,16 +25,31 @@ def _reduce(op: str, x: Value, axes: Axes = None, *_: object) -> Value:
     return x.reduce(op, *_listed(x, axes))
 
 
+def _ranks_of_highest(x: Value, axis: int) -> Value:
+    """Gives each highest element its distance from the end, and the rest 0."""
+    later_axes = [1] * (len(x.shape) - 1 - axis % len(x.shape))
+    from_end = torch.arange(x.shape[axis], 0, -1).view(-1, *later_axes)
+    return x.combine("equal", x.reduce("max", axis)) * from_end
+
+
 @lowers("argmax")
 def _argmax(x: Value, axis: int | None, *_: object) -> Value:
     if axis is None:
         x, axis = x.view(-1), 0
-    length = x.shape[axis]
-    later_axes = [1] * (len(x.shape) - 1 - axis % len(x.shape))
     # Of equal elements the first wins, since it is farthest from the end.
-    from_end = torch.arange(length, 0, -1).view(length, *later_axes)
-    highest = x.combine("equal", x.reduce("max", axis))
-    return length - (highest * from_end).reduce("max", axis)
+    return x.shape[axis] - _ranks_of_highest(x, axis).reduce("max", axis)
+
+
+def first_highest(x: Value, axis: int) -> Value:
+    """A maximum whose gradient goes to the first of equal elements.
+
+    The graph's own `max` shares it among them, as `amax` does.
+    """
+    if not x.learns:
+        return x.reduce("max", axis)
+    ranks = _ranks_of_highest(x, axis)
+    first = ranks.combine("equal", ranks.reduce("max", axis))
+    return first.combine("where", x, 0).reduce("sum", axis)
 
 
 for _name, _op in {"sum": "sum", "mean": "mean", "amax": "max"}.items():
@@ -50,11 +65,11 @@ LOWERINGS.update(
         "any": lambda x, *axes: _reduce("max", truth(x), *axes),
         "argmin": lambda x, axis, keep: _argmax(-x, axis),
         "max.dim": lambda x, axis, keep: [
-            x.reduce("max", axis),
+            first_highest(x, axis),
             _argmax(x, axis),
         ],
         "min.dim": lambda x, axis, keep: [
-            -(-x).reduce("max", axis),
+            -first_highest(-x, axis),
             _argmax(-x, axis),
         ],
     }
@@ -65,6 +80,11 @@ LOWERINGS.update(
 def _variance(
     x: Value, axes: Axes, correction: float | None, *_: object
 ) -> Value:
+    # A mean of equal elements can round, and their variance must be exactly 0.
+    first = x
+    for axis in _listed(x, axes):
+        first = first.take(axis, [0])
+    x = x - first
     mean = _reduce("mean", x, axes)
     count = x.size // mean.size - (1 if correction is None else correction)
     return _reduce("sum", power(x - mean, 2), axes) / count

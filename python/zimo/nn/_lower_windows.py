@@ -1,12 +1,15 @@
 """Lowers the operators that slide a window: convolutions and poolings."""
 
 import functools
+import math
 from collections.abc import Callable, Sequence
 from typing import Any
 
 import torch
 
 from zimo.nn._builder import UnsupportedError, Value
+from zimo.nn._lower_movement import pad_with_number
+from zimo.nn._lower_reductions import first_highest
 from zimo.nn._lowering import LOWERINGS, lowers
 
 # For each place along an axis, the indices that the window covers there.
@@ -47,7 +50,11 @@ def _convolution(
         output_padding=output_padding,
         **window,
     ).shape
-    weights = [builder.weight(tensor) for tensor in (weight, bias) if tensor]
+    weights = [tensor for tensor in (weight, bias) if tensor]
+    if not all(map(builder.is_stored, weights)):
+        result = _convolve_by_product(x, weight, shape[2:], **window)
+        return result + bias.view(-1, 1) if bias else result
+    weights = [*map(builder.weight, weights)]
     # There are several rows where a module folds an axis, such as the suits,
     # into the batch.
     rows = [x.take(0, [row]).view(*image) for row in range(batch)]
@@ -56,6 +63,39 @@ def _convolution(
         for row in rows
     ]
     return builder.concat(results, 0)
+
+
+def _convolve_by_product(
+    x: Value,
+    weight: Value,
+    places: Sequence[int],
+    stride: list[int],
+    padding: list[int],
+    dilation: list[int],
+    groups: int,
+) -> Value:
+    """Gives [batch, outputs, places], for weights that the graph computes.
+
+    Each window's contents become a column of a matrix.
+    """
+    batch, channels = x.shape[:2]
+    outputs, _, *kernel = weight.shape
+    x = pad_with_number(
+        x, [side for side in padding[::-1] for _ in range(2)], 0
+    )
+    for axis, taps in enumerate(kernel):
+        covered = (
+            place * stride[axis] + tap * dilation[axis]
+            for tap in range(taps)
+            for place in range(places[axis])
+        )
+        x = x.take(2 + axis, covered)
+    if len(kernel) == 2:
+        x = x.view(batch * channels, kernel[0], places[0], kernel[1], places[1])
+        x = x.transpose(2, 3)
+    columns = x.view(batch, groups, -1, math.prod(places))
+    product = weight.view(groups, outputs // groups, -1) @ columns
+    return product.view(batch, outputs, -1)
 
 
 def _pool_axis(op: str, x: Value, axis: int, windows: Windows) -> Value:
@@ -75,12 +115,13 @@ def _pool_axis(op: str, x: Value, axis: int, windows: Windows) -> Value:
     axis %= len(x.shape)
     before, after = x.shape[:axis], x.shape[axis + 1 :]
     covered = x.take(axis, [index for window in filled for index in window])
-    highest = covered.view(*before, -1, widest, *after).reduce("max", axis + 1)
+    highest = first_highest(covered.view(*before, -1, widest, *after), axis + 1)
     return highest.view(*before, -1, *after)
 
 
 def _pool(op: str, x: Value, down: Windows, across: Windows) -> Value:
-    for axis, windows in ((-2, down), (-1, across)):
+    # In this order, a maximum picks the first of equal elements row by row.
+    for axis, windows in ((-1, across), (-2, down)):
         if windows != [[index] for index in range(x.shape[axis])]:
             x = _pool_axis(op, x, axis, windows)
     return x

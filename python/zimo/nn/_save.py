@@ -12,14 +12,15 @@ import torch
 from torch import Tensor, nn
 
 from zimo import _core
-from zimo._arguments import Rules, StrPath, short_rules
+from zimo._arguments import Rules, StrPath, flag, short_rules
 from zimo.nn._checks import (
     check_rows_stand_alone,
     check_runtime_agrees,
     logits_of,
     sample_positions,
 )
-from zimo.nn._export import to_graph, trained_tensors
+from zimo.nn._export import to_graph
+from zimo.nn._gradients import ModuleGradients
 from zimo.nn._graph_network import GraphNetwork
 from zimo.nn._inputs import encoder_inputs, to_float
 from zimo.nn._policy_network import PolicyNetwork
@@ -34,12 +35,13 @@ def save(
     *,
     any_options: Sequence[str] | None = None,
     training: Mapping[str, Any] | None = None,
+    trainable: bool = True,
 ) -> None:
-    """Writes a bot file that decides as the module does in eval mode.
+    """Writes a bot file that decides and trains as the module does in eval mode.
 
-    The file is run against the module on real positions first. If they differ,
-    or the module does what a bot cannot, this raises ValueError and leaves
-    `path` alone. The module is left as it was.
+    The file is run against the module on real positions first. If their logits
+    or gradients differ, or the module does what a bot cannot, this raises
+    ValueError and leaves `path` alone. The module is left as it was.
 
     Args:
         module: Maps `to_float(rows, observation)` to logits [rows, actions].
@@ -50,9 +52,12 @@ def save(
         any_options: The rules' options that the bot covers at every value. By
             default the module's `any_options`, if the rules are its own.
         training: How it was made, for people.
+        trainable: False freezes every tensor, so that a module whose gradients
+            a bot file cannot follow can still play.
     """
     if not isinstance(module, nn.Module):
         raise TypeError(f"module must be a torch.nn.Module, not {module!r}")
+    trainable = flag("trainable", trainable)
     module = _unwrapped(module)
     own_rules = getattr(module, "rules", "ningdu")
     covered = short_rules(own_rules if rules is None else rules)
@@ -64,19 +69,29 @@ def save(
         observation = getattr(module, "observation", "tensor")
     encoder_inputs(observation)  # Refuses a name that no network can read.
     rows, masks = sample_positions(covered, observation)
-    floats, legal = to_float(rows, observation), torch.from_numpy(masks)
+    note = json.dumps(dict(training or {}))
 
-    with not_saving(path), _for_inference(module) as ready:
+    with not_saving(path), _for_tracing(module) as ready:
+        floats, legal = to_float(rows, observation), torch.from_numpy(masks)
         logits = logits_of(ready, floats, actions=masks.shape[1])
         check_rows_stand_alone(ready, floats, legal, logits)
-        contents = StoredBot(
-            covered,
-            list(any_options),
-            observation,
-            *_network_of(ready, floats[:1].clone(), observation),
-            json.dumps(dict(training or {})),
-        ).serialize()
+        gradients = None
+        if type(ready) in (PolicyNetwork, GraphNetwork):
+            graph, tensors = _own_network(ready, trainable)
+        else:
+            if trainable:
+                gradients = ModuleGradients(ready, floats, legal)
+            trained = gradients.trained if gradients else set()
+            graph, tensors, stored_as = to_graph(
+                ready, floats[:1].clone(), observation, trained
+            )
+        bot = StoredBot(
+            covered, list(any_options), observation, graph, tensors, note
+        )
+        contents = bot.serialize()
         check_runtime_agrees(contents, rows, legal, logits)
+        if gradients:
+            gradients.check(bot, stored_as)
     _core.write_file(os.fspath(path), contents)
 
 
@@ -89,30 +104,46 @@ def _unwrapped(module: nn.Module) -> nn.Module:
     return _unwrapped(inner) if isinstance(inner, nn.Module) else module
 
 
-def _network_of(
-    module: nn.Module, row: Tensor, observation: str
+def _own_network(
+    module: nn.Module, trainable: bool
 ) -> tuple[Graph, dict[str, Tensor]]:
     """Our own modules have their graphs, which score only the legal choices."""
-    if type(module) is PolicyNetwork:
-        return json.loads(_core.CHOICES_GRAPH), module.state_dict()
-    if type(module) is GraphNetwork:
-        tensors = module.tensors()
-        frozen = module.graph["frozen"]
-        stopped = set(tensors) - trained_tensors(tensors) - set(frozen)
-        return {**module.graph, "frozen": [*frozen, *sorted(stopped)]}, tensors
-    return to_graph(module, row, observation)
+    if isinstance(module, GraphNetwork):
+        graph, tensors = module.graph, module.tensors()
+    else:
+        graph = json.loads(_core.CHOICES_GRAPH)
+        tensors = module.state_dict(keep_vars=True)
+    stopped = {
+        name
+        for name, tensor in tensors.items()
+        if not (trainable and tensor.requires_grad)
+    }
+    frozen = [*graph["frozen"], *sorted(stopped - set(graph["frozen"]))]
+    return {**graph, "frozen": frozen}, tensors
 
 
 @contextlib.contextmanager
-def _for_inference(module: nn.Module) -> Iterator[nn.Module]:
-    """Gives the module, or a copy, in eval mode with float32 on the CPU."""
-    if any(
-        tensor.device.type != "cpu"
-        or (tensor.is_floating_point() and tensor.dtype != torch.float32)
-        for tensor in itertools.chain(module.parameters(), module.buffers())
-    ):
-        module = copy.deepcopy(module).to("cpu", torch.float32)
+def _for_tracing(module: nn.Module) -> Iterator[nn.Module]:
+    """Gives the module, or a copy, in eval mode with float32 on the CPU.
+
+    Gradients are on, whatever the caller has set.
+    """
     with contextlib.ExitStack() as undo:
+        undo.enter_context(torch.inference_mode(False))
+        undo.enter_context(torch.enable_grad())
+        if any(
+            tensor.device.type != "cpu"
+            or tensor.is_inference()
+            or (tensor.is_floating_point() and tensor.dtype != torch.float32)
+            for tensor in itertools.chain(module.parameters(), module.buffers())
+        ):
+            module = copy.deepcopy(module).to("cpu", torch.float32)
+        weights = [x for x in module.parameters() if x.is_floating_point()]
+        # A module that is frozen whole was only being readied for inference.
+        if not any(weight.requires_grad for weight in weights):
+            for weight in weights:
+                undo.callback(weight.requires_grad_, False)
+                weight.requires_grad_(True)
         for part in module.modules():
             undo.callback(setattr, part, "training", part.training)
             if isinstance(part, nn.TransformerEncoder | nn.TransformerDecoder):
