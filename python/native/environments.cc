@@ -262,23 +262,29 @@ nb::object ObserveSeat(Seated& self, int index, int seat) {
   return ToNumpy(std::move(bytes), {self.observation_bytes});
 }
 
+Status CheckFlagCount(std::size_t flags, const SeatedTables& tables) {
+  if (std::cmp_equal(flags, tables.size())) return Ok();
+  return BadInput("give one flag for each table");
+}
+
 void DealSeated(Seated& self, const Array<const std::uint8_t>& chosen,
                 nb::tuple opponents) {
   PythonCalls calls(std::move(opponents));
   calls.Finish(self.env.With([&](SeatedTables& tables) {
-    if (std::cmp_not_equal(chosen.size(), tables.size())) {
-      return BadInput("give one flag for each table");
-    }
+    Check(CheckFlagCount(chosen.size(), tables));
     return tables.Deal(SpanOf(chosen), calls.players(), self.out);
   }));
 }
 
-void StepSeated(Seated& self, const Array<const std::int64_t>& actions,
-                bool forgive, nb::tuple opponents) {
+void StepSeated(Seated& self, const Array<const std::uint8_t>& chosen,
+                const Array<const std::int64_t>& actions, bool forgive,
+                nb::tuple opponents) {
   PythonCalls calls(std::move(opponents));
   calls.Finish(self.env.With([&](SeatedTables& tables) {
+    Check(CheckFlagCount(chosen.size(), tables));
     CopyActions(SpanOf(actions), self.mask_width, self.actions);
-    return tables.Step(self.actions, forgive, calls.players(), self.out);
+    return tables.Step(SpanOf(chosen), self.actions, forgive, calls.players(),
+                       self.out);
   }));
 }
 

@@ -87,12 +87,13 @@ Status SeatedTables::Deal(std::span<const std::uint8_t> chosen,
   return Ok();
 }
 
-Status SeatedTables::Step(std::span<const std::int32_t> actions, bool forgive,
+Status SeatedTables::Step(std::span<const std::uint8_t> chosen,
+                          std::span<const std::int32_t> actions, bool forgive,
                           Opponents opponents, const StepBuffers& out) {
   ZIMO_RETURN_IF_ERROR(CheckOpponents(opponents));
   ZIMO_RETURN_IF_ERROR(CheckActionCount(actions.size(), size()));
   for (int index = 0; index < size(); ++index) {
-    if (table(index).done()) continue;
+    if (chosen[index] == 0 || table(index).done()) continue;
     const std::int32_t id = actions[index];
     ZIMO_RETURN_IF_ERROR(AtTable(
         index, forgive
@@ -100,7 +101,7 @@ Status SeatedTables::Step(std::span<const std::int32_t> actions, bool forgive,
                    : CheckLegal(id, table(index).legal(), room_.actions())));
   }
   ForEachTable([&](int index, Game& game) {
-    if (game.play.table.done()) return;
+    if (chosen[index] == 0 || game.play.table.done()) return;
     const ActionSet legal = game.play.table.legal();
     const Action action(actions[index]);
     Play(game, legal.Has(action) ? action : legal.Sample(game.play.random));

@@ -46,10 +46,12 @@ class SeatedTables {
   Status Deal(std::span<const std::uint8_t> chosen, Opponents opponents,
               const StepBuffers& out);
 
-  // Plays each action, and then the opponents' up to the caller's next
-  // decision. A finished table ignores its action. An illegal one is an error
-  // that changes nothing, unless `forgive` plays a random legal one instead.
-  Status Step(std::span<const std::int32_t> actions, bool forgive,
+  // Plays the action at each chosen table, and then the opponents' up to the
+  // caller's next decision. Other tables, and finished ones, ignore theirs. An
+  // illegal action is an error that changes nothing, unless `forgive` plays a
+  // random legal one instead.
+  Status Step(std::span<const std::uint8_t> chosen,
+              std::span<const std::int32_t> actions, bool forgive,
               Opponents opponents, const StepBuffers& out);
 
   // An opponent that fails leaves the tables part of the way through a call.

@@ -1,5 +1,6 @@
 """Training targets from a rollout of a `VectorEnv`."""
 
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -31,6 +32,26 @@ def _shaped(
     return np.ascontiguousarray(array, dtype)
 
 
+def _check_copied(name: str, steps: ArrayLike) -> None:
+    """Refuses a list in which two steps are one array, or views of one place.
+
+    An environment rewrites its arrays, so such a list holds only the last step.
+    """
+    if not isinstance(steps, Sequence):
+        return
+    # All are held at once, so that no two can have one address by chance.
+    rows = [np.asarray(row) for row in steps]
+    first_at: dict[int, int] = {}
+    for step, row in enumerate(rows):
+        first = first_at.setdefault(row.ctypes.data, step)
+        if first != step and row.size > 0:
+            raise ValueError(
+                f"{name}[{first}] and {name}[{step}] are the same memory. An "
+                "environment rewrites its arrays at every step, so keep a "
+                ".copy() of each"
+            )
+
+
 def advantages(
     rewards: ArrayLike,
     values: ArrayLike,
@@ -55,6 +76,12 @@ def advantages(
         last_values: [tables], for the decision that follows the last step.
         last_seats: [tables], whose decision that is.
     """
+    _check_copied("rewards", rewards)
+    # One array of zeros can stand for having no critic.
+    if np.any(np.asarray(values)):
+        _check_copied("values", values)
+    _check_copied("seats", seats)
+    _check_copied("dones", dones)
     shape = np.shape(seats)
     if len(shape) != 2:
         raise ValueError(f"seats must have shape (steps, tables), not {shape}")

@@ -1,10 +1,11 @@
 """Players of every kind, and the arena that measures them."""
 
+import contextlib
 import functools
 import json
 import os
 import tempfile
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any, TypeAlias
 
@@ -27,7 +28,7 @@ from zimo._arguments import (
 from zimo._pickling import Stored
 from zimo._policy import Function, Policy, declared_observation
 from zimo._program import run_program
-from zimo._queries import ask
+from zimo._queries import ask, with_rules
 from zimo._vector import VectorEnv
 
 # A player as `_core` takes it: its own agent, or a function with the names of
@@ -44,6 +45,36 @@ def _bot_in_checkpoint(path: str) -> bytes:
         return bot.read_bytes()
 
 
+@contextlib.contextmanager
+def _as_file(bot: bytes) -> Iterator[str]:
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "bot.zimo")
+        path.write_bytes(bot)
+        yield str(path)
+
+
+def _rules_of_bot(path: str) -> str:
+    """Gives the default rules if the bot covers them, and otherwise its own."""
+    if path.endswith(".checkpoint"):
+        with _as_file(_bot_in_checkpoint(path)) as exported:
+            return _rules_of_bot(exported)
+    covered, any_options, *_ = _core.read_bot(path, DEFAULT_RULES)
+    own = rules_text(json.loads(covered))
+    try:
+        _core.check_covers(own, any_options, DEFAULT_RULES)
+    except ValueError:
+        return own
+    return DEFAULT_RULES
+
+
+def _agent_name(name: StrPath) -> str:
+    """A path is a file, whatever its name starts with."""
+    text = os.fspath(name)
+    if not isinstance(name, str) and _core.is_program(text):
+        return os.path.join(os.curdir, text)
+    return text
+
+
 class Agent(Stored):
     """Anything that can take a seat.
 
@@ -51,7 +82,8 @@ class Agent(Stored):
         name: `random`, `greedy`, `planner`, `pretrained`, a bot file's path,
             `exec:COMMAND`, or a function `(observations, masks) -> actions`.
         rules: What it plays where nothing else says. By default a function's
-            own `rules`, and otherwise Ningdu.
+            own `rules`, or those of a bot file that does not cover Ningdu, and
+            otherwise Ningdu.
         any_rules: Lets a bot or a function play rules that are not its own.
         observation: What a function is given. By default its own
             `observation`, and otherwise `features`.
@@ -61,6 +93,7 @@ class Agent(Stored):
     _DESCRIBED = (
         "name",
         "_own_rules",
+        "_bot_rules",
         "_any_rules",
         "_timeout",
         "_calls",
@@ -85,15 +118,13 @@ class Agent(Stored):
         self._by_rules: dict[str, Native] = {}
         self._function: Function | None = None
         self._bot, self._level = b"", ""
+        self._bot_rules: str | None = None
         if callable(name):
             self._function = Function(name, observation)
             self.name = self._function.name
             self._own_rules = self._own_rules or self._function.rules
         elif isinstance(name, str | os.PathLike):
-            self.name = os.fspath(name)
-            # A path is a file, whatever its name starts with.
-            if not isinstance(name, str) and _core.is_program(self.name):
-                self.name = os.path.join(os.curdir, self.name)
+            self.name = _agent_name(name)
         else:
             raise TypeError(
                 f"an agent must be a name, a path or a function, not {name!r}"
@@ -103,6 +134,8 @@ class Agent(Stored):
             path, self._level = _core.bot_path(self.name)
             if path and path.endswith(".checkpoint"):
                 self._bot = _bot_in_checkpoint(path)
+            if path and rules is None:
+                self._bot_rules = _rules_of_bot(path)
             self._for(self._rules)
             self._bot = self._bot or (Path(path).read_bytes() if path else b"")
         else:
@@ -113,7 +146,7 @@ class Agent(Stored):
 
     def decide(self, snapshot: Mapping[str, Any]) -> dict[str, Any]:
         """Answers a snapshot as `zimo serve` does."""
-        request = {"rules": short_rules(self._rules), **snapshot}
+        request = with_rules(snapshot, short_rules(self._rules))
         rules = request["rules"]
         player = self._for(rules if isinstance(rules, str) else to_json(rules))
         return ask(functools.partial(_core.decide, player), request)
@@ -129,7 +162,7 @@ class Agent(Stored):
 
     @property
     def _rules(self) -> str:
-        return self._own_rules or DEFAULT_RULES
+        return self._own_rules or self._bot_rules or DEFAULT_RULES
 
     @property
     def _can_fail(self) -> bool:
@@ -151,15 +184,14 @@ class Agent(Stored):
         settings = rules, self._any_rules, self._timeout
         if not self._bot:
             return _core.Agent(self.name, *settings)
-        with tempfile.TemporaryDirectory() as folder:
-            path = Path(folder, "bot.zimo")
-            path.write_bytes(self._bot)
+        with _as_file(self._bot) as path:
             return _core.Agent(f"{path}@{self._level}", *settings)
 
     def _describe(self) -> tuple[dict[str, Any], bytes]:
         fields = {
             "name": self.name,
             "rules": self._own_rules,
+            "bot_rules": self._bot_rules,
             "any_rules": self._any_rules,
             "timeout": self._timeout,
             "calls": self._calls,
@@ -170,6 +202,7 @@ class Agent(Stored):
     def _rebuild(self, fields: dict[str, Any], data: bytes) -> None:
         self.name = fields["name"]
         self._own_rules = fields["rules"]
+        self._bot_rules = fields.get("bot_rules")
         self._any_rules = fields["any_rules"]
         self._timeout = fields["timeout"]
         self._calls = fields["calls"]
@@ -180,8 +213,8 @@ class Agent(Stored):
 AnyAgent: TypeAlias = Agent | StrPath | Policy
 
 
-def rules_for(rules: Rules | None, agents: Iterable[AnyAgent]) -> str:
-    """Gives the rules asked for, or else the first of an agent's own."""
+def rules_for(rules: Rules | None, agents: Sequence[AnyAgent]) -> str:
+    """Gives the rules asked for, or an agent's own, or a bot file's."""
     if rules is not None:
         return rules_text(rules)
     for agent in agents:
@@ -189,6 +222,13 @@ def rules_for(rules: Rules | None, agents: Iterable[AnyAgent]) -> str:
             return agent._own_rules
         if callable(agent) and (own := Function(agent, None).rules):
             return own
+    for agent in agents:
+        if isinstance(agent, Agent) and agent._bot_rules:
+            return agent._bot_rules
+        if isinstance(agent, str | os.PathLike):
+            path, _ = _core.bot_path(_agent_name(agent))
+            if path:
+                return _rules_of_bot(path)
     return DEFAULT_RULES
 
 
@@ -229,7 +269,8 @@ def eval(
     Args:
         agent, against: An `Agent`, or anything that makes one. A function gets
             batches of up to 1,024 rows.
-        rules: By default the agent's own, then the opponent's, then Ningdu.
+        rules: By default the agent's own, then the opponent's, then those of
+            a bot file on either side, as for `Agent`.
         matches: Plays this many whole matches, by the real dealer rule, in
             place of single deals. True plays as many as `deals`.
         threads: By default all cores, or one with a function, which is

@@ -100,6 +100,7 @@ class Seated:
     ) -> None: ...
     def step(
         self,
+        chosen: NDArray[np.uint8],
         actions: NDArray[np.int64],
         forgive: bool,
         opponents: tuple[_Player, ...],

@@ -24,6 +24,11 @@ def ask(
     return result
 
 
+def with_rules(request: Mapping[str, Any], rules: Any) -> dict[str, Any]:
+    """Fills in the rules if they are absent, null or empty, and nothing else."""
+    return {**request, "rules": request.get("rules") or rules}
+
+
 def _listed(words: str | Sequence[str]) -> list[str]:
     return [words] if isinstance(words, str) else list(words)
 
@@ -71,14 +76,14 @@ def hint(
     void: str | None = None,
 ) -> dict[str, Any]:
     """Gives the distance, waits and discards of some tiles, or a snapshot."""
-    request = {
-        "rules": short_rules(rules),
+    options = {
         "melds": _listed(melds) or None,
         "indicator": indicator,
         "void": void,
     }
-    given = hand if isinstance(hand, Mapping) else {"hand": hand}
-    return ask(_core.hint, {**request, **given})
+    request = {key: one for key, one in options.items() if one is not None}
+    request.update(hand if isinstance(hand, Mapping) else {"hand": hand})
+    return ask(_core.hint, with_rules(request, short_rules(rules)))
 
 
 def encode(
@@ -91,14 +96,14 @@ def encode(
 
     `rules` is for the snapshots that name none.
     """
-    fallback = {"rules": short_rules(rules)}
+    fallback = short_rules(rules)
     requests = []
     for snapshot in snapshots:
         if not isinstance(snapshot, Mapping):
             raise TypeError(
                 f"snapshots must be a list of dicts, but it holds {snapshot!r}"
             )
-        requests.append(to_json({**fallback, **snapshot}))
+        requests.append(to_json(with_rules(snapshot, fallback)))
     return _core.encode(requests, observation)
 
 

@@ -68,8 +68,13 @@ class Seated(Stored):
     def deal(self, chosen: NDArray[np.bool_]) -> None:
         self.native.deal(chosen.view(np.uint8), self._players)
 
-    def step(self, actions: NDArray[np.int64], forgive: bool) -> None:
-        self.native.step(actions, forgive, self._players)
+    def step(
+        self,
+        chosen: NDArray[np.bool_],
+        actions: NDArray[np.int64],
+        forgive: bool,
+    ) -> None:
+        self.native.step(chosen.view(np.uint8), actions, forgive, self._players)
 
     def all_or_nothing(self) -> contextlib.AbstractContextManager[None]:
         """Puts the tables back as they were if an opponent fails."""

@@ -200,6 +200,10 @@ class VectorEnv(Stored):
         "_lineage",
     )
 
+    # How many snapshots have had their hidden tiles dealt from the
+    # environment's own seed.
+    _snapshots_dealt = 0
+
     def __init__(
         self,
         rules: Rules | list[Rules] = "ningdu",
@@ -259,6 +263,7 @@ class VectorEnv(Stored):
         """Starts every table afresh, from this seed or the last one given."""
         if seed is not None:
             self._settings["seed"] = whole("seed", seed, 0, MAX_SEED)
+            self._snapshots_dealt = 0
         self._native.reset(self._settings["seed"])
         return self.observe()
 
@@ -278,15 +283,28 @@ class VectorEnv(Stored):
         )
 
     def reset_from_snapshot(
-        self, table: int, snapshot: Mapping[str, Any], *, seed: int = 0
+        self,
+        table: int,
+        snapshot: Mapping[str, Any],
+        *,
+        seed: int | None = None,
     ) -> None:
         """Sets a table to a snapshot's decision. Call `observe` afterwards.
 
-        `seed` deals the tiles that the snapshot does not show.
+        `seed` deals the tiles that the snapshot does not show. Without one,
+        each call deals them afresh, from a stream of the environment's seed.
         """
+        from_stream = seed is None
+        if seed is None:
+            place = int(self._settings["first_table"]), self._snapshots_dealt
+            stream = np.random.SeedSequence(
+                int(self._settings["seed"]), spawn_key=place
+            )
+            seed = int(stream.generate_state(1, np.uint64)[0])
         self._native.reset_from_snapshot(
             table, to_json(snapshot), whole("seed", seed, 0, MAX_SEED)
         )
+        self._snapshots_dealt += from_stream
 
     def clone(self, table: int) -> TableState:
         """Saves a table, hidden tiles and later deals included."""

@@ -141,7 +141,9 @@ class Env(_Base):
         if action is None:
             raise ValueError(f"{agent} must act; the hand is not over")
         number = whole("action", action, 0, self._table.actions - 1)
-        self._table.step(np.array([number], np.int64), False)
+        self._table.step(
+            np.ones(1, np.bool_), np.array([number], np.int64), False
+        )
         arrays = self._table.arrays
         self._cumulative_rewards[agent] = 0.0
         for seat, name in enumerate(self.agents):

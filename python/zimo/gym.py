@@ -4,22 +4,21 @@ An episode is one hand, and its rewards add up to the seat's points. Importing
 this module registers `Zimo-v0` for `gymnasium.make` and `gymnasium.make_vec`.
 """
 
-import inspect
-import time
-import warnings
-from collections.abc import Sequence
-from typing import Any, Literal, SupportsIndex, TypeAlias
+import contextlib
+import functools
+import math
+from collections.abc import Iterator, Sequence
+from typing import Any, Literal, SupportsIndex, TypeAlias, get_args
 
 import gymnasium
 import numpy as np
 from gymnasium.error import ResetNeeded
 from gymnasium.vector import AutoresetMode
 from gymnasium.vector.utils import batch_space
-from gymnasium.wrappers import vector as vector_wrappers
 from numpy.typing import ArrayLike, NDArray
 
-from zimo import _core
-from zimo._agents import AnyAgent, as_opponent, rules_for
+from zimo import _core, _vector
+from zimo._agents import Agent, AnyAgent, as_opponent, rules_for
 from zimo._arguments import (
     MAX_SEED,
     Dealing,
@@ -30,11 +29,40 @@ from zimo._arguments import (
 )
 from zimo._seated import Seated
 
-__all__ = ["Env", "RecordEpisodeStatistics", "VectorEnv"]
+__all__ = ["Env", "VectorEnv"]
 
 _Opponents: TypeAlias = AnyAgent | Sequence[AnyAgent]
-_OnIllegal: TypeAlias = Literal["random", "raise"]
+_OnIllegal: TypeAlias = Literal["terminate", "raise", "random"]
 _Info: TypeAlias = dict[str, Any]
+
+_PASS = _vector.ACTIONS.index("pass")
+_HANDS_FOR_WORST_SCORE = 256
+
+
+@functools.cache
+def _worst_score(rules: str) -> float:
+    """Gives the lowest score in some hands of `greedy`, and at most -1.
+
+    A board game pays an illegal move as its worst loss. A fixed -1 would not
+    do here: a weak learner loses more than that in most hands, and would learn
+    to break the rules instead. A room's payments can have any scale, so they
+    are measured.
+    """
+    env = _vector.VectorEnv(
+        rules,
+        _HANDS_FOR_WORST_SCORE,
+        observation="none",
+        dealing="sampled",
+        history=False,
+    )
+    greedy = Agent("greedy", rules)
+    scores = np.zeros((len(env), _core.SEATS))
+    playing = np.ones(len(env), np.bool_)
+    while playing.any():
+        step = env.step(greedy.act(env))
+        scores[playing] += step.rewards[playing]
+        playing &= ~step.dones
+    return min(float(scores.min()), -1.0)
 
 
 class _Learner(Seated):
@@ -49,13 +77,20 @@ class _Learner(Seated):
         observation: Observation,
         dealing: Dealing,
         on_illegal: _OnIllegal,
+        illegal_reward: float | None,
     ) -> None:
-        if on_illegal not in ("random", "raise"):
+        if on_illegal not in get_args(_OnIllegal):
             raise ValueError(
-                f"on_illegal must be 'random' or 'raise', not {on_illegal!r}"
+                "on_illegal must be 'terminate', 'raise' or 'random', "
+                f"not {on_illegal!r}"
             )
+        if illegal_reward is not None and on_illegal != "terminate":
+            raise ValueError("illegal_reward needs on_illegal='terminate'")
+        if illegal_reward is not None and not math.isfinite(illegal_reward):
+            raise ValueError(f"illegal_reward cannot be {illegal_reward}")
         self._dealt_from: np.random.Generator | None = None
-        self._forgive = on_illegal == "random"
+        self._on_illegal = on_illegal
+        self._illegal_reward = illegal_reward
         if isinstance(against, str) or not isinstance(against, Sequence):
             text = rules_for(rules, [against])
             against = [against] * (_core.players(text) - 1)
@@ -72,6 +107,30 @@ class _Learner(Seated):
         }
         seats = [None, *(agents[id(one)] for one in against)]
         super().__init__(text, seats, tables, threads, observation, dealing)
+        # Where an illegal action ended the episode. The hand there stands
+        # unfinished until the next deal.
+        self._forfeited = np.zeros(tables, np.bool_)
+
+    @property
+    def ended(self) -> NDArray[np.bool_]:
+        """Says where the episode is over."""
+        return self.arrays.dones | self._forfeited
+
+    @property
+    def illegal_reward(self) -> float:
+        if self._illegal_reward is None:
+            self._illegal_reward = _worst_score(self._settings["rules"])
+        return float(self._illegal_reward)
+
+    def masks(self) -> NDArray[np.bool_]:
+        """Marks the legal actions, or only `pass` where the episode is over.
+
+        A vector's policy must choose something even there, and a softmax over
+        no actions is NaN.
+        """
+        masks = self.arrays.masks.copy()
+        masks[self.ended] = np.arange(self.actions) == _PASS
+        return masks
 
     def reset(self, seed: int | None, generator: np.random.Generator) -> None:
         """Deals from the seed, or from a generator that is new to it."""
@@ -80,17 +139,49 @@ class _Learner(Seated):
         self.deal_all(seed)
         self._dealt_from = generator
 
-    def play(self, actions: ArrayLike) -> NDArray[np.bool_]:
-        """Steps every table, and says where the action was illegal."""
+    def deal(self, chosen: NDArray[np.bool_]) -> None:
+        super().deal(chosen)
+        self._forfeited = self._forfeited & ~chosen
+
+    def play(
+        self, actions: ArrayLike
+    ) -> tuple[NDArray[np.float32], NDArray[np.bool_]]:
+        """Steps the tables. Gives the rewards, and which were illegal."""
         if not self.dealt:
             raise ResetNeeded("call reset() before step()")
-        masks = self.arrays.masks
-        chosen = action_array(actions, len(masks)).astype(np.int64)
-        # An action out of range is refused below, with its reason.
-        legal = masks[np.arange(len(masks)), chosen % self.actions]
-        illegal: NDArray[np.bool_] = ~legal & ~self.arrays.dones
-        self.step(chosen, self._forgive)
-        return illegal
+        masks, playing = self.arrays.masks, ~self.ended
+        numbers = action_array(actions, len(masks)).astype(np.int64)
+        # A number that is no action at all is refused by `step`, with its
+        # reason.
+        known = (numbers >= 0) & (numbers < self.actions)
+        legal = masks[np.arange(len(masks)), numbers % self.actions]
+        illegal = playing & known & ~legal
+        forfeits = illegal & (self._on_illegal == "terminate")
+        self.step(playing & ~forfeits, numbers, self._on_illegal == "random")
+        rewards = self.arrays.rewards[:, 0].copy()
+        if forfeits.any():
+            rewards[forfeits] += self.illegal_reward
+            self._forfeited = self._forfeited | forfeits
+        return rewards, illegal
+
+    @contextlib.contextmanager
+    def _undoing(self) -> Iterator[None]:
+        forfeited = self._forfeited
+        try:
+            with super()._undoing():
+                yield
+        except BaseException:
+            self._forfeited = forfeited
+            raise
+
+    def _rebuild(self, fields: dict[str, Any], data: bytes) -> None:
+        super()._rebuild(fields, data)
+        # Pickles from before there were forfeits say only whether to forgive.
+        if "_forgive" in vars(self):
+            forgive = vars(self).pop("_forgive")
+            self._on_illegal = "random" if forgive else "raise"
+            self._illegal_reward = None
+            self._forfeited = np.zeros_like(self.arrays.dones)
 
 
 def _plain_seed(seed: int | None) -> int | None:
@@ -98,42 +189,6 @@ def _plain_seed(seed: int | None) -> int | None:
     if seed is None or (isinstance(seed, int) and seed > MAX_SEED):
         return seed
     return whole("seed", seed, 0, MAX_SEED)
-
-
-class RecordEpisodeStatistics(vector_wrappers.RecordEpisodeStatistics):
-    """Gymnasium's vector wrapper, made right for a same-step reset.
-
-    Its own takes the step after a hand's end for a reset, and so leaves each
-    later hand's first step and reward out.
-    """
-
-    def step(self, actions: Any) -> tuple[Any, Any, Any, Any, _Info]:
-        result: tuple[Any, Any, Any, Any, _Info] = super().step(actions)
-        if self.metadata["autoreset_mode"] == AutoresetMode.SAME_STEP:
-            ended = self.prev_dones
-            self.episode_returns[ended] = 0
-            self.episode_lengths[ended] = 0
-            self.episode_start_times[ended] = time.perf_counter()
-            self.prev_dones = np.zeros_like(ended)
-        return result
-
-
-def _warn_of_wrong_statistics() -> None:
-    """An environment is not told of its wrappers, but they are its callers."""
-    frame = inspect.currentframe()
-    while frame := frame and frame.f_back:
-        if (
-            frame.f_code
-            is vector_wrappers.RecordEpisodeStatistics.reset.__code__
-        ):
-            if not isinstance(frame.f_locals["self"], RecordEpisodeStatistics):
-                warnings.warn(
-                    "Gymnasium's RecordEpisodeStatistics miscounts under a "
-                    "same-step reset; use zimo.gym.RecordEpisodeStatistics, "
-                    "or autoreset_mode='NextStep'",
-                    stacklevel=3,
-                )
-            return
 
 
 class Env(gymnasium.Env[NDArray[np.uint8], SupportsIndex]):
@@ -144,9 +199,12 @@ class Env(gymnasium.Env[NDArray[np.uint8], SupportsIndex]):
         against: One agent for every other seat, or one each in order of play.
             A function that names no `observation` gets the learner's kind. If
             an opponent fails, the call raises and leaves the hand as it was.
-        on_illegal: Gymnasium expects every action of the space to be taken, so
-            "random" plays a legal one instead and sets `info["illegal"]`.
-            "raise" raises ValueError, and leaves the hand as it was.
+        on_illegal: What an action outside the mask does. "terminate" ends the
+            episode with `illegal_reward`, as PettingZoo's board games do.
+            "raise" raises ValueError, and leaves the hand as it was. "random"
+            plays a random legal action instead. `info["illegal"]` reports it.
+        illegal_reward: By default the room's worst score in 256 hands of
+            `greedy`, so that an illegal action is no way out of a bad hand.
     """
 
     metadata = {"render_modes": ["ansi"], "render_fps": 1}
@@ -158,14 +216,24 @@ class Env(gymnasium.Env[NDArray[np.uint8], SupportsIndex]):
         *,
         observation: Observation = "planes",
         dealing: Dealing = "sampled",
-        on_illegal: _OnIllegal = "random",
+        on_illegal: _OnIllegal = "terminate",
+        illegal_reward: float | None = None,
         render_mode: Literal["ansi"] | None = None,
     ) -> None:
         if render_mode not in (None, "ansi"):
-            raise ValueError(f"render_mode must be 'ansi', not {render_mode!r}")
+            # Stable-Baselines3 asks every environment for "rgb_array", and
+            # asks again without it only after a TypeError.
+            raise TypeError(f"render_mode must be 'ansi', not {render_mode!r}")
         self.render_mode = render_mode
         self._tables = _Learner(
-            rules, against, 1, 1, observation, dealing, on_illegal
+            rules,
+            against,
+            1,
+            1,
+            observation,
+            dealing,
+            on_illegal,
+            illegal_reward,
         )
         self.observation_space = self._tables.observation_space
         self.action_space = gymnasium.spaces.Discrete(self._tables.actions)
@@ -175,28 +243,28 @@ class Env(gymnasium.Env[NDArray[np.uint8], SupportsIndex]):
     ) -> tuple[NDArray[np.uint8], _Info]:
         super().reset(seed=_plain_seed(seed))
         self._tables.reset(seed, self.np_random)
-        return self._tables.arrays.observations[0].copy(), self._info(False)
+        observation = self._tables.arrays.observations[0].copy()
+        return observation, self._info(np.False_)
 
     def step(
         self, action: SupportsIndex
     ) -> tuple[NDArray[np.uint8], float, bool, bool, _Info]:
-        arrays = self._tables.arrays
-        if arrays.dones[0]:
+        if self._tables.ended[0]:
             raise ResetNeeded("the hand is over; call reset()")
         number = whole("action", action, 0, self._tables.actions - 1)
         with self._tables.all_or_nothing():
-            illegal = self._tables.play([number])
+            rewards, illegal = self._tables.play([number])
         return (
-            arrays.observations[0].copy(),
-            float(arrays.rewards[0, 0]),
-            bool(arrays.dones[0]),
+            self._tables.arrays.observations[0].copy(),
+            float(rewards[0]),
+            bool(self._tables.ended[0]),
             False,
-            self._info(bool(illegal[0])),
+            self._info(illegal[0]),
         )
 
     def action_masks(self) -> NDArray[np.bool_]:
         """Marks the legal actions, as maskable algorithms ask for them."""
-        return np.array(self._tables.arrays.masks[0])
+        return np.array(self._tables.masks()[0])
 
     def record(self, *, ended: bool = False) -> dict[str, Any]:
         """Gives the hand so far, or the last that ended, for `zimo.replay`."""
@@ -205,8 +273,9 @@ class Env(gymnasium.Env[NDArray[np.uint8], SupportsIndex]):
     def render(self) -> Any:
         return self._tables.render() if self.render_mode else None
 
-    def _info(self, illegal: bool) -> _Info:
-        mask = self._tables.arrays.masks[0].astype(np.int8)
+    def _info(self, illegal: np.bool_) -> _Info:
+        """Holds only NumPy's types, since TorchRL reads each one's dtype."""
+        mask = self.action_masks().astype(np.int8)
         return {"action_mask": mask, "illegal": illegal}
 
 
@@ -214,12 +283,12 @@ class VectorEnv(gymnasium.vector.VectorEnv[Any, Any, Any]):
     """Many tables, stepped in C++ without the GIL. Otherwise as `Env`.
 
     Args:
-        autoreset_mode: With SAME_STEP a finished table deals at once, and its
-            last observation is in `info["final_obs"]`. With NEXT_STEP it deals
-            in place of its next step.
+        autoreset_mode: With NEXT_STEP, Gymnasium's default, a finished table
+            deals in place of its next step. With SAME_STEP it deals at once,
+            and its last observation is in `info["final_obs"]`.
     """
 
-    metadata = {"render_modes": [], "autoreset_mode": AutoresetMode.SAME_STEP}
+    metadata = {"render_modes": [], "autoreset_mode": AutoresetMode.NEXT_STEP}
 
     def __init__(
         self,
@@ -229,13 +298,14 @@ class VectorEnv(gymnasium.vector.VectorEnv[Any, Any, Any]):
         *,
         observation: Observation = "planes",
         dealing: Dealing = "sampled",
-        on_illegal: _OnIllegal = "random",
+        on_illegal: _OnIllegal = "terminate",
+        illegal_reward: float | None = None,
         threads: int = 1,
-        autoreset_mode: AutoresetMode | str = AutoresetMode.SAME_STEP,
+        autoreset_mode: AutoresetMode | str = AutoresetMode.NEXT_STEP,
         render_mode: None = None,
     ) -> None:
         if render_mode is not None:
-            raise ValueError("many tables cannot be rendered; use zimo.gym.Env")
+            raise TypeError("many tables cannot be rendered; use zimo.gym.Env")
         mode = AutoresetMode(autoreset_mode)
         if mode == AutoresetMode.DISABLED:
             raise ValueError("autoreset_mode must be SAME_STEP or NEXT_STEP")
@@ -243,7 +313,14 @@ class VectorEnv(gymnasium.vector.VectorEnv[Any, Any, Any]):
         self._same_step = mode == AutoresetMode.SAME_STEP
         self.metadata = {**self.metadata, "autoreset_mode": mode}
         self._tables = _Learner(
-            rules, against, num_envs, threads, observation, dealing, on_illegal
+            rules,
+            against,
+            num_envs,
+            threads,
+            observation,
+            dealing,
+            on_illegal,
+            illegal_reward,
         )
         self.num_envs = num_envs
         self.single_observation_space = self._tables.observation_space
@@ -262,8 +339,6 @@ class VectorEnv(gymnasium.vector.VectorEnv[Any, Any, Any]):
             raise ValueError("reset_mask is not supported; tables reset as one")
         super().reset(seed=_plain_seed(seed))
         self._tables.reset(seed, self.np_random)
-        if self._same_step:
-            _warn_of_wrong_statistics()
         none = np.zeros(self.num_envs, np.bool_)
         return self._tables.arrays.observations.copy(), self._info(none)
 
@@ -276,18 +351,16 @@ class VectorEnv(gymnasium.vector.VectorEnv[Any, Any, Any]):
         NDArray[np.bool_],
         _Info,
     ]:
-        arrays = self._tables.arrays
-        finished_before = arrays.dones.copy()
+        finished_before = self._tables.ended
         with self._tables.all_or_nothing():
-            illegal = self._tables.play(actions)
-            rewards = arrays.rewards[:, 0].copy()
-            terminated = arrays.dones & ~finished_before
+            rewards, illegal = self._tables.play(actions)
+            terminated = self._tables.ended & ~finished_before
             final = self._final_info(terminated)
             self._tables.deal(
                 terminated if self._same_step else finished_before
             )
         return (
-            arrays.observations.copy(),
+            self._tables.arrays.observations.copy(),
             rewards,
             terminated,
             np.zeros(self.num_envs, np.bool_),
@@ -296,7 +369,7 @@ class VectorEnv(gymnasium.vector.VectorEnv[Any, Any, Any]):
 
     def action_masks(self) -> NDArray[np.bool_]:
         """Marks each table's legal actions."""
-        return self._tables.arrays.masks.copy()
+        return self._tables.masks()
 
     def record(self, table: int, *, ended: bool = False) -> dict[str, Any]:
         """Gives a table's hand so far, or the last that ended there."""
@@ -317,7 +390,7 @@ class VectorEnv(gymnasium.vector.VectorEnv[Any, Any, Any]):
 
     def _info(self, illegal: NDArray[np.bool_]) -> _Info:
         return {
-            "action_mask": self._tables.arrays.masks.astype(np.int8),
+            "action_mask": self.action_masks().astype(np.int8),
             "_action_mask": np.ones(self.num_envs, np.bool_),
             "illegal": illegal,
             "_illegal": np.ones(self.num_envs, np.bool_),

@@ -18,6 +18,8 @@ from zimo_launcher import PROGRAM
 # In place of a pass that may really have been an outbid claim.
 UNKNOWN = -1
 
+_MOST_NAMES_SHOWN = 8
+
 
 class Decisions(NamedTuple):
     """One hand's decisions, a row for each."""
@@ -30,13 +32,23 @@ class Decisions(NamedTuple):
     returns: NDArray[np.float32]
 
 
+def _some(names: Collection[str], conjunction: str) -> str:
+    shown = [*map(repr, sorted(names)[:_MOST_NAMES_SHOWN])]
+    if len(names) > len(shown):
+        shown.append(f"{len(names) - len(shown)} more")
+    *first, last = shown
+    return f"{', '.join(first)} {conjunction} {last}" if first else last
+
+
 class Hands:
     """Streams each sound hand's `Decisions`, in the files' order.
 
     Args:
         files: JSON Lines of logs or records, perhaps gzipped.
         rules: Referees every hand by these, whatever it names.
-        players: Only these players' decisions, by the names in the logs.
+        players: Only these players' decisions, by the names in the logs. A pass
+            that meets none of them raises ValueError, and one that misses only
+            some warns of those.
         tile_codes: The server's own number for each of the 34 kinds.
 
     Attributes:
@@ -70,11 +82,15 @@ class Hands:
         """Streams only every `count`th line, from line `index`."""
         self.skipped = 0
         first = ""
+        met: set[str] = set()
         for hand in self._audit(f"--shard={index}", f"--shards={count}"):
             if not hand["ok"]:
                 self.skipped += 1
                 first = first or "{file}, line {line}: {why}".format(**hand)
-            elif seats := self._seats(hand["players"]):
+                continue
+            if self._players:
+                met.update(hand["players"])
+            if seats := self._seats(hand["players"]):
                 yield Decisions(
                     *_core.examples(
                         json.dumps(hand["record"]),
@@ -87,6 +103,30 @@ class Hands:
         if self.skipped:
             message = f"skipped {self.skipped} line(s); the first is {first}"
             warnings.warn(message, stacklevel=2)
+        if not self._players <= met:
+            self._check_players(self._players_in_files() if count > 1 else met)
+
+    def _players_in_files(self) -> set[str]:
+        """One shard may lack a player that another has, so this reads all."""
+        met: set[str] = set()
+        for hand in self._audit():
+            met.update(hand.get("players", ()))
+            if self._players <= met:
+                break
+        return met
+
+    def _check_players(self, met: set[str]) -> None:
+        missing = self._players - met
+        if not missing:
+            return
+        message = f"no sound hand has a player named {_some(missing, 'or')}; "
+        if met:
+            message += f"the logs name {_some(met, 'and')}"
+        else:
+            message += "none has a `players` field, and records never do"
+        if missing == self._players:
+            raise ValueError(message)
+        warnings.warn(message, stacklevel=3)
 
     def _seats(self, players: list[str]) -> int:
         if not self._players:

@@ -28,7 +28,10 @@ package_test(
 package_test(
     name = "torch_test",
     size = "medium",
-    srcs = ["nn_test.py"],
+    srcs = [
+        "logs_test.py",
+        "nn_test.py",
+    ],
     data = [
         "conftest.py",
         "//python:example_programs",

@@ -92,3 +92,26 @@ def test_a_bad_rollout_is_refused(change, message):
     }
     with pytest.raises(ValueError, match=message):
         zimo.advantages(**rollout | change)
+
+
+@pytest.mark.parametrize("keep", [lambda x: x, lambda x: x[:], memoryview])
+@pytest.mark.parametrize("name", ["rewards", "values", "seats", "dones"])
+def test_a_list_of_one_uncopied_array_is_refused(name, keep):
+    env = zimo.VectorEnv(tables=2, random_actions=True)
+    step = env.observe()
+    arrays = {**step._asdict(), "values": np.ones(2)}
+    rollout = {"rewards": [], "values": [], "seats": [], "dones": []}
+    for _ in range(3):
+        env.step(step.random_actions)
+        for key, steps in rollout.items():
+            steps.append((keep if key == name else np.copy)(arrays[key]))
+    with pytest.raises(ValueError, match=rf"{name}\[1\] are the same .*copy"):
+        zimo.advantages(**rollout)
+
+
+def test_lists_of_rows_and_of_one_array_of_zero_values_are_taken():
+    rewards, seats, dones, _ = roll_out("xian", 100)
+    wanted = zimo.advantages(rewards, np.zeros(seats.shape), seats, dones)
+    zeros = [np.zeros(6)] * 100
+    got = zimo.advantages([*rewards], zeros, seats.tolist(), [*dones])
+    np.testing.assert_equal(got, wanted)

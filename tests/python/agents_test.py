@@ -1,10 +1,16 @@
+import copy
+import shutil
 import signal
+from pathlib import Path
 
 import numpy as np
 import pytest
 from policies import last_legal
 
 import zimo
+import zimo.gym
+
+MODELS = Path(zimo.__file__).parent / "models"
 
 
 @pytest.mark.parametrize("unit", ["deals", "matches"])
@@ -113,3 +119,30 @@ def test_a_bad_agent_names_its_cause(tmp_path):
     (tmp_path / "bot.zimo").write_text("not a bot")
     with pytest.raises(ValueError, match="cannot load the bot"):
         zimo.Agent(tmp_path / "bot.zimo")
+
+
+@pytest.mark.parametrize("name", ["{}/bot.zimo", "{}", "{}@3"])
+def test_with_no_rules_a_bot_file_plays_its_own(name, tmp_path):
+    shutil.copy(MODELS / "sichuan.zimo", tmp_path / "bot.zimo")
+    name = name.format(tmp_path)
+    snapshot = zimo.VectorEnv("sichuan", 1).snapshot(0)
+    wanted = zimo.Agent(name, "sichuan").decide({**snapshot, "seed": 1})
+    del snapshot["rules"]
+    agent = zimo.Agent(name)
+    for one in agent, copy.deepcopy(agent):
+        assert one.decide({**snapshot, "seed": 1}) == wanted
+    for sides in (name, "random"), ("random", name), (agent, "random"):
+        assert zimo.eval(*sides, deals=1)["rules"] == "sichuan"
+    assert zimo.gym.Env(against=name).action_space.n == 155
+    with pytest.raises(ValueError, match="does not cover"):
+        zimo.Agent(name, "ningdu")
+
+
+@pytest.mark.parametrize("unset", [None, "", {}])
+def test_empty_rules_in_a_snapshot_are_the_callers(unset):
+    snapshot = zimo.VectorEnv("sichuan", 1).snapshot(0)
+    empty, agent = {**snapshot, "rules": unset}, zimo.Agent("greedy", "sichuan")
+    assert agent.decide(empty) == agent.decide(snapshot)
+    assert zimo.hint(empty, rules="sichuan") == zimo.hint(snapshot)
+    rows = zimo.encode([empty, snapshot], rules="sichuan")
+    assert (rows[0] == rows[1]).all()

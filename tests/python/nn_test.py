@@ -54,6 +54,14 @@ def test_loading_and_saving_keeps_everything(tmp_path):
         zimo.Agent(tmp_path / "second.zimo", "ningdu")
 
 
+def test_a_bot_that_covers_ningdu_plays_that_by_default(tmp_path):
+    path = tmp_path / "bot.zimo"
+    PolicyNetwork("ningdu:players=3", any_options=["players"]).save(path)
+    assert zimo.eval(zimo.Agent(path), deals=1)["rules"] == "ningdu"
+    PolicyNetwork("ningdu:players=3").save(path)
+    assert zimo.eval(path, deals=1)["rules"] == "ningdu:players=3"
+
+
 def test_a_broken_network_does_not_replace_a_good_file(tmp_path):
     network, path = PolicyNetwork(), tmp_path / "bot.zimo"
     network.save(path)

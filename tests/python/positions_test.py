@@ -1,5 +1,7 @@
 """Snapshots, records and endings, in and out of the environments."""
 
+import copy
+
 import numpy as np
 import pytest
 
@@ -85,6 +87,30 @@ def test_the_seed_deals_a_snapshots_hidden_tiles():
         env.reset_from_snapshot(table, snapshot, seed=seed)
     first, again, other = env.observe().critic
     assert (first == again).all() and (first != other).any()
+
+
+def test_without_a_seed_the_hidden_tiles_are_fresh_each_time():
+    snapshot = zimo.VectorEnv(tables=1).snapshot(0)
+
+    def deals(env):
+        hidden = []
+        for table in (0, 0, 1):
+            env.reset_from_snapshot(table, snapshot)
+            hidden.append(env.observe().critic[table].tobytes())
+        return hidden
+
+    def tables(**options):
+        return zimo.VectorEnv(tables=2, critic=True, **options)
+
+    env = tables()
+    first, twin = deals(env), copy.deepcopy(env)
+    later = deals(env)
+    others = deals(tables(seed=1)) + deals(tables(first_table=2))
+    assert len({*first, *later, *others}) == 12
+    # The environment's own seed still makes a run repeatable.
+    assert deals(twin) == later
+    env.reset(seed=0)
+    assert deals(env) == deals(tables()) == first
 
 
 def test_endings_and_records_agree_with_the_referee(cli):

@@ -70,9 +70,9 @@ class ModuleGradients:
             others = f" and {len(wrong) - 1} more" if len(wrong) > 1 else ""
             raise ValueError(
                 "the bot would not train as the module does: their gradients "
-                f"differ for {wrong[0]}{others}. A bot file cannot hold a "
-                "backward pass of the module's own, such as a hook's or an "
-                f"autograd.Function's. {_WAY_OUT}"
+                f"differ for {wrong[0]}{others}. Look for what changes the "
+                "backward pass alone, such as a hook, an autograd.Function, or "
+                f"no_grad with autocast or a change in place. {_WAY_OUT}"
             )
 
     def _of(
