@@ -11,6 +11,8 @@
 #include "cli/exec_flags.h"
 #include "cli/output.h"
 #include "cli/stop_signal.h"
+#include "cli/train_flags.h"
+#include "logs/log_reader.h"
 #include "proto/rules_file.h"
 #include "serve/http_server.h"
 #include "web/game_service.h"
@@ -34,6 +36,7 @@ class PlayCommand : public Command {
                  "The port on 127.0.0.1; 0 for any free one");
     flags.Seed(seed_);
     flags.HideDefault("--seed");
+    flags.Text("--tile-codes", tile_codes_, std::string(kTileCodesHelp));
     DeclareExecFlags(flags, exec_);
     flags.Json(json_);
     flags.Examples(
@@ -55,11 +58,15 @@ class PlayCommand : public Command {
     };
     // A mistyped agent is better told here than in the page.
     ZIMO_RETURN_IF_ERROR(make(rules, Coverage::kWaived).status());
+    LogOptions logs;
+    ZIMO_ASSIGN_OR_RETURN(logs.tile_codes,
+                          ParseTileCodes(tile_codes_).In("--tile-codes"));
     GameService service({.rules = rules,
                          .agent = agent_,
                          .seed = flags.Given("--seed") ? seed_ : FreshSeed(),
-                         .make_agent = make});
-    HttpServer server({.connections = 64});
+                         .make_agent = make,
+ .logs = logs});
+    HttpServer server(SiteLimits());
     AddSite(server, service);
     ZIMO_ASSIGN_OR_RETURN(const HttpAddress address,
                           server.Listen({.port = port_}).In("--port"));
@@ -78,6 +85,7 @@ class PlayCommand : public Command {
   std::string agent_ = "pretrained";
   int port_ = 8136;
   std::uint64_t seed_ = 0;
+  std::string tile_codes_;
   ExecOptions exec_;
   bool json_ = false;
 };

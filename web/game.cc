@@ -3,8 +3,6 @@
 #include <utility>
 #include <vector>
 
-#include "env/rules/presets.h"
-
 namespace zimo {
 
 Game::Game(Room room, std::unique_ptr<Agent> agent, int level,
@@ -37,9 +35,7 @@ Status Game::DealNextHand() {
 
 Json Game::ToJson() const {
   const Rules& rules = room_.rules();
-  Json json = {{"preset", rules.preset},
-               {"rules", RulesName(rules)},
-               {"level", level_},
+  Json json = {{"level", level_},
                {"move", move_},
                {"hand", address_.hand % rules.hands_per_match + 1},
                {"hands_per_match", rules.hands_per_match},

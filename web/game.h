@@ -26,6 +26,7 @@ class Game {
   // Grows with each change, so a request made from an old screen can be told.
   int move() const { return move_; }
 
+  const Rules& rules() const { return room_.rules(); }
   const Agent& agent() const { return *agent_; }
 
   Status Play(Action action);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <filesystem>
+#include <limits>
 #include <random>
 #include <utility>
 
@@ -14,6 +15,7 @@
 #include "env/rules/presets.h"
 #include "env/rules/rule_fields.h"
 #include "web/review.h"
+#include "web/room_words.h"
 
 namespace zimo {
 namespace {
@@ -39,7 +41,7 @@ StatusOr<SeatedAgent> SeatAgent(const GameService::Options& options,
 }
 
 // Not from the seed, which would give away the walls.
-std::string NewTableId() {
+std::string NewId() {
   std::random_device device;
   return Cat(device(), "-", device(), "-", device());
 }
@@ -71,9 +73,18 @@ bool IsCustom(Rules rules) {
   return reached != rules;
 }
 
+Json RoomToJson(const Rules& rules, bool trained_for_rules) {
+  return {{"preset", rules.preset},
+          {"options", OptionsOf(rules)},
+          {"custom", IsCustom(rules)},
+          {"words", RoomWordsToJson(rules)},
+          {"trained_for_rules", trained_for_rules}};
+}
+
 }  // namespace
 
-GameService::GameService(Options options) : options_(std::move(options)) {}
+GameService::GameService(Options options)
+    : options_(std::move(options)), uploads_(options_.logs) {}
 
 StatusOr<Json> GameService::Answer(std::string_view call, const Json& request) {
   if (call == "review") return Review(request);
@@ -86,6 +97,10 @@ StatusOr<Json> GameService::Answer(std::string_view call, const Json& request) {
   return BadInput("unknown call ", Quoted(call));
 }
 
+StatusOr<Json> GameService::Upload(std::string_view bytes) {
+  return uploads_.Add(NewId(), bytes);
+}
+
 StatusOr<Json> GameService::Setup(const Json& request) const {
   JsonFields fields(request);
   const std::string id = fields.String("table", "");
@@ -93,6 +108,7 @@ StatusOr<Json> GameService::Setup(const Json& request) const {
   Json json = PresetCatalogue();
   json["agent"] = std::filesystem::path(options_.agent).filename().string();
   json["top_level"] = kHighestLevel;
+  json["most_upload_bytes"] = kMostUploadBytes;
   json["start"] = {{"preset", options_.rules.preset},
                    {"options", OptionsOf(options_.rules)},
                    {"custom", IsCustom(options_.rules)}};
@@ -111,11 +127,10 @@ StatusOr<Json> GameService::Open(const Json& request) {
                                        : Room::Create(options_.rules));
   ZIMO_ASSIGN_OR_RETURN(SeatedAgent seated, SeatAgent(options_, room.rules()));
 
-  const bool custom = IsCustom(room.rules());
   if (std::ssize(tables_) >= options_.max_tables) tables_.pop_back();
   const HandAddress first = {options_.seed, tables_opened_++, 0};
   tables_.push_front(
-      {NewTableId(), seated.trained_for_rules, custom,
+      {NewId(), seated.trained_for_rules,
        std::make_unique<Game>(std::move(room), std::move(seated.agent), level,
                               first)});
   return StateOf(tables_.front());
@@ -148,24 +163,36 @@ StatusOr<Json> GameService::AtTable(std::string_view call,
   return StateOf(*table);
 }
 
-StatusOr<Json> GameService::Review(const Json& request) const {
-  ZIMO_ASSIGN_OR_RETURN(const Room room, ReadRoom(request));
-  ZIMO_ASSIGN_OR_RETURN(const Record record, RecordOrLog(room, request));
-  ZIMO_ASSIGN_OR_RETURN(const SeatedAgent seated,
-                        SeatAgent(options_, room.rules()));
-  Json json = {{"preset", room.rules().preset},
-               {"rules", RulesName(room.rules())},
-               {"custom", IsCustom(room.rules())},
-               {"trained_for_rules", seated.trained_for_rules}};
-  json.update(ReviewHand(room, record, *seated.agent));
+StatusOr<LoggedHand> GameService::HandToReview(const Json& request) {
+  JsonFields fields(request);
+  if (fields.Has("file")) {
+    const std::string file = fields.String("file");
+    const int number = fields.Int("hand", 1, std::numeric_limits<int>::max());
+    ZIMO_RETURN_IF_ERROR(fields.status());
+    return uploads_.Hand(file, number);
+  }
+  ZIMO_ASSIGN_OR_RETURN(Room room, ReadRoom(request));
+  LoggedHand hand;
+  hand.room = std::make_shared<const Room>(std::move(room));
+  ZIMO_ASSIGN_OR_RETURN(hand.verdict.record,
+                        RecordFromJson(*hand.room, request));
+  return hand;
+}
+
+StatusOr<Json> GameService::Review(const Json& request) {
+  ZIMO_ASSIGN_OR_RETURN(const LoggedHand hand, HandToReview(request));
+  if (!hand.verdict.ok()) return Json{{"fault", FaultToJson(hand)}};
+  const Rules& rules = hand.room->rules();
+  ZIMO_ASSIGN_OR_RETURN(const SeatedAgent seated, SeatAgent(options_, rules));
+  Json json = RoomToJson(rules, seated.trained_for_rules);
+  json.update(ReviewHand(hand, *seated.agent));
   ZIMO_RETURN_IF_ERROR(seated.agent->status());
-  return WithIdOf(request, json);
+  return json;
 }
 
 StatusOr<Json> GameService::StateOf(const OpenTable& table) {
-  Json json = {{"table", table.id},
-               {"custom", table.custom},
-               {"trained_for_rules", table.trained_for_rules}};
+  Json json = RoomToJson(table.game->rules(), table.trained_for_rules);
+  json["table"] = table.id;
   json.update(table.game->ToJson());
   ZIMO_RETURN_IF_ERROR(table.game->agent().status());
   return json;

@@ -7,7 +7,9 @@
 //   table    {table}                      its state
 //   play     {table, move, action}        its state after the person's action
 //   next     {table, move}                its next hand
-//   review   a record                     its steps, with the agent's opinions
+//   review   a record, or {file, hand}    its steps, with the agent's opinions
+//
+// A file comes as bytes, through Upload.
 
 #ifndef ZIMO_WEB_GAME_SERVICE_H_
 #define ZIMO_WEB_GAME_SERVICE_H_
@@ -24,7 +26,9 @@
 #include "base/json.h"
 #include "base/status.h"
 #include "env/rules/rules.h"
+#include "logs/log_reader.h"
 #include "web/game.h"
+#include "web/uploads.h"
 
 namespace zimo {
 
@@ -39,6 +43,7 @@ class GameService {
     int max_tables = 32;
     // If set, it makes the agent, and `agent` is only a label.
     AgentMaker make_agent = {};
+    LogOptions logs = {};  // For the files that the page opens.
   };
 
   static constexpr auto kCalls = std::to_array<std::string_view>(
@@ -47,23 +52,25 @@ class GameService {
   explicit GameService(Options options);
 
   StatusOr<Json> Answer(std::string_view call, const Json& request);
+  StatusOr<Json> Upload(std::string_view bytes);
 
  private:
   struct OpenTable {
     std::string id;
     bool trained_for_rules = true;
-    bool custom = false;  // Whether the rules are more than a preset's options.
     std::unique_ptr<Game> game;
   };
 
   StatusOr<Json> Setup(const Json& request) const;
   StatusOr<Json> Open(const Json& request);
   StatusOr<Json> AtTable(std::string_view call, const Json& request);
-  StatusOr<Json> Review(const Json& request) const;
+  StatusOr<LoggedHand> HandToReview(const Json& request);
+  StatusOr<Json> Review(const Json& request);
   static StatusOr<Json> StateOf(const OpenTable& table);
 
   const Options options_;
-  std::mutex mutex_;
+  Uploads uploads_;
+  std::mutex mutex_;  // For the tables.
   std::list<OpenTable> tables_;  // Last used first.
   std::uint64_t tables_opened_ = 0;
 };

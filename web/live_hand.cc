@@ -2,7 +2,7 @@
 
 #include "env/notation.h"
 #include "web/advice.h"
-#include "web/win_notes.h"
+#include "web/result_card.h"
 
 namespace zimo {
 
@@ -37,7 +37,7 @@ Json LiveHand::ToJson() const {
   }
   if (table_.done()) {
     json["record"] = RecordToJson(room, record_);
-    json["win_notes"] = WinNotesToJson(room, record_);
+    json["result"] = ResultCardToJson(room, record_);
   } else {
     const SeatView view = table_.view();
     json["choices"] = ChoicesToJson(Advise(*adviser_, view, player_decisions_));

@@ -33,7 +33,8 @@ class LiveHand {
   Status Play(Action action);
 
   // `frames` is what happened since the person last acted, ending with the
-  // present. With it come `choices` and `waits`, or at the end the `record`.
+  // present. With it come `choices` and `waits`, or at the end the `record`
+  // and the `result`.
   Json ToJson() const;
 
  private:

@@ -2,54 +2,92 @@
 
 #include <algorithm>
 #include <array>
-#include <utility>
+#include <optional>
 
 #include "env/notation.h"
 #include "env/table/table.h"
-#include "logs/log_reader.h"
 #include "web/advice.h"
+#include "web/log_gaps.h"
+#include "web/result_card.h"
+#include "web/saved_log.h"
 #include "web/scene.h"
-#include "web/win_notes.h"
 
 namespace zimo {
+namespace {
 
-StatusOr<Record> RecordOrLog(const Room& room, const Json& json) {
-  if (!JsonFields(json).Has("events")) return RecordFromJson(room, json);
-  const LogOptions options;
-  Verdict verdict = HandReader(options).Read(PrintJson(json)).verdict;
-  if (!verdict.disagreement) return std::move(verdict.record);
-  const Disagreement& fault = *verdict.disagreement;
-  return BadInput(fault.event ? Cat("event ", *fault.event, ": ") : "",
-                  fault.why);
+Json PlayedToJson(const Ranking& ranking, Action action) {
+  const RankedAction& played =
+      *std::ranges::find(ranking, action, &RankedAction::action);
+  Json json = {{"played", ActionText(action)},
+               {"disagrees", played.probability < ranking[0].probability}};
+  // The policy chooses better than the values compare, so the loss is against
+  // its favourite, and a favourite loses nothing.
+  if (played.points && ranking[0].points) {
+    json["lost"] = std::max(*ranking[0].points - *played.points, 0.F);
+  }
+  return json;
 }
 
-Json ReviewHand(const Room& room, const Record& record, const Agent& agent) {
+// A table draws by itself, so where a log stops it may have gone on to a tile
+// that the log never showed.
+bool DrewPastTheLog(const Table& table, const Log& log) {
+  const Room& room = table.room();
+  const int drawn = room.wall_size() - TilesSetAside(room.rules()) -
+                    kDealtTiles * room.players() -
+                    table.public_state().tiles_left;
+  return drawn > std::ranges::count_if(log.events, &LogEvent::is_draw);
+}
+
+}  // namespace
+
+Json ReviewHand(const LoggedHand& hand, const Agent& agent) {
+  const Room& room = *hand.room;
+  const Record& record = hand.verdict.record;
+  const std::optional<Log>& log = hand.log;
+  const LogGaps gaps = log ? LogGaps::Of(room.rules(), *log) : LogGaps();
   Json steps = Json::array();
   std::array<int, kMaxPlayers> decisions = {};
   Table table(room, record.deal);
+  Scene before_draw = OpenScene(table, gaps).BeforeFirstDraw();
   for (const Action action : record.actions) {
     const Seat seat = table.seat_to_act();
-    const Ranking ranking = Advise(agent, table.view(), decisions[seat]++);
-    const RankedAction& played =
-        *std::ranges::find(ranking, action, &RankedAction::action);
-    Scene scene = OpenScene(table);
+    Scene scene = OpenScene(table, gaps);
     scene.turn = seat;
-    steps.push_back({{"seat", seat},
-                     {"played", ActionText(action)},
-                     {"disagrees", played.probability < ranking[0].probability},
-                     {"choices", ChoicesToJson(ranking)},
-                     {"frame", SceneToJson(room, record.deal, scene)}});
-    // The policy chooses better than the values compare, so the loss is
-    // against its favourite, and a favourite loses nothing.
-    if (played.points && ranking[0].points) {
-      steps.back()["lost"] = std::max(*ranking[0].points - *played.points, 0.F);
-    }
+    const Ranking ranking = Advise(agent, table.view(), decisions[seat]++);
+    // A log need not say what a seat answered if its claim would have lost.
+    const bool unknown = log && hand.verdict.unknown[steps.size()];
+    Json& step = steps.emplace_back(unknown ? Json{{"disagrees", false}}
+                                            : PlayedToJson(ranking, action));
+    step["choices"] = ChoicesToJson(ranking);
+    step["seat"] = seat;
+    step["frame"] = SceneToJson(room, record.deal, scene);
+    before_draw = action.kind() == ActionKind::kDiscard
+                      ? scene.AfterDiscard(action.tile())
+                      : scene;
     table.Apply(action);
   }
-  return {{"steps", steps},
-          {"end", SceneToJson(room, record.deal, OpenScene(table))},
-          {"win_notes", WinNotesToJson(room, record)},
-          {"record", table.done() ? RecordToJson(room, record) : Json()}};
+
+  const bool overran = log && DrewPastTheLog(table, *log);
+  Scene end = overran ? before_draw : OpenScene(table, gaps);
+  Json json = {{"steps", steps}};
+  if (table.done() && !overran) {
+    json["result"] = ResultCardToJson(room, record, gaps);
+    if (!end.scores && log && std::ssize(log->scores) == room.players()) {
+      std::ranges::copy(log->scores, end.scores.emplace(Scores{}).begin());
+      json["result"]["scores_from_log"] = true;
+    }
+  }
+  json["end"] = SceneToJson(room, record.deal, end);
+  if (log) {
+    json["record"] = SavedLogToJson(room.rules(), *log);
+  } else if (table.done()) {
+    json["record"] = RecordToJson(room, record);
+  }
+  if (!hand.id.is_null()) {
+    json["id"] = hand.id;
+    if (json.contains("record")) json["record"]["id"] = hand.id;
+  }
+  return json;
 }
 
 }  // namespace zimo

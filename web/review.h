@@ -5,17 +5,14 @@
 
 #include "agents/agent.h"
 #include "base/json.h"
-#include "env/room.h"
-#include "env/table/record.h"
+#include "logs/log_reader.h"
 
 namespace zimo {
 
-// A log gives as much of a record as it has.
-StatusOr<Record> RecordOrLog(const Room& room, const Json& json);
-
 // `steps` has one entry for each decision, and `end` is the last frame. The
-// agent judges from the view of the seat that decides, as in play.
-Json ReviewHand(const Room& room, const Record& record, const Agent& agent);
+// agent judges from the view of the seat that decides, as in play. If the hand
+// was rebuilt from a log, nothing is shown or saved that the log lacks.
+Json ReviewHand(const LoggedHand& hand, const Agent& agent);
 
 }  // namespace zimo
 

@@ -10,17 +10,6 @@
 namespace zimo {
 namespace {
 
-Json MeldsToJson(const Room& room, const Melds& melds, Seat owner) {
-  Json list = Json::array();
-  for (const Meld& meld : melds) {
-    const std::string text = MeldText(meld);
-    list.push_back({{"kind", text.substr(0, text.find(' '))},
-                    {"tiles", TileList(meld.Tiles())},  // None, if face down.
-                    {"from", room.SeatAfter(owner, meld.fed_by)}});
-  }
-  return list;
-}
-
 Json SideToJson(const Room& room, const Scene& scene, Seat seat) {
   const Scene::Side& side = scene.sides[seat];
   Json discards = Json::array();
@@ -29,12 +18,12 @@ Json SideToJson(const Room& room, const Scene& scene, Seat seat) {
   }
   Json json = {{"concealed", side.concealed},
                {"drew", side.drew},
-               {"melds", MeldsToJson(room,
+               {"melds", MeldList(room,
                                      side.revealed ? side.revealed->melds
                                                    : scene.table.melds[seat],
                                      seat)},
                {"discards", discards},
-               {"score", scene.scores[seat]}};
+               {"score", scene.scores ? Json((*scene.scores)[seat]) : Json()}};
   const PublicState& table = scene.table;
   const VoidSuit void_suit =
       side.revealed ? side.revealed->void_suit : table.void_suits[seat];
@@ -69,10 +58,13 @@ Json DiceToJson(const Deal& deal) {
   return dice;
 }
 
-Json JingToJson(const Room& room, const PublicState& table) {
+Json JingToJson(const Room& room, const Scene& scene) {
+  const PublicState& table = scene.table;
   Json jing = {{"indicator", TileText(table.indicator)},
                {"second", TileText(room.NextKind(table.indicator))}};
-  if (table.lower_indicator != kNoTile) {
+  if (scene.gaps.lower_indicator) {
+    jing["lower"] = kUnknownTile;
+  } else if (table.lower_indicator != kNoTile) {
     jing["lower"] = TileText(table.lower_indicator);
   }
   return jing;
@@ -91,6 +83,16 @@ Scene Scene::AfterDiscard(Tile tile) const {
   return after;
 }
 
+Scene Scene::BeforeFirstDraw() const {
+  Scene before = *this;
+  Side& side = before.sides[table.dealer];
+  --side.concealed;
+  side.drew = false;
+  if (side.revealed) side.revealed->tiles.Remove(side.revealed->drawn);
+  ++before.table.tiles_left;
+  return before;
+}
+
 Scene PublicScene(const Table& table) {
   Scene scene;
   scene.table = table.public_state();
@@ -107,8 +109,10 @@ Scene PublicScene(const Table& table) {
   return scene;
 }
 
-Scene OpenScene(const Table& table) {
+Scene OpenScene(const Table& table, const LogGaps& gaps) {
   Scene scene = PublicScene(table);
+  scene.gaps = gaps;
+  if (gaps.HideScores(table)) scene.scores.reset();
   for (Seat seat = 0; seat < table.room().players(); ++seat) {
     scene.Reveal(table.ViewOf(seat));
   }
@@ -129,11 +133,12 @@ Json SceneToJson(const Room& room, const Deal& deal, const Scene& scene) {
                {"wall", wall.heights},
                {"dice", DiceToJson(deal)},
                {"wild", KindsText(table.wild_kinds)},
+               {"always_wild", KindsText(room.rules().wild_tiles)},
                {"seats", seats}};
   if (table.phase == Phase::kExchange) json["exchange_to"] = table.exchange_to;
   if (scene.turn) json["turn"] = *scene.turn;
-  if (table.indicator != kNoTile) json["jing"] = JingToJson(room, table);
-  if (wall.indicator) {
+  if (table.indicator != kNoTile) json["jing"] = JingToJson(room, scene);
+  if (wall.indicator && !scene.gaps.jing_roll) {
     json["jing"]["at"] = {{"side", wall.indicator->side},
                           {"stack", wall.indicator->stack}};
   }

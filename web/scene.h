@@ -17,6 +17,7 @@
 #include "env/table/table.h"
 #include "env/view/public_state.h"
 #include "env/view/seat_view.h"
+#include "web/log_gaps.h"
 
 namespace zimo {
 
@@ -34,16 +35,19 @@ struct Scene {
   // The moment after the seat in turn discards. A table never rests there
   // unless somebody could claim, which is a secret.
   Scene AfterDiscard(Tile tile) const;
+  // The moment before the dealer's first draw, with which a table starts.
+  Scene BeforeFirstDraw() const;
 
   PublicState table;
-  Scores scores = {};
+  LogGaps gaps;
+  std::optional<Scores> scores;  // None if the gaps hide them.
   std::optional<Seat> turn;  // Nobody's once the hand is over.
   std::array<Side, kMaxPlayers> sides;
 };
 
 // While a tile is on offer, the turn stays with the seat that offered it.
 Scene PublicScene(const Table& table);
-Scene OpenScene(const Table& table);
+Scene OpenScene(const Table& table, const LogGaps& gaps = {});
 
 // Reads the dice of `deal`, and never its tiles.
 Json SceneToJson(const Room& room, const Deal& deal, const Scene& scene);

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <array>
+#include <chrono>
+#include <cstddef>
 #include <string>
 #include <string_view>
 
@@ -13,6 +15,8 @@ namespace zimo {
 namespace {
 
 constexpr std::string_view kApi = "/api/";
+constexpr std::string_view kUpload = "/api/upload";
+constexpr std::size_t kMostCallBytes = std::size_t{1} << 16;
 constexpr std::string_view kContentPolicy =
     "default-src 'self'; base-uri 'none'; form-action 'none'; "
     "frame-ancestors 'none'";
@@ -50,15 +54,27 @@ std::string MediaTypeOf(std::string_view name) {
   return "text/plain; charset=utf-8";
 }
 
+StatusOr<Json> Ask(GameService& service, const HttpRequest& request) {
+  if (request.path == kUpload) return service.Upload(request.body);
+  ZIMO_ASSIGN_OR_RETURN(const Json json, ParseJson(request.body));
+  return service.Answer(request.path.substr(kApi.size()), json);
+}
+
 HttpResponse AnswerCall(GameService& service, const HttpRequest& request) {
-  // No other site's form can send this type.
-  if (!request.Header("content-type").starts_with("application/json")) {
-    return HttpResponse::Error(415, "Content-Type must be application/json");
+  const bool upload = request.path == kUpload;
+  // No other site's form can send either type.
+  const std::string_view type =
+      upload ? "application/octet-stream" : "application/json";
+  if (!request.Header("content-type").starts_with(type)) {
+    return HttpResponse::Error(415, Cat("Content-Type must be ", type));
   }
-  const StatusOr<Json> json = ParseJson(request.body);
-  if (!json.ok()) return HttpResponse::Error(json.status());
-  const StatusOr<Json> answer =
-      service.Answer(request.path.substr(kApi.size()), *json);
+  // Parsed, JSON takes many times its size.
+  if (!upload && request.body.size() > kMostCallBytes) {
+    return HttpResponse::Error(
+        413, Cat("the request is larger than the limit, ", kMostCallBytes,
+                 " bytes"));
+  }
+  const StatusOr<Json> answer = Ask(service, request);
   if (!answer.ok()) return HttpResponse::Error(answer.status());
   return {.body = PrintJson(*answer)};
 }
@@ -72,6 +88,13 @@ HttpResponse AnswerFile(std::string_view path) {
 
 }  // namespace
 
+HttpLimits SiteLimits() {
+  // The time lets a large file come through an SSH tunnel.
+  return {.body_bytes = kMostUploadBytes,
+          .connections = 64,
+          .request_time = std::chrono::minutes(5)};
+}
+
 void AddSite(HttpServer& server, GameService& service) {
   const auto answer = [&service](const HttpRequest& request) {
     return AnswerSiteRequest(service, request);
@@ -83,6 +106,7 @@ void AddSite(HttpServer& server, GameService& service) {
   for (const std::string_view call : GameService::kCalls) {
     server.Post(Cat(kApi, call), answer);
   }
+  server.Post(std::string(kUpload), answer);
 }
 
 HttpResponse AnswerSiteRequest(GameService& service,

@@ -8,6 +8,9 @@
 
 namespace zimo {
 
+// For the server that the site is added to.
+HttpLimits SiteLimits();
+
 // Serves the page's files at /, and the service's calls under /api/. The
 // service must outlive the server.
 void AddSite(HttpServer& server, GameService& service);

@@ -32,6 +32,11 @@ class GameServiceTest : public testing::Test {
     }
     return state;
   }
+  Json ReviewFile(const Json& hand) {
+    const Json upload = Must(service_.Upload(PrintJson(hand)));
+    return Must(
+        service_.Answer("review", {{"file", upload["file"]}, {"hand", 1}}));
+  }
   HttpResponse Request(const std::string& path, const std::string& host,
                        const std::string& origin = "",
                        const std::string& type = "application/json",
@@ -166,15 +171,49 @@ TEST_F(GameServiceTest, AReviewMarksJustWhereThePlayerLeftTheAdvice) {
   // The same hand as a server's log, whole and then cut short.
   const Room room = Must(ReadRoom(state["record"]));
   Json log = RecordToLog(room, Must(RecordFromJson(room, state["record"])));
-  EXPECT_EQ(Must(service_.Answer("review", log))["record"]["scores"],
-            state["record"]["scores"]);
+  const Json whole = ReviewFile(log);
+  EXPECT_EQ(whole["record"], log);
+  EXPECT_EQ(whole["result"], state["result"]);
+  log.erase("scores");
   log["events"] = {log["events"][0], log["events"][1]};
-  const Json opening = Must(service_.Answer("review", log));
+  const Json opening = ReviewFile(log);
   EXPECT_EQ(opening["steps"].size(), 1);
-  EXPECT_TRUE(opening["record"].is_null());
+  EXPECT_FALSE(opening.contains("result"));
 
   state["record"]["actions"][0] = "pass";
   EXPECT_TRUE(Refused(service_.Answer("review", state["record"]), "action 1"));
+}
+
+TEST_F(GameServiceTest, AReviewDoesNotJudgeAnAnswerThatTheLogLeavesOut) {
+  int unjudged = 0;
+  for (int hand = 0; hand < 20; ++hand) {
+    const Json record = FollowAdvice(Open({{"rules", "xian"}}))["record"];
+    const Room room = Must(ReadRoom(record));
+    const Json review =
+        ReviewFile(RecordToLog(room, Must(RecordFromJson(room, record))));
+    for (const Json& step : review["steps"]) {
+      if (step.contains("played")) continue;
+      ++unjudged;
+      EXPECT_EQ(step["disagrees"], false);
+    }
+  }
+  EXPECT_GT(unjudged, 0);
+}
+
+TEST_F(GameServiceTest, ClosesTheFileUnusedTheLongest) {
+  const std::string record = PrintJson(FollowAdvice(Open())["record"]);
+  const auto review = [this](const Json& upload, int hand = 1) {
+    return service_.Answer("review",
+                           {{"file", upload["file"]}, {"hand", hand}});
+  };
+  std::vector<Json> files;
+  while (files.size() < Uploads::kMostFilesKept) {
+    files.push_back(Must(service_.Upload(record)));
+  }
+  EXPECT_TRUE(Refused(review(files[0], 2), "from 1 to 1"));
+  Must(service_.Upload(record));
+  EXPECT_TRUE(IsOk(review(files[0])));
+  EXPECT_TRUE(Refused(review(files[1]), "open it again"));
 }
 
 TEST_F(GameServiceTest, TheSiteAnswersOnlyThisMachinesPage) {
@@ -195,6 +234,11 @@ TEST_F(GameServiceTest, TheSiteAnswersOnlyThisMachinesPage) {
     }
   }
   EXPECT_EQ(Request("/api/open", "localhost", "", "text/plain").status, 415);
+  EXPECT_EQ(Request("/api/upload", "localhost", "", "text/plain").status, 415);
+  EXPECT_EQ(Request("/api/open", "localhost", "", "application/json",
+                    std::string(1 << 17, ' '))
+                .status,
+            413);
   EXPECT_EQ(
       Request("/api/open", "localhost", "", "application/json", "{").status,
       400);

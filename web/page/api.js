@@ -12,7 +12,7 @@
  * @property {string[]} [hand] Only where it is open; a drawn tile is last.
  * @property {Meld[]} melds
  * @property {string[]} discards
- * @property {number} score In this hand so far.
+ * @property {number | null} score In this hand so far; null if a log hides it.
  * @property {string} [void] Its void suit.
  * @property {"out" | "locked"} [state] After a win, where play goes on.
  * @property {string[]} [won_on] Its winning tiles that lie face up.
@@ -22,7 +22,7 @@
  * @typedef {object} Jing
  * @property {string} indicator
  * @property {string} second
- * @property {string} [lower]
+ * @property {string} [lower] "?" if a log does not show it.
  * @property {{side: number, stack: number}} [at] Until it is drawn.
  *
  * @typedef {object} Frame
@@ -33,6 +33,7 @@
  * @property {number[][]} wall
  * @property {{for: string, pips: number[]}[]} dice
  * @property {string} wild The wild kinds, spaced.
+ * @property {string} always_wild Those of them that no indicator names.
  * @property {Side[]} seats
  * @property {number} [exchange_to] During the exchange.
  * @property {number} [turn]
@@ -54,39 +55,59 @@
  * @property {Wait[]} now
  * @property {Record<string, Wait[]>} after By discard.
  *
- * @typedef {object} Win
- * @property {number} seat
- * @property {number} from
- * @property {string} hand
- * @property {string} tile
- * @property {number} value
- * @property {{name: string, label: string, value: number}[]} items
- * @property {string} wilds_as
- *
- * @typedef {{robbed: boolean, lucky: string}} WinNote
- *
  * @typedef {object} WorkingStep
  * @property {string} step
- * @property {number} result
+ * @property {number | null} result Null if it rests on tiles that a log lacks.
+ * @property {string} unit The result's: "fan", "zui" or "points".
  * @property {number} [times]
  * @property {number} [plus]
+ * @property {number} [most]
+ * @property {number} [doublings]
  * @property {number} [count]
+ * @property {number} [each]
  * @property {number} [seat]
  *
- * @typedef {object} HandRecord
- * @property {number[]} scores
- * @property {Win[]} wins
- * @property {{from: number, to: number, points: number, for: string, working: WorkingStep[]}[]} payments
- * @property {string} bonus_tiles
- * @property {number} next_dealer
- * @property {number} next_streak
+ * @typedef {object} Value What a hand is worth on one tile.
+ * @property {string} tile
+ * @property {{name: string, label: string, value: number}[]} items
+ * @property {WorkingStep[]} working From the items to the value.
+ * @property {string} wilds_as
+ *
+ * @typedef {object} Winning
+ * @property {number} seat
+ * @property {number} from
+ * @property {boolean} robbed
+ * @property {Meld[]} melds
+ * @property {string[]} hand
+ * @property {{tile: string, hit?: boolean}[]} bonus_tiles "?" if a log lacks them.
+ * @typedef {Value & Winning} Win
+ *
+ * @typedef {object} Payment
+ * @property {number} from
+ * @property {number} to
+ * @property {number | null} points
+ * @property {string} for
+ * @property {WorkingStep[]} working
+ * @property {number} [win] Which of the wins it is for.
+ * @property {Value} [wait] What a seat that is not ready pays for.
+ *
+ * @typedef {{wins: Win[], payments: Payment[], scores_from_log?: boolean}} Result
+ *
+ * @typedef {{scores: number[], next_dealer: number}} HandRecord And much else.
+ *
+ * @typedef {object} Words Which names this room gives to things.
+ * @property {"jing" | "laizi" | "both"} wild
+ * @property {"bonus_tiles" | "birds"} bonus
+ * @property {"pays" | "loses_deal"} follow
+ * @property {"fan" | "zui" | "points" | "times"} item_unit
+ * @property {"zui" | "points"} value_unit
  *
  * @typedef {object} Room
  * @property {string} preset
- * @property {string} rules
+ * @property {Record<string, string>} options
  * @property {boolean} custom
+ * @property {Words} words
  * @property {boolean} trained_for_rules
- * @property {WinNote[]} [win_notes] One for each win of a finished hand.
  *
  * @typedef {object} Sitting
  * @property {string} table
@@ -99,16 +120,34 @@
  * @property {Choice[]} [choices] The bot's favourite first.
  * @property {Waits} [waits]
  * @property {HandRecord} [record]
+ * @property {Result} [result]
  * @typedef {Room & Sitting} Table
  *
  * @typedef {object} Step
  * @property {number} seat
- * @property {string} played
+ * @property {string} [played] Absent if a log does not say.
  * @property {boolean} disagrees
  * @property {number} [lost] Points, against the bot's choice.
  * @property {Choice[]} choices
  * @property {Frame} frame
- * @typedef {Room & {id?: unknown, steps: Step[], end: Frame, record: HandRecord | null}} Review
+ *
+ * @typedef {object} Reviewed
+ * @property {unknown} [id]
+ * @property {Step[]} steps
+ * @property {Frame} end
+ * @property {Result} [result] Absent if the hand stops early.
+ * @property {object} [record] What to save: a log stays a log.
+ * @typedef {Room & Reviewed} Review
+ *
+ * @typedef {{line: number, why: string}} Fault
+ *
+ * @typedef {object} Upload
+ * @property {string} file What to ask for its hands by.
+ * @property {number} hands
+ * @property {number} sound How many of them can be opened.
+ * @property {number} first_sound From 1.
+ * @property {Fault & {hand: number}} [first_fault]
+ * @property {string} [damage] Why the file could not be read to its end.
  *
  * @typedef {{name: string, default: string, values: string[], meaning: string}} Option
  * @typedef {{name: string, chinese_name: string, summary: string, options: Option[]}} Preset
@@ -117,6 +156,7 @@
  * @property {Preset[]} presets
  * @property {string} agent
  * @property {number} top_level
+ * @property {number} most_upload_bytes
  * @property {{preset: string, options: Record<string, string>, custom: boolean}} start
  * @property {boolean} table_is_open
  *
@@ -126,7 +166,8 @@
  * @property {Table} table
  * @property {Table} play
  * @property {Table} next
- * @property {Review} review
+ * @property {Review | {fault: Fault}} review
+ * @property {Upload} upload
  */
 
 import { say } from "./language.js";
@@ -135,14 +176,17 @@ import { sayReason } from "./reasons.js";
 /**
  * @template {keyof Answers} Call
  * @param {Call} call
- * @param {object | string} request An object, or its JSON.
+ * @param {object} request A file goes as it is, and anything else as JSON.
  * @returns {Promise<Answers[Call]>}
  */
 export async function ask(call, request) {
+  const isFile = request instanceof Blob;
   const response = await fetch(`api/${call}`, {
     method: "POST",
-    headers: { "Content-Type": "application/json" },
-    body: typeof request === "string" ? request : JSON.stringify(request),
+    headers: {
+      "Content-Type": `application/${isFile ? "octet-stream" : "json"}`,
+    },
+    body: isFile ? request : JSON.stringify(request),
   }).catch((cause) => {
     throw new Error(say("noServer"), { cause });
   });

@@ -1,6 +1,6 @@
 // Draws one frame: the wall, the discards, the other hands and the scores.
 
-/** @import { Frame, Side } from "./api.js" */
+/** @import { Frame, Side, Words } from "./api.js" */
 
 import { classes, fill, html, part } from "./dom.js";
 import { say, shortSigned, signed } from "./language.js";
@@ -11,6 +11,7 @@ import { die, meldRow, tile, tileBack, tileRow, voidName } from "./tiles.js";
  * @property {number} viewpoint The seat at the bottom.
  * @property {(seat: number) => string} nameOf
  * @property {number[]} [totals] From earlier hands.
+ * @property {Words} words
  */
 
 const PLACES = ["bottom", "right", "top", "left"];
@@ -108,7 +109,7 @@ function badges(side) {
  * @param {Frame} frame
  * @param {Seating} seating
  */
-function drawHud(frame, { viewpoint, nameOf }) {
+function drawHud(frame, { viewpoint, nameOf, words }) {
   const { jing, dice, streak, dealer_followed: followed, seats } = frame;
   const { given, received } = seats[viewpoint];
   const unplayed = seats[viewpoint].discards.length === 0;
@@ -152,7 +153,7 @@ function drawHud(frame, { viewpoint, nameOf }) {
       ),
     asides.length > 0 && html("div", { class: "asides" }, ...asides),
     streak > 1 && html("p", {}, say("streak", streak)),
-    followed && html("p", {}, say("followed")),
+    followed && html("p", {}, say(`followed.${words.follow}`)),
   );
 }
 
@@ -161,7 +162,8 @@ function drawHud(frame, { viewpoint, nameOf }) {
  * @param {Seating} seating
  * @param {{seat: number, kind: string}} [call] Just made, to announce.
  */
-export function drawBoard(frame, { viewpoint, nameOf, totals }, call) {
+export function drawBoard(frame, seating, call) {
+  const { viewpoint, nameOf, totals } = seating;
   const players = frame.seats.length;
   const walls = PLACES.map((place, at) =>
     html(
@@ -184,7 +186,8 @@ export function drawBoard(frame, { viewpoint, nameOf, totals }, call) {
     const seat = (viewpoint + steps) % players;
     const side = frame.seats[seat];
     const place = classes({ [PLACES[at]]: true, turn: frame.turn === seat });
-    const score = (totals?.[seat] ?? 0) + side.score;
+    const score =
+      side.score === null ? null : (totals?.[seat] ?? 0) + side.score;
     centre.append(
       html(
         "div",
@@ -207,7 +210,8 @@ export function drawBoard(frame, { viewpoint, nameOf, totals }, call) {
         { class: `plate ${place}` },
         windOf(frame, seat),
         html("span", {}, nameOf(seat)),
-        seat === frame.dealer && html("small", {}, say("dealer")),
+        seat === frame.dealer &&
+          html("small", { class: "deals" }, say("dealer")),
         ...badges(side),
       ),
       call?.seat === seat &&
@@ -224,7 +228,7 @@ export function drawBoard(frame, { viewpoint, nameOf, totals }, call) {
       ...seats,
     ),
   );
-  drawHud(frame, { viewpoint, nameOf });
+  drawHud(frame, seating);
 }
 
 export function clearTable() {

@@ -46,18 +46,30 @@ export function translatePage() {
   }
 }
 
-/** @param {number} points */
+/**
+ * @param {number} number
+ * @param {string} unit "fan", "zui", "points" or "times".
+ */
+export function amount(number, unit) {
+  return say(
+    unit === "points" && number === 1 ? "onePoint" : `unit.${unit}`,
+    number,
+  );
+}
+
+/** @param {number | null} points Null if they are not known. */
 export function signed(points) {
+  if (points === null) return "?";
   if (points === 0) return "0";
   return `${points > 0 ? "+" : "−"}${Math.abs(points)}`;
 }
 
 /**
  * For a narrow place: 12,000 is "+12K".
- * @param {number} points
+ * @param {number | null} points
  */
 export function shortSigned(points) {
-  if (Math.abs(points) < 10_000) return signed(points);
+  if (points === null || Math.abs(points) < 10_000) return signed(points);
   return new Intl.NumberFormat(chinese ? "zh" : "en", {
     notation: "compact",
     signDisplay: "always",

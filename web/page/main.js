@@ -6,40 +6,47 @@ import { clearError, showError } from "./errors.js";
 import { say, switchLanguage, translatePage } from "./language.js";
 import { recall } from "./memory.js";
 import { PlayScreen } from "./play.js";
-import { readRecords } from "./records.js";
 import { ReviewScreen } from "./review.js";
 import { SetupDialog } from "./setup.js";
 import { faceSheet } from "./tile_faces.js";
 
 const FIELDS = "select, input:not([type=checkbox])";
 
-/** @param {ReviewScreen} review */
-function offerRecordFiles(review) {
+/**
+ * @param {ReviewScreen} review
+ * @param {number} mostBytes
+ */
+function offerRecordFiles(review, mostBytes) {
   const picker = control("record-file", HTMLInputElement);
   part("open-record").addEventListener("click", () => picker.click());
-  picker.addEventListener("change", async () => {
+  picker.addEventListener("change", () => {
     const file = picker.files?.[0];
-    if (!file) return;
-    try {
-      const { records, damaged } = await readRecords(file);
-      if (records.length === 0) throw new Error(say("emptyFile", file.name));
-      const opened = await review.openFile(file.name, records);
-      if (opened && damaged.length > 0)
-        showError(
-          say(
-            "damagedFile",
-            file.name,
-            damaged[0],
-            damaged.length,
-            records.length,
-          ),
-        );
-    } catch (error) {
-      showError(error);
-    }
+    if (file) review.openFile(file, mostBytes);
     // So that the same file can be chosen again.
     picker.value = "";
   });
+}
+
+/**
+ * The page can change before a double click's second half, which would then
+ * press whatever has come under the pointer, such as the next turn's tile. Only
+ * a tap on a raised tile is meant to come second.
+ */
+function ignoreStrayClicks() {
+  /** @type {Element | null} */
+  let pressed = null;
+  addEventListener(
+    "click",
+    (event) => {
+      if (!(event.target instanceof Element)) return;
+      const node = event.target.closest("button, label, summary");
+      if (event.detail <= 1) pressed = node;
+      if (node === pressed || node?.matches(".raised")) return;
+      event.preventDefault();
+      event.stopPropagation();
+    },
+    true,
+  );
 }
 
 /**
@@ -78,15 +85,13 @@ async function start() {
   const table = recall("table", "sessionStorage") ?? recall("table");
   const setup = await ask("setup", { table });
   /** @type {PlayScreen} */
-  const play = new PlayScreen((record) =>
-    review.open({ records: [JSON.stringify(record)] }),
-  );
+  const play = new PlayScreen((record) => review.open({ record }));
   const review = new ReviewScreen((open) => {
     play.setVisible(!open);
     if (!open && !play.tableId) dialog.open();
   });
   const dialog = new SetupDialog(setup, async (request) => {
-    play.sitAtNewTable(await ask("open", request));
+    play.sit(await ask("open", request));
     clearError();
     review.close();
   });
@@ -97,7 +102,8 @@ async function start() {
     part("new-table").blur();
     play.draw();
   });
-  offerRecordFiles(review);
+  offerRecordFiles(review, setup.most_upload_bytes);
+  ignoreStrayClicks();
   releaseFields();
   part("new-table").addEventListener("click", () => dialog.open());
   for (const id of ["language", "setup-language"]) {

@@ -1,9 +1,9 @@
 // The bot's ranking, the waits and the caption.
 
-/** @import { Choice, Frame, Room, Wait, Waits } from "./api.js" */
+/** @import { Choice, Frame, Room, Wait, Waits, Words } from "./api.js" */
 
 import { classes, fill, html, part } from "./dom.js";
-import { say, sayName } from "./language.js";
+import { amount, say, sayName } from "./language.js";
 import { choiceWords, tile, tileRow } from "./tiles.js";
 
 /** @param {number} probability */
@@ -21,7 +21,7 @@ export function signedEstimate(points) {
 /**
  * @param {Choice[]} choices
  * @param {Frame} frame
- * @param {{action: string, disagrees: boolean}} [played]
+ * @param {{action?: string, disagrees: boolean}} [played]
  */
 export function ranking(choices, frame, played) {
   const rows = choices.map((choice) => {
@@ -61,8 +61,9 @@ export function ranking(choices, frame, played) {
 /**
  * @param {Wait[]} waits
  * @param {Frame} frame
+ * @param {Words} words
  */
-function waitRow(waits, frame) {
+function waitRow(waits, frame, words) {
   const figures = waits.map((wait) =>
     html(
       "figure",
@@ -73,7 +74,7 @@ function waitRow(waits, frame) {
         {},
         say("unseen", wait.unseen),
         html("br", {}),
-        say("worth", wait.value),
+        amount(wait.value, words.value_unit),
       ),
     ),
   );
@@ -83,12 +84,13 @@ function waitRow(waits, frame) {
 /**
  * @param {Waits} waits
  * @param {Frame} frame
+ * @param {Words} words
  * @returns {Node[]}
  */
-export function waitList({ shanten, hopeless, now, after }, frame) {
+export function waitList({ shanten, hopeless, now, after }, frame, words) {
   if (hopeless) return [html("p", {}, say("hopeless"))];
   if (shanten > 0) return [html("p", {}, say("notReady", shanten))];
-  if (now.length > 0) return [waitRow(now, frame)];
+  if (now.length > 0) return [waitRow(now, frame, words)];
   return Object.entries(after).map(([discard, waits]) =>
     html(
       "div",
@@ -99,9 +101,18 @@ export function waitList({ shanten, hopeless, now, after }, frame) {
         tile(discard, frame),
         html("figcaption", {}, say("action.discard")),
       ),
-      waitRow(waits, frame),
+      waitRow(waits, frame, words),
     ),
   );
+}
+
+/** @param {Record<string, string>} options */
+function optionWords(options) {
+  return Object.entries(options)
+    .map(([name, value]) =>
+      say("named", sayName("option", name), sayName("value", value)),
+    )
+    .join("\n");
 }
 
 /**
@@ -113,7 +124,7 @@ export function drawCaption(room, ...details) {
     part("caption"),
     html(
       "b",
-      { title: room.rules },
+      { title: room.custom ? false : optionWords(room.options) },
       room.custom ? say("customRules") : sayName("preset", room.preset),
     ),
     ...details.map((detail) => detail !== false && html("span", {}, detail)),

@@ -83,7 +83,7 @@ export class PlayScreen {
   #onReview;
   #showWaits = keptSwitch("show-waits", () => this.draw());
   #showAdvice = keptSwitch("show-advice", () => this.draw());
-  #takeOver = keptSwitch("take-over", () => this.draw());
+  #takeOver = control("take-over", HTMLInputElement);
   #pace = control("pace", HTMLSelectElement);
 
   /** @param {(record: HandRecord) => void} onReview */
@@ -98,28 +98,14 @@ export class PlayScreen {
       (event) => (this.#input = event.pointerType),
     );
     addEventListener("keydown", () => (this.#input = "keyboard"), true);
-    // The bots can answer before a double click's second half, which would then
-    // play the next turn. Only a tap on a raised tile is meant to come second.
-    part("felt").addEventListener(
-      "click",
-      (event) => {
-        const { detail, target } = event;
-        const raised = target instanceof Element && target.closest(".raised");
-        if (detail > 1 && !raised) event.stopPropagation();
-      },
-      true,
-    );
+    this.#takeOver.addEventListener("change", () => {
+      this.#setTakeOver(this.#takeOver.checked);
+      this.draw();
+    });
   }
 
   get tableId() {
     return this.#table?.table;
-  }
-
-  /** @param {Table} table */
-  sitAtNewTable(table) {
-    this.#takeOver.checked = false;
-    remember("take-over", undefined);
-    this.sit(table);
   }
 
   /**
@@ -131,6 +117,7 @@ export class PlayScreen {
     remember("table", table.table, "sessionStorage");
     remember("table", table.table);
     this.#table = table;
+    this.#setTakeOver(recall("taken-over", "sessionStorage") === table.table);
     this.#shown = resumed ? table.frames.length - 1 : 0;
     this.#call = this.#raised = this.#waitsMeanwhile = undefined;
   }
@@ -154,6 +141,7 @@ export class PlayScreen {
       viewpoint: PLAYER,
       nameOf: playerName,
       totals: table.totals,
+      words: table.words,
     };
     const choices = this.#choices();
     const known = choices.length > 0 ? table.waits : this.#waitsMeanwhile;
@@ -179,18 +167,13 @@ export class PlayScreen {
     fill(
       part("result"),
       record &&
-        resultCard(
-          record,
-          table.win_notes ?? [],
-          frame,
-          seating,
-          this.#footer(table, record),
-        ),
+        table.result &&
+        resultCard(table.result, frame, seating, this.#footer(table, record)),
     );
     fill(
       part("waits"),
       ...(waits
-        ? [html("h2", {}, say("waits")), ...waitList(waits, frame)]
+        ? [html("h2", {}, say("waits")), ...waitList(waits, frame, table.words)]
         : []),
     );
     fill(
@@ -222,6 +205,8 @@ export class PlayScreen {
     // A key that is held down must not play turn after turn.
     if (event.repeat && !/^(Arrow|Tab|Page)/.test(event.key))
       return event.preventDefault();
+    if (event.key.toLowerCase() === "n")
+      return document.getElementById("next-hand")?.click();
     const step = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
     const kind = CLAIM_KEYS[event.key.toLowerCase()];
     const claims = this.#choices().filter((choice) => choice.kind === kind);
@@ -237,6 +222,16 @@ export class PlayScreen {
     );
     if (next instanceof HTMLElement) next.focus();
     event.preventDefault();
+  }
+
+  /**
+   * The switch is kept as the table that it was turned on at, and in this tab
+   * alone, so that a reload can never give another table to the bot.
+   * @param {boolean} on
+   */
+  #setTakeOver(on) {
+    this.#takeOver.checked = on;
+    remember("taken-over", on ? this.tableId : undefined, "sessionStorage");
   }
 
   /** What the person can do at this moment. */
@@ -271,9 +266,9 @@ export class PlayScreen {
 
   #focusDefault() {
     if (document.activeElement !== document.body) return;
-    // A win comes first, so that a hasty Enter cannot throw it away.
+    // A win comes first, so that a hasty Enter cannot throw it away. Next hand
+    // is not here, so that one cannot skip the result.
     for (const selector of [
-      "#next-hand",
       ".claim.win",
       ".slot:enabled:last-child",
       ".claim.pass",
@@ -314,7 +309,7 @@ export class PlayScreen {
         say("review"),
       ),
       button(
-        { id: "next-hand", class: "primary" },
+        { id: "next-hand", class: "primary", "aria-keyshortcuts": "N" },
         () => this.#send("next"),
         say(last ? "newMatch" : "nextHand"),
       ),
@@ -387,7 +382,7 @@ export class PlayScreen {
       else if (this.#table === table) this.#show(answer, 0);
     } catch (error) {
       showError(error);
-      this.#takeOver.checked = false;
+      if (this.#table === table) this.#setTakeOver(false);
     }
     this.#asking = false;
     this.draw();

@@ -28,5 +28,5 @@ export function sayReason(reason) {
     const found = pattern.exec(reason);
     if (found) return say(`reason.${name}`, ...found.slice(1));
   }
-  return say("reason.other");
+  return say("reason.other", reason);
 }

@@ -1,11 +1,15 @@
 // Records as files.
 
-/** @import { HandRecord } from "./api.js" */
+/** @import { Fault, Upload } from "./api.js" */
 
+import { ask } from "./api.js";
 import { html } from "./dom.js";
+import { messageOf } from "./errors.js";
+import { say } from "./language.js";
+import { sayReason } from "./reasons.js";
 
 /**
- * @param {HandRecord} record
+ * @param {object} record
  * @param {string} preset
  */
 export function saveRecord(record, preset) {
@@ -18,72 +22,41 @@ export function saveRecord(record, preset) {
   URL.revokeObjectURL(href);
 }
 
-/** @param {string} text */
-function parsed(text) {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
-}
-
-/** @param {unknown} value A record has actions, and a server's log events. */
-function isHand(value) {
-  return Object.keys(value ?? {}).some((key) =>
-    /^(actions|events)$/i.test(key),
-  );
-}
-
 /**
- * The outermost objects of an array or of indented JSON, even if it is cut
- * short, each with the line that it starts on.
- * @param {string} text
- */
-function objectsIn(text) {
-  const objects = [];
-  let [depth, start, line, startLine] = [0, 0, 1, 1];
-  for (const { 0: token, index } of text.matchAll(
-    /"(?:[^"\\\n]|\\.)*"|[{}\n]/g,
-  )) {
-    if (token === "\n") ++line;
-    if (token === "{" && depth++ === 0) [start, startLine] = [index, line];
-    if (token === "}" && depth > 0 && --depth === 0)
-      objects.push({ text: text.slice(start, index + 1), line: startLine });
-  }
-  if (depth > 0) objects.push({ text: text.slice(start), line: startLine });
-  return objects;
-}
-
-/** @param {File} file */
-async function readText(file) {
-  const stream = file.name.toLowerCase().endsWith(".gz")
-    ? file.stream().pipeThrough(new DecompressionStream("gzip"))
-    : file.stream();
-  const bytes = new Uint8Array(await new Response(stream).arrayBuffer());
-  // PowerShell redirects output as UTF-16, with a byte-order mark.
-  const encoding = { 0xff: "utf-16le", 0xfe: "utf-16be" }[bytes[0]] ?? "utf-8";
-  return new TextDecoder(encoding).decode(bytes).replace(/\r\n?/g, "\n");
-}
-
-/**
- * The text of each hand in JSON Lines, in a JSON array or in an indented file,
- * and the lines at which something else stands.
+ * Hands a file to the program, which alone unpacks, decodes and referees it.
  * @param {File} file
+ * @param {number} mostBytes
  */
-export async function readRecords(file) {
-  const text = await readText(file).catch(() => "");
-  const lines = text
-    .split("\n")
-    .map((line, at) => ({ text: line, line: at + 1 }))
-    .filter((entry) => !/^\s*($|#|\/\/)/.test(entry.text));
-  const byLine =
-    !/^\s*\[/.test(text) && lines.some((entry) => isHand(parsed(entry.text)));
-  const records = [];
-  const damaged = [];
-  for (const entry of byLine ? lines : objectsIn(text)) {
-    const hand = parsed(entry.text);
-    if (isHand(hand)) records.push(byLine ? entry.text : JSON.stringify(hand));
-    else damaged.push(entry.line);
+export async function uploadFile(file, mostBytes) {
+  try {
+    if (file.size > mostBytes)
+      throw new Error(say("fileTooLarge", mostBytes / 2 ** 20));
+    return await ask("upload", file);
+  } catch (cause) {
+    throw new Error(say("inFile", file.name, messageOf(cause)), { cause });
   }
-  return { records, damaged };
+}
+
+/**
+ * @param {number} hand From 1.
+ * @param {Fault} fault
+ */
+export function faultWords(hand, { line, why }) {
+  return say("badHand", hand, line, sayReason(why));
+}
+
+/**
+ * What could not be opened, in words; nothing if the whole file is sound.
+ * @param {string} name
+ * @param {Upload} upload
+ */
+export function lossWords(name, { hands, sound, damage, first_fault: fault }) {
+  if (!damage && !fault) return undefined;
+  const sentences = [
+    damage && say("damagedFile", sayReason(damage)),
+    say("handsOpened", sound),
+    fault && say("handsLeftOut", hands - sound),
+    fault && faultWords(fault.hand, fault),
+  ];
+  return say("inFile", name, sentences.filter(Boolean).join(say("space")));
 }

@@ -1,118 +1,156 @@
 // The card at a hand's end: the winning tiles, the items, and who paid whom.
 
-/** @import { Frame, HandRecord, Win, WinNote } from "./api.js" */
+/** @import { Frame, Payment, Result, Value, Win, Words } from "./api.js" */
 /** @import { Seating } from "./board.js" */
+/** @import { Child } from "./dom.js" */
 
 import { windOf } from "./board.js";
 import { classes, html } from "./dom.js";
-import { inChinese, say, signed } from "./language.js";
-import { meldRow, tile, tileRow } from "./tiles.js";
+import { amount, inChinese, say, signed } from "./language.js";
+import { UNKNOWN_TILE, meldRow, tile, tileRow } from "./tiles.js";
 import { workingWords } from "./working.js";
 
+/** @param {Win} win */
+function lacksBonusTiles(win) {
+  return win.bonus_tiles.some((turned) => turned.tile === UNKNOWN_TILE);
+}
+
 /**
- * @param {string} label
- * @param {string} tiles Spaced.
+ * @param {Win} win
+ * @param {Words} words
  */
-function labelledTiles(label, tiles) {
-  return (
-    tiles !== "" &&
-    html("p", { class: "labelled" }, label, tileRow(tiles.split(" ")))
+function bonusTiles(win, words) {
+  const turned = win.bonus_tiles;
+  return html(
+    "p",
+    { class: "labelled bonus" },
+    say(`bonus.${words.bonus}`),
+    html(
+      "span",
+      { class: "tiles" },
+      ...turned.map(({ tile: name, hit }) => tile(name, undefined, { hit })),
+    ),
+    lacksBonusTiles(win)
+      ? say("notInLog")
+      : say("hits", turned.filter(({ hit }) => hit).length),
   );
 }
 
 /**
- * @param {string} tiles Spaced.
- * @param {WinNote} note
+ * @param {Value} value
+ * @param {Seating} seating
  */
-function bonusTiles(tiles, { lucky }) {
-  const hit = (/** @type {string} */ name) => lucky.split(" ").includes(name);
-  const names = tiles.split(" ");
-  return html(
-    "p",
-    { class: "labelled bonus" },
-    say("bonusTiles"),
+function itemList({ items, working }, seating) {
+  const rows = items.map(({ name, label, value }) =>
     html(
-      "span",
-      { class: "tiles" },
-      ...names.map((name) => tile(name, undefined, { hit: hit(name) })),
+      "li",
+      {},
+      !inChinese() &&
+        name !== label &&
+        html("span", { class: "english" }, name.replaceAll("_", " ")),
+      html("span", { lang: "zh" }, label),
+      html("b", {}, amount(value, seating.words.item_unit)),
     ),
-    say("hits", names.filter(hit).length),
   );
+  return html(
+    "ul",
+    { class: "items" },
+    ...rows,
+    html("li", { class: "sum" }, workingWords(working, seating)),
+  );
+}
+
+/**
+ * @param {Payment[]} payments
+ * @param {Seating} seating
+ */
+function paymentList(payments, seating) {
+  const { nameOf } = seating;
+  const rows = payments.map(({ from, to, points, working }) =>
+    html(
+      "li",
+      {},
+      html(
+        "span",
+        {},
+        say("named", `${nameOf(from)} → ${nameOf(to)}`, ""),
+        html("b", {}, `${points ?? "?"}`),
+      ),
+      html("small", {}, workingWords(working, seating)),
+    ),
+  );
+  return html("ul", { class: "payments" }, ...rows);
 }
 
 /**
  * @param {Win} win
  * @param {Frame} frame
- * @param {string | false} heading
- * @param {HTMLElement | false} bonus
+ * @param {Seating} seating
+ * @returns {Child[]}
  */
-function winDetails(win, frame, heading, bonus) {
-  const items = win.items.map(({ name, label, value }) =>
-    html(
-      "li",
-      {},
-      !inChinese() &&
-        html("span", { class: "english" }, name.replaceAll("_", " ")),
-      html("span", { lang: "zh" }, label),
-      html("b", {}, `${value}`),
-    ),
-  );
-  return html(
-    "div",
-    { class: "win" },
-    heading && html("h3", {}, heading),
+function winDetails(win, frame, seating) {
+  const { words } = seating;
+  return [
     html(
       "div",
       { class: "winning-tiles" },
-      ...frame.seats[win.seat].melds.map((meld) => meldRow(meld, frame)),
-      tileRow(win.hand.split(" "), frame),
+      ...win.melds.map((meld) => meldRow(meld, frame)),
+      tileRow(win.hand, frame),
       tile(win.tile, frame, { winning: true }),
     ),
-    labelledTiles(say("wildsAs"), win.wilds_as),
-    html(
-      "ul",
-      { class: "items" },
-      ...items,
-      html("li", { class: "sum" }, say("value"), html("b", {}, `${win.value}`)),
-    ),
-    bonus,
-  );
+    win.wilds_as !== "" &&
+      html(
+        "p",
+        { class: "labelled" },
+        say(`wildsAs.${words.wild}`),
+        tileRow(win.wilds_as.split(" ")),
+      ),
+    itemList(win, seating),
+    win.bonus_tiles.length > 0 && bonusTiles(win, words),
+  ];
 }
 
 /**
- * @param {HandRecord} record
- * @param {Seating} seating
- */
-function payments(record, { nameOf }) {
-  const reasons = [...new Set(record.payments.map((payment) => payment.for))];
-  const rows = reasons.flatMap((reason) => [
-    html("dt", {}, say(`paid.${reason}`)),
-    html(
-      "dd",
-      {},
-      ...record.payments
-        .filter((payment) => payment.for === reason)
-        .map(({ from, to, points, working }) =>
-          html(
-            "span",
-            {},
-            `${nameOf(from)} → ${nameOf(to)}: `,
-            html("b", {}, `${points}`),
-            html("small", {}, workingWords(working, nameOf)),
-          ),
-        ),
-    ),
-  ]);
-  return rows.length > 0 && html("dl", { class: "payments" }, ...rows);
-}
-
-/**
- * @param {HandRecord} record
+ * What is paid besides the wins: a section for each reason, and for each wait
+ * that is paid for.
+ * @param {Payment[]} payments
  * @param {Frame} frame
  * @param {Seating} seating
  */
-function scoreTable({ scores }, frame, { nameOf, totals }) {
-  /** @type {(label: string, values: number[]) => HTMLElement} */
+function otherPayments(payments, frame, seating) {
+  /** @type {Map<string, Payment[]>} */
+  const groups = new Map();
+  for (const payment of payments) {
+    if (payment.win !== undefined) continue;
+    const key = payment.wait ? `wait ${payment.to}` : payment.for;
+    groups.set(key, [...(groups.get(key) ?? []), payment]);
+  }
+  return [...groups.values()].map((group) => {
+    const { wait, to, for: reason } = group[0];
+    return html(
+      "section",
+      { class: wait ? "wait" : "other" },
+      html("h3", {}, say(`paid.${reason}`)),
+      wait &&
+        html(
+          "p",
+          { class: "labelled" },
+          say("bestWait", seating.nameOf(to)),
+          tile(wait.tile, frame),
+        ),
+      wait && itemList(wait, seating),
+      paymentList(group, seating),
+    );
+  });
+}
+
+/**
+ * @param {Frame} frame
+ * @param {Seating} seating
+ */
+function scoreTable(frame, { nameOf, totals }) {
+  const scores = frame.seats.map(({ score }) => score);
+  /** @type {(label: string, values: (number | null)[]) => HTMLElement} */
   const row = (label, values) =>
     html(
       "tr",
@@ -122,7 +160,10 @@ function scoreTable({ scores }, frame, { nameOf, totals }) {
         html(
           "td",
           {
-            class: classes({ gain: value > 0, loss: value < 0 }),
+            class: classes({
+              gain: Number(value) > 0,
+              loss: Number(value) < 0,
+            }),
             "--length": signed(value).length,
           },
           signed(value),
@@ -144,31 +185,49 @@ function scoreTable({ scores }, frame, { nameOf, totals }) {
     totals &&
       row(
         say("total"),
-        scores.map((score, seat) => totals[seat] + score),
+        scores.map((score, seat) => totals[seat] + Number(score)),
       ),
   );
 }
 
 /**
+ * Which tiles a log lacks, and so where the scores come from.
+ * @param {Result} result
+ * @param {Frame} frame
+ * @param {Words} words
+ */
+function gapNote(result, frame, words) {
+  const sentences = [
+    result.wins.some(lacksBonusTiles) && say(`lacking.${words.bonus}`),
+    frame.jing?.lower === UNKNOWN_TILE && say("lacking.lower_indicator"),
+    result.scores_from_log && say("scoresFromLog"),
+    frame.seats[0].score === null && say("scoresUnknown"),
+  ].filter(Boolean);
+  return (
+    sentences.length > 0 &&
+    html("p", { class: "note" }, sentences.join(say("space")))
+  );
+}
+
+/**
  * It folds up, to show the table under it.
- * @param {HandRecord} record
- * @param {WinNote[]} notes
+ * @param {Result} result
  * @param {Frame} frame The last one.
  * @param {Seating} seating
  * @param {Node} [footer]
  */
-export function resultCard(record, notes, frame, seating, footer) {
+export function resultCard(result, frame, seating, footer) {
   const { nameOf } = seating;
-  const headlines = record.wins.map(({ seat, from }, at) => {
-    const claim = notes[at].robbed ? "robbedKong" : "fedWin";
+  const { wins, payments } = result;
+  const headlines = wins.map(({ seat, from, robbed }) => {
+    const claim = robbed ? "robbedKong" : "fedWin";
     return say(seat === from ? "selfDraw" : claim, nameOf(seat), nameOf(from));
   });
   const several = headlines.length > 1;
-  const winners = new Set(record.wins.map(({ seat }) => nameOf(seat)));
+  const winners = new Set(wins.map(({ seat }) => nameOf(seat)));
   const title = several
     ? say("winners", [...winners].join(say("comma")))
     : headlines[0];
-  const { bonus_tiles: turned } = record;
   return html(
     "div",
     { class: "card" },
@@ -176,16 +235,21 @@ export function resultCard(record, notes, frame, seating, footer) {
       "details",
       { open: true },
       html("summary", {}, title ?? say("drawn")),
-      ...record.wins.map((win, at) =>
-        winDetails(
-          win,
-          frame,
-          several && headlines[at],
-          turned !== "" && bonusTiles(turned, notes[at]),
+      scoreTable(frame, seating),
+      gapNote(result, frame, seating.words),
+      ...wins.map((win, at) =>
+        html(
+          "section",
+          { class: "win" },
+          several && html("h3", {}, headlines[at]),
+          ...winDetails(win, frame, seating),
+          paymentList(
+            payments.filter((payment) => payment.win === at),
+            seating,
+          ),
         ),
       ),
-      scoreTable(record, frame, seating),
-      payments(record, seating),
+      ...otherPayments(payments, frame, seating),
     ),
     footer,
   );

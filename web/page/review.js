@@ -1,32 +1,36 @@
 // Stepping through a finished hand, with all tiles open.
 
-/** @import { Review, Step } from "./api.js" */
+/** @import { Fault, Review, Step } from "./api.js" */
 
 import { ask } from "./api.js";
-import { drawBoard } from "./board.js";
+import { clearTable, drawBoard } from "./board.js";
 import { button, classes, control, fill, html, part } from "./dom.js";
 import { clearError, messageOf, showError } from "./errors.js";
 import { say } from "./language.js";
-import { recall, recallFile, remember, rememberFile } from "./memory.js";
+import { recall, remember } from "./memory.js";
 import { drawCaption, ranking, signedEstimate } from "./panels.js";
 import { playerName } from "./play.js";
 import { drawRack } from "./rack.js";
-import { saveRecord } from "./records.js";
+import { faultWords, lossWords, saveRecord, uploadFile } from "./records.js";
 import { resultCard } from "./result.js";
 import { choiceName, choiceWords, tile } from "./tiles.js";
 
 /**
+ * The hand just played, or a file that the program holds.
  * @typedef {object} Source
- * @property {string[]} records As text.
- * @property {string} [file] Absent for the hand just played.
- * @property {string} [key] Where the whole file is remembered.
+ * @property {object} [record]
+ * @property {{id: string, name: string, hands: number}} [file]
  */
 
 export class ReviewScreen {
   /** @type {Review | undefined} */
   #review;
+  /** @type {Fault | undefined} In place of a review, for a file's bad hand. */
+  #fault;
   /** @type {Source} */
-  #source = { records: [] };
+  #source = {};
+  // Answers may come out of order, and only the latest request's is wanted.
+  #requests = 0;
   #number = 1;
   #step = 0;
   #seat = 0;
@@ -69,29 +73,36 @@ export class ReviewScreen {
   }
 
   get isOpen() {
-    return this.#review !== undefined;
+    return this.#review !== undefined || this.#fault !== undefined;
   }
 
   /**
-   * A record that is refused leaves the screen as it was.
+   * A request that fails leaves the screen as it was.
    * @param {Source} source
    * @param {number} number From 1.
    */
   async open(source, number = 1, step = 0, seat = 0) {
+    const { file, record = {} } = source;
+    const request = ++this.#requests;
+    let answer;
     try {
-      this.#review = await ask("review", source.records[number - 1]);
-    } catch (error) {
-      showError(
-        source.file
-          ? say("inFile", source.file, number, messageOf(error))
-          : error,
+      answer = await ask(
+        "review",
+        file ? { file: file.id, hand: number } : record,
       );
+    } catch (error) {
+      if (request !== this.#requests) return false;
+      showError(file ? say("inFile", file.name, messageOf(error)) : error);
+      this.draw();
       return false;
     }
+    if (request !== this.#requests) return false;
     clearError();
+    this.#review = "fault" in answer ? undefined : answer;
+    this.#fault = "fault" in answer ? answer.fault : undefined;
     this.#source = source;
     this.#number = number;
-    this.#seat = seat < this.#review.end.seats.length ? seat : 0;
+    this.#seat = seat < (this.#review?.end.seats.length ?? Infinity) ? seat : 0;
     part("review").hidden = false;
     this.#onToggle(true);
     this.#goTo(step);
@@ -99,26 +110,36 @@ export class ReviewScreen {
   }
 
   /**
-   * @param {string} file
-   * @param {string[]} records
+   * Opens its first sound hand, and says what is wrong with any others.
+   * @param {File} chosen
+   * @param {number} mostBytes
    */
-  async openFile(file, records) {
-    return this.open({ records, file, key: await rememberFile(records) });
+  async openFile(chosen, mostBytes) {
+    const request = ++this.#requests;
+    try {
+      const upload = await uploadFile(chosen, mostBytes);
+      if (request !== this.#requests) return;
+      const file = { id: upload.file, name: chosen.name, hands: upload.hands };
+      const opened = await this.open({ file }, upload.first_sound);
+      const loss = lossWords(file.name, upload);
+      if (opened && loss) showError(loss);
+    } catch (error) {
+      if (request === this.#requests) showError(error);
+    }
   }
 
   /** Returns to the hand that was open before a reload. */
   async resume() {
-    const kept = recall("review", "sessionStorage");
+    const kept = recall("reviewing", "sessionStorage");
     if (!kept) return;
     const { source, number, step, seat } = JSON.parse(kept);
-    const records = source.key && (await recallFile(source.key));
-    if (records) await this.open({ ...source, records }, number, step, seat);
-    else await this.open({ ...source, key: undefined }, 1, step, seat);
+    await this.open(source, number, step, seat);
   }
 
   close() {
-    this.#review = undefined;
-    remember("review", undefined, "sessionStorage");
+    ++this.#requests;
+    this.#review = this.#fault = undefined;
+    remember("reviewing", undefined, "sessionStorage");
     part("review").hidden = true;
     this.#onToggle(false);
   }
@@ -140,18 +161,62 @@ export class ReviewScreen {
   }
 
   draw() {
-    const review = this.#review;
-    if (!review) return;
-    const { file, records, key } = this.#source;
+    if (this.#review) this.#drawHand(this.#review);
+    else if (this.#fault) this.#drawFault(this.#fault);
+    else return;
+
+    const hands = this.#source.file?.hands ?? 1;
+    for (const id of ["stepper", "viewpoint-choice"])
+      part(id).hidden = !this.#review;
+    part("save-reviewed").hidden = !this.#review?.record;
+    part("record-choice").hidden = hands === 1;
+    part("record-count").textContent = say("recordCount", hands);
+    this.#recordNumber.max = `${hands}`;
+    this.#recordNumber.value = `${this.#number}`;
+    remember(
+      "reviewing",
+      JSON.stringify({
+        source: this.#source,
+        number: this.#number,
+        step: this.#step,
+        seat: this.#seat,
+      }),
+      "sessionStorage",
+    );
+  }
+
+  /** @param {Fault} fault */
+  #drawFault(fault) {
+    clearTable();
+    fill(
+      part("caption"),
+      html("span", {}, say("review")),
+      html("span", {}, this.#source.file?.name),
+    );
+    fill(
+      part("result"),
+      html(
+        "p",
+        { id: "fault", role: "alert" },
+        faultWords(this.#number, fault),
+      ),
+    );
+    fill(part("opinion"));
+    fill(part("disagreements"));
+  }
+
+  /** @param {Review} review */
+  #drawHand(review) {
+    const { id, result, words } = review;
     const step = review.steps.at(this.#step);
     const frame = step?.frame ?? review.end;
-    const seating = { viewpoint: this.#seat, nameOf: this.#nameOf };
+    const seating = { viewpoint: this.#seat, nameOf: this.#nameOf, words };
 
     drawCaption(
       review,
       say("review"),
-      file ?? false,
-      typeof review.id === "string" && review.id,
+      this.#source.file?.name ?? false,
+      typeof id === "string" && id,
     );
     drawBoard(frame, seating);
     drawRack(frame, this.#seat, {
@@ -159,16 +224,12 @@ export class ReviewScreen {
       advise: true,
     });
     fill(part("claims"));
-    // A log that stops early has no result, and makes no record.
-    const { record } = review;
+    fill(part("result"), !step && result && resultCard(result, frame, seating));
     fill(
-      part("result"),
-      !step &&
-        record !== null &&
-        resultCard(record, review.win_notes ?? [], frame, seating),
+      part("opinion"),
+      ...(step ? this.#opinion(step) : []),
+      !step && !result && html("p", { class: "note" }, say("stopsEarly")),
     );
-    part("save-reviewed").hidden = record === null;
-    fill(part("opinion"), ...(step ? this.#opinion(step) : []));
     this.#drawDisagreements(review);
 
     this.#slider.max = `${review.steps.length}`;
@@ -182,23 +243,6 @@ export class ReviewScreen {
       ),
     );
     this.#viewpoint.value = `${this.#seat}`;
-    part("record-choice").hidden = records.length === 1;
-    part("record-count").textContent = say("recordCount", records.length);
-    this.#recordNumber.max = `${records.length}`;
-    this.#recordNumber.value = `${this.#number}`;
-
-    // This record is kept here too, in case the whole file could not be.
-    const source = { file, key, records: [records[this.#number - 1]] };
-    remember(
-      "review",
-      JSON.stringify({
-        source,
-        number: this.#number,
-        step: this.#step,
-        seat: this.#seat,
-      }),
-      "sessionStorage",
-    );
   }
 
   /** @param {number} seat */
@@ -224,6 +268,7 @@ export class ReviewScreen {
     return [
       html("h2", {}, say("decides", this.#nameOf(seat))),
       ranking(choices, frame, { action: played, disagrees }),
+      !played && html("p", { class: "note" }, say("answerUnknown")),
     ];
   }
 

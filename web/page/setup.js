@@ -4,7 +4,7 @@
 
 import { control, fill, html, part } from "./dom.js";
 import { messageOf } from "./errors.js";
-import { say, sayName } from "./language.js";
+import { inChinese, say, sayName } from "./language.js";
 import { recall, remember } from "./memory.js";
 
 // Stands for rules that no preset string can say.
@@ -16,6 +16,7 @@ export class SetupDialog {
   #setup;
   #preset;
   #firstLevel;
+  #sitting = false; // A table has been asked for, and has not come yet.
   /** @type {Record<string, Record<string, string>>} By preset, then by name. */
   #chosen = {};
 
@@ -41,6 +42,8 @@ export class SetupDialog {
     part("setup-cancel").addEventListener("click", () => this.#dialog.close());
     part("setup-form").addEventListener("submit", async (event) => {
       event.preventDefault();
+      if (this.#sitting) return;
+      this.#sitting = true;
       try {
         await onSit({ rules: this.#rules(), level: Number(this.#level.value) });
         remember(
@@ -56,6 +59,7 @@ export class SetupDialog {
       } catch (error) {
         part("setup-error").textContent = messageOf(error);
       }
+      this.#sitting = false;
     });
   }
 
@@ -131,7 +135,11 @@ export class SetupDialog {
     const rows = (preset?.options ?? []).map((option) =>
       html(
         "label",
-        { title: option.meaning },
+        {
+          title: inChinese()
+            ? sayName("meaning", option.name, "")
+            : option.meaning,
+        },
         html("span", {}, sayName("option", option.name)),
         this.#field(option),
       ),

@@ -5,6 +5,9 @@
 import { classes, html, svg } from "./dom.js";
 import { say } from "./language.js";
 
+// In place of a tile that a log does not show.
+export const UNKNOWN_TILE = "?";
+
 /** @param {string} name As the engine writes it: `5m` or `E`. */
 export function tileName(name) {
   return name.length === 1
@@ -40,13 +43,24 @@ export function choiceName({ action, kind, tiles }) {
  * @param {Record<string, boolean | undefined>} marks Further classes.
  */
 export function tile(name, frame, marks = {}) {
+  if (name === UNKNOWN_TILE) {
+    const label = say("unknownTile");
+    return html(
+      "span",
+      { class: "tile unknown", role: "img", "aria-label": label, title: label },
+      name,
+    );
+  }
   const wild = frame?.wild.split(" ").includes(name);
+  const laizi = frame?.always_wild.split(" ").includes(name);
   return html(
     "span",
     {
-      class: classes({ tile: true, wild, ...marks }),
+      class: classes({ tile: true, wild, laizi, ...marks }),
       role: "img",
-      "aria-label": wild ? say("wildTile", tileName(name)) : tileName(name),
+      "aria-label": wild
+        ? say(laizi ? "laiziTile" : "jingTile", tileName(name))
+        : tileName(name),
       "data-tile": name,
     },
     svg("svg", {}, svg("use", { href: `#face-${name}` })),

@@ -1,26 +1,48 @@
-// A payment's working in words: "Value 20 → Dealer ×2 = 40".
+// A working in words, each step with its operation and its unit:
+// "Total 3 fan → Value 2³ = 8 pts → Birds hit (1) +1 = 9 pts".
 
 /** @import { WorkingStep } from "./api.js" */
+/** @import { Seating } from "./board.js" */
 
-import { say, sayName } from "./language.js";
+import { amount, say, sayName } from "./language.js";
+
+/** @param {number} number */
+function superscript(number) {
+  return `${number}`.replace(/\d/g, (digit) => "⁰¹²³⁴⁵⁶⁷⁸⁹"[Number(digit)]);
+}
+
+/**
+ * What a step does to the figure before it; nothing if it only states one.
+ * @param {WorkingStep} step
+ */
+function operation({ times, plus, count, each, doublings, result }) {
+  if (doublings !== undefined) return `2${superscript(doublings)}`;
+  if (each !== undefined)
+    return `${plus === result ? "" : "+"}${count}×${each}`;
+  if (times !== undefined) return `×${times}`;
+  if (plus !== undefined) return `+${plus}`;
+  return undefined;
+}
 
 /**
  * @param {WorkingStep} step
- * @param {(seat: number) => string} nameOf
+ * @param {Seating} seating
  */
-function stepWords({ step, times, plus, count, seat, result }, nameOf) {
-  const name = sayName("step", step, step.replaceAll("_", " "));
-  if (seat !== undefined) return say("liableFor", nameOf(seat));
-  if (times !== undefined) return `${name} ×${times} = ${result}`;
-  if (plus !== undefined) return `${name} +${plus} = ${result}`;
-  if (count !== undefined) return say("counted", name, count, result);
-  return `${name} ${result}`;
+function stepWords(step, { nameOf, words }) {
+  if (step.seat !== undefined) return say("liableFor", nameOf(step.seat));
+  const name =
+    step.step === "hits"
+      ? say(`hitStep.${words.bonus}`, step.count ?? "?")
+      : sayName("step", step.step, step.step.replaceAll("_", " "));
+  if (step.result === null) return name;
+  const done = operation(step);
+  return `${name} ${done ? `${done} = ` : ""}${amount(step.result, step.unit)}`;
 }
 
 /**
  * @param {WorkingStep[]} working
- * @param {(seat: number) => string} nameOf
+ * @param {Seating} seating
  */
-export function workingWords(working, nameOf) {
-  return working.map((step) => stepWords(step, nameOf)).join(" → ");
+export function workingWords(working, seating) {
+  return working.map((step) => stepWords(step, seating)).join(" → ");
 }

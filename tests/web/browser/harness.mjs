@@ -3,6 +3,7 @@
 import assert from "node:assert/strict";
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
+import { readFile } from "node:fs/promises";
 import { createRequire } from "node:module";
 import { createInterface } from "node:readline";
 
@@ -17,6 +18,8 @@ export const PHONE = {
   hasTouch: true,
   isMobile: true,
 };
+export const LANDSCAPE = { ...PHONE, viewport: { width: 844, height: 390 } };
+export const CHINESE = { ...DESKTOP, locale: "zh-CN" };
 
 export function zimo(args, input) {
   return execFileSync(process.env.ZIMO_PROGRAM, args, {
@@ -131,12 +134,72 @@ export function openFile(page, name, buffer) {
   });
 }
 
-export function simulate(rules, hands, agent = "random") {
+export function simulate(rules, hands, agent = "random", format = "record") {
   return zimo([
     "simulate",
     `--rules=${rules}`,
     `--agent=${agent}`,
     `--hands=${hands}`,
+    `--format=${format}`,
     "--out=-",
   ]);
+}
+
+export function parseLines(text) {
+  return text
+    .trim()
+    .split("\n")
+    .map((line) => JSON.parse(line));
+}
+
+export function findHand(rules, wanted, agent = "greedy", format = "record") {
+  const hand = parseLines(simulate(rules, 300, agent, format)).find(wanted);
+  assert.ok(hand, `no such hand of ${rules} came up`);
+  return hand;
+}
+
+let filesOpened = 0;
+
+/** Opens a record or a log for review, and goes to its last step. */
+export async function goToEndOf(page, hand) {
+  if (await page.isVisible("#setup")) await page.click("#setup-cancel");
+  const name = `hand-${++filesOpened}.json`;
+  await openFile(page, name, Buffer.from(JSON.stringify(hand)));
+  await page.waitForSelector(`#caption >> text=${name}`);
+  await page.keyboard.press("End");
+}
+
+export async function shownScores(page) {
+  const cells = page.locator(".scores tr:nth-child(2) td");
+  return (await cells.allTextContents()).map((score) =>
+    Number(score.replace("−", "-")),
+  );
+}
+
+/** The text of the file that a button saves. */
+export async function saved(page, selector) {
+  const [download] = await Promise.all([
+    page.waitForEvent("download"),
+    page.click(selector),
+  ]);
+  return readFile(await download.path(), "utf8");
+}
+
+/**
+ * Follows the bot's advice until a state is `wanted`. Making the page's calls
+ * is much quicker than clicking.
+ */
+export async function playUntil(page, wanted) {
+  const table = await page.evaluate(() => sessionStorage.getItem("zimo.table"));
+  const ask = async (call, data) =>
+    (await page.request.post(`${page.url()}api/${call}`, { data })).json();
+  let state = await ask("table", { table });
+  for (let turn = 0; !wanted(state); ++turn) {
+    assert.ok(turn < 2000, "no such position came up");
+    const { move, choices } = state;
+    const action = choices?.[0].action;
+    state = await ask(choices ? "play" : "next", { table, move, action });
+  }
+  await page.reload();
+  await handIsOver(page);
 }

@@ -1,6 +1,5 @@
 import assert from "node:assert/strict";
 import { once } from "node:events";
-import { readFile } from "node:fs/promises";
 import { get } from "node:http";
 import { after, test } from "node:test";
 
@@ -9,8 +8,11 @@ import {
   handIsOver,
   launchBrowser,
   openFile,
+  playUntil,
+  saved,
   sent,
   serve,
+  shownScores,
   simulate,
   sitDown,
   tilesIn,
@@ -63,11 +65,7 @@ for (const preset of [
       clicked.push((await sent(page, () => page.click(target))).action);
     }
 
-    const [download] = await Promise.all([
-      page.waitForEvent("download"),
-      page.click("#save-hand"),
-    ]);
-    const text = await readFile(await download.path(), "utf8");
+    const text = await saved(page, "#save-hand");
     const replay = JSON.parse(zimo(["replay", "--json", "-"], text));
     const { actions, rules } = JSON.parse(text);
     assert.equal(rules, preset);
@@ -75,19 +73,13 @@ for (const preset of [
       actions.filter((_, at) => replay.steps[at].seat === 0),
       clicked,
     );
-    const shown = await page
-      .locator(".scores tr:nth-child(2) td")
-      .allTextContents();
-    assert.deepEqual(
-      shown.map((score) => Number(score.replace("−", "-"))),
-      replay.scores,
-    );
+    assert.deepEqual(await shownScores(page), replay.scores);
     assert.equal(
-      await page.locator(".payments dd > span").count(),
+      await page.locator(".payments li").count(),
       replay.payments.length,
     );
     assert.deepEqual(
-      await page.locator(".items [lang=zh]").allTextContents(),
+      await page.locator(".win .items [lang=zh]").allTextContents(),
       replay.wins.flatMap((win) => win.items.map((item) => item.label)),
     );
 
@@ -248,25 +240,10 @@ test("the keyboard plays, and a reload returns to the same hand", async (t) => {
 test("each possible chow has its button, and the chosen one is made", async (t) => {
   const { page } = await visit(t, browser, [...GREEDY, "--rules=xian"]);
   await sitDown(page);
-  // Playing on by the page's own calls is much quicker than by clicking.
-  await page.evaluate(async () => {
-    const { ask } = await import("/api.js");
-    let state = await ask("table", {
-      table: localStorage.getItem("zimo.table"),
-    });
-    for (let turn = 0; turn < 1000; ++turn) {
-      const { table, move, choices } = state;
-      if (choices?.filter(({ kind }) => kind === "chow").length > 1) return;
-      state = await ask(choices ? "play" : "next", {
-        table,
-        move,
-        action: choices?.[0].action,
-      });
-    }
-    throw new Error("no choice of chows came up");
-  });
-  await page.reload();
-  await handIsOver(page);
+  await playUntil(
+    page,
+    ({ choices }) => choices?.filter(({ kind }) => kind === "chow").length > 1,
+  );
   await page.keyboard.press("c");
   await page.keyboard.press("c");
   const run = await tilesIn(page, ".claim.chow:focus");
