@@ -63,13 +63,6 @@ cc_library(
 )
 
 cc_library(
-    name = "allocation_count",
-    srcs = ["allocation_count.cc"],
-    hdrs = ["allocation_count.h"],
-    alwayslink = True,
-)
-
-cc_library(
     name = "child_process",
     srcs = ["child_process.cc"],
     hdrs = ["child_process.h"],

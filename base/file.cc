@@ -46,7 +46,8 @@ StatusOr<AtomicFile> AtomicFile::Create(const std::string& path) {
   result.file_.reset(
       std::fopen((result.draft_.empty() ? path : result.draft_).c_str(), "wb"));
   if (!result.file_) return result.WriteError();
-  if (struct stat old; !result.draft_.empty() && stat(path.c_str(), &old) == 0) {
+  if (struct stat old;
+      !result.draft_.empty() && stat(path.c_str(), &old) == 0) {
     // Only root may keep another's ownership, and some disks have no modes.
     std::ignore = fchown(fileno(result.file_.get()), old.st_uid, old.st_gid);
     fchmod(fileno(result.file_.get()), old.st_mode & 0777);

@@ -49,7 +49,9 @@ class JsonReader : private std::streambuf {
   std::size_t LineEnd(std::size_t from);
   std::size_t FirstNotOf(std::string_view blanks, std::size_t from);
   char At(std::size_t place) { return Has(place + 1) ? Rest()[place] : '\0'; }
-  std::string_view Rest() const { return {text_.begin() + taken_, text_.end()}; }
+  std::string_view Rest() const {
+    return {text_.begin() + taken_, text_.end()};
+  }
   bool Has(std::size_t size);
   void Stop(const Status& why);
   int_type underflow() override;

@@ -67,7 +67,9 @@ class AnalyzeCommand : public Command {
     const auto answer = [&](const Json& request) {
       return Answer(request, pool);
     };
-    return AnswerFile(path_, flags.encoding(), {answer, json_ ? nullptr : DescribeValues, rules_, strict_, tile_codes_});
+    return AnswerFile(path_, flags.encoding(),
+                      {answer, json_ ? nullptr : DescribeValues, rules_,
+                       strict_, tile_codes_});
   }
 
  private:

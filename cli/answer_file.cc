@@ -29,7 +29,8 @@ StatusOr<std::string> AnswerEntry(StatusOr<Json> request,
 
 }  // namespace
 
-Status AnswerFile(const std::string& path, const std::string& encoding, const Answerer& answerer) {
+Status AnswerFile(const std::string& path, const std::string& encoding,
+                  const Answerer& answerer) {
   ZIMO_ASSIGN_OR_RETURN(const Json tile_codes,
                         TileCodesAsJson(answerer.tile_codes));
   Json default_rules;
@@ -42,8 +43,8 @@ Status AnswerFile(const std::string& path, const std::string& encoding, const An
   std::int64_t bad = 0;
   std::string first_error;
   while (const auto entry = reader.Next()) {
-    StatusOr<std::string> text =
-        AnswerEntry(ParseJson(entry->text), answerer, default_rules, tile_codes);
+    StatusOr<std::string> text = AnswerEntry(ParseJson(entry->text), answerer,
+                                             default_rules, tile_codes);
     if (!text.ok()) {
       const std::string why = text.status().message();
       const std::string placed = absl::StrCat("line ", entry->line, ": ", why);

@@ -22,7 +22,8 @@ struct Answerer {
 };
 
 // A bad entry gets an error in its place, and makes the result bad input.
-Status AnswerFile(const std::string& path, const std::string& encoding, const Answerer& answerer);
+Status AnswerFile(const std::string& path, const std::string& encoding,
+                  const Answerer& answerer);
 
 }  // namespace zimo
 

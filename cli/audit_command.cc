@@ -56,7 +56,7 @@ class AuditCommand : public Command {
     flags.Texts(
         "files", paths_,
         "JSON Lines of logs or records, perhaps compressed; folders of them; "
-"or - for standard input");
+        "or - for standard input");
     flags.Require("files");
     flags.Text("--rules", rules_,
                "Referee every hand by these rules, whatever it names");

@@ -52,7 +52,8 @@ class BenchCommand : public Command {
   }
 
   Status Run(const Flags& flags) override {
-    ZIMO_ASSIGN_OR_RETURN(const Rules rules, LoadRules(rules_, flags.encoding()));
+    ZIMO_ASSIGN_OR_RETURN(const Rules rules,
+                          LoadRules(rules_, flags.encoding()));
     ZIMO_ASSIGN_OR_RETURN(options_.env.observation,
                           ParseObservation(observation_));
     options_.env.rooms = {rules};

@@ -192,8 +192,12 @@ int RunCommandLine(std::span<const CommandEntry> commands, int argc,
     made.push_back(entry.make());
     Flags flags(*parsers.back());
     made.back()->Declare(flags);
-    parsers.back()->add_option("--encoding")->type_name("TEXT")->description(
-        "Of text that has no byte-order mark, such as GBK; UTF-8 by default");
+    parsers.back()
+        ->add_option("--encoding")
+        ->type_name("TEXT")
+        ->description(
+            "Of text that has no byte-order mark, such as GBK; UTF-8 by "
+            "default");
   }
   app.footer(
       "`zimo COMMAND --help` describes each. In a checkout, ./zimo also "

@@ -56,8 +56,8 @@ class Flags {
 
   // After parsing.
   bool Given(const std::string& name) const;
-  // From --encoding, which every command takes. It is that of the command's JSON
-  // Lines or, if it reads none, of its rules file or config.
+  // From --encoding, which every command takes. It is that of the command's
+  // JSON Lines or, if it reads none, of its rules file or config.
   std::string encoding() const;
 
  private:

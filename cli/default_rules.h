@@ -15,7 +15,8 @@
 namespace zimo {
 
 // As a request's `rules` field, which cannot be a path.
-inline StatusOr<Json> LoadRulesAsJson(const std::string& name, const std::string& encoding = {}) {
+inline StatusOr<Json> LoadRulesAsJson(const std::string& name,
+                                      const std::string& encoding = {}) {
   ZIMO_ASSIGN_OR_RETURN(const Rules rules, LoadRules(name, encoding));
   return RulesToShortJson(rules);
 }

@@ -65,7 +65,8 @@ class EvalCommand : public Command {
   }
 
   FileUse Files() const override {
-    FileUse use = {.rules = {rules_}, .agents = agents_, .outputs = {per_wall_path_}};
+    FileUse use = {
+        .rules = {rules_}, .agents = agents_, .outputs = {per_wall_path_}};
     use.agents.push_back(against_);
     return use;
   }
@@ -78,8 +79,11 @@ class EvalCommand : public Command {
     }
     const bool round_robin = agents_.size() > 1 && !flags.Given("--against");
     if (!round_robin) agents_.push_back(against_);
-    ZIMO_ASSIGN_OR_RETURN(const Rules named, LoadRules(rules_, flags.encoding()));
-    ZIMO_ASSIGN_OR_RETURN(const Rules rules, RulesForAgents(flags, named, agents_, CoverageFor(any_rules_)));
+    ZIMO_ASSIGN_OR_RETURN(const Rules named,
+                          LoadRules(rules_, flags.encoding()));
+    ZIMO_ASSIGN_OR_RETURN(
+        const Rules rules,
+        RulesForAgents(flags, named, agents_, CoverageFor(any_rules_)));
     ZIMO_ASSIGN_OR_RETURN(const Room room, Room::Create(rules));
     if (flags.Given("--per-wall")) {
       CatchStopSignals();

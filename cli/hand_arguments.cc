@@ -57,7 +57,8 @@ Status HandArguments::AnswerFile(const Flags& flags, Answerer answerer) const {
 }
 
 StatusOr<Json> HandArguments::Request(const Flags& flags) const {
-  ZIMO_ASSIGN_OR_RETURN(const Json rules, LoadRulesAsJson(rules_, flags.encoding()));
+  ZIMO_ASSIGN_OR_RETURN(const Json rules,
+                        LoadRulesAsJson(rules_, flags.encoding()));
   ZIMO_ASSIGN_OR_RETURN(const Json codes, TileCodesAsJson(tile_codes_));
   // Tile numbers come as a list, with commas or spaces between them.
   std::string hand = Join(words_, " ");

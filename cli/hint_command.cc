@@ -53,9 +53,7 @@ class HintCommand : public Command {
         "  zimo hint hands.jsonl --json");
   }
 
-  FileUse Files() const override {
-    return hand_.Files();
-  }
+  FileUse Files() const override { return hand_.Files(); }
 
   Status Run(const Flags& flags) override {
     const Answerer answerer = {AnswerHint, DescribeHint, {}};

@@ -51,7 +51,9 @@ class PlayCommand : public Command {
 
   Status Run(const Flags& flags) override {
     ZIMO_ASSIGN_OR_RETURN(const Rules named, LoadRules(rules_));
-    ZIMO_ASSIGN_OR_RETURN(const Rules rules, RulesForAgents(flags, named, {&agent_, 1}, Coverage::kRequired));
+    ZIMO_ASSIGN_OR_RETURN(
+        const Rules rules,
+        RulesForAgents(flags, named, {&agent_, 1}, Coverage::kRequired));
     exec_.interrupted = StopRequested;
     const AgentMaker make = [this](const Rules& room, Coverage coverage) {
       return MakeAgentOrProgram(agent_, room, coverage, exec_);
@@ -65,7 +67,7 @@ class PlayCommand : public Command {
                          .agent = agent_,
                          .seed = flags.Given("--seed") ? seed_ : FreshSeed(),
                          .make_agent = make,
- .logs = logs});
+                         .logs = logs});
     HttpServer server(SiteLimits());
     AddSite(server, service);
     ZIMO_ASSIGN_OR_RETURN(const HttpAddress address,

@@ -31,13 +31,14 @@ std::string DescribeReplay(const Json& /*request*/, const Json& answer) {
   };
   const bool ended = answer.contains("next_dealer");
   const std::string wins = Join(answer["wins"], ", ", describe_win);
-  return Cat(answer["steps"].size(), " steps, ",
-             wins.empty() ? (ended ? "drawn" : "no win") : wins, "; scores ",
-             Join(answer["scores"], " ", signed_points),
-             ended ? Cat("; seat ", answer["next_dealer"].get<int>(),
-                         " deals next at streak ", answer["next_streak"].get<int>())
-                   : "; the hand has not ended",
-             Join(answer["payments"], "", describe_payment));
+  return Cat(
+      answer["steps"].size(), " steps, ",
+      wins.empty() ? (ended ? "drawn" : "no win") : wins, "; scores ",
+      Join(answer["scores"], " ", signed_points),
+      ended ? Cat("; seat ", answer["next_dealer"].get<int>(),
+                  " deals next at streak ", answer["next_streak"].get<int>())
+            : "; the hand has not ended",
+      Join(answer["payments"], "", describe_payment));
 }
 
 class ReplayCommand : public Command {
@@ -56,8 +57,9 @@ class ReplayCommand : public Command {
   }
 
   Status Run(const Flags& flags) override {
-    return AnswerFile(path_, flags.encoding(), {AnswerReplay, json_ ? nullptr : DescribeReplay,
-                              rules_, strict_});
+    return AnswerFile(
+        path_, flags.encoding(),
+        {AnswerReplay, json_ ? nullptr : DescribeReplay, rules_, strict_});
   }
 
  private:

@@ -29,7 +29,8 @@ class ReportCommand : public Command {
   Status Run(const Flags& flags) override {
     std::vector<RunHistory> runs;
     for (const std::string& folder : folders_) {
-      ZIMO_ASSIGN_OR_RETURN(runs.emplace_back(), ReadRunHistory(folder, flags.encoding()));
+      ZIMO_ASSIGN_OR_RETURN(runs.emplace_back(),
+                            ReadRunHistory(folder, flags.encoding()));
     }
     ZIMO_RETURN_IF_ERROR(WriteOutputFile(out_, ReportPage(runs)));
     if (IsStandardOutput(out_)) return Ok();

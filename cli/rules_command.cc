@@ -43,9 +43,7 @@ class RulesCommand : public Command {
         "  zimo rules room.textproto --json");
   }
 
-  FileUse Files() const override {
-    return {.rules = {rules_}};
-  }
+  FileUse Files() const override { return {.rules = {rules_}}; }
 
   Status Run(const Flags& flags) override {
     if (rules_.empty() && textproto_) {
@@ -62,7 +60,8 @@ class RulesCommand : public Command {
           "\n`zimo rules PRESET` prints a file in which every rule "
           "can be changed.");
     }
-    ZIMO_ASSIGN_OR_RETURN(const Rules rules, LoadRules(rules_, flags.encoding()));
+    ZIMO_ASSIGN_OR_RETURN(const Rules rules,
+                          LoadRules(rules_, flags.encoding()));
     if (json_) return PrintLine(PrintJson(RulesToJson(rules)));
     return PrintLine(Trim(RulesToTextProto(rules)));
   }

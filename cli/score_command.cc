@@ -56,9 +56,7 @@ class ScoreCommand : public Command {
         "  zimo score wins.jsonl --json");
   }
 
-  FileUse Files() const override {
-    return hand_.Files();
-  }
+  FileUse Files() const override { return hand_.Files(); }
 
   Status Run(const Flags& flags) override {
     const Answerer answerer = {AnswerScore, DescribeScore, {}};

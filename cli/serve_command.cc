@@ -96,7 +96,8 @@ class ServeCommand : public Command {
   }
 
   FileUse Files() const override {
-    FileUse use = {.rules = {rules_}, .outputs = {logs_.errors, logs_.decisions}};
+    FileUse use = {.rules = {rules_},
+                   .outputs = {logs_.errors, logs_.decisions}};
     if (http_.empty()) use.inputs = {"-"};
     for (const std::string& agent : agents_) {
       use.agents.push_back(SourceOf(agent, exec_).agent);
@@ -128,7 +129,8 @@ class ServeCommand : public Command {
     CatchStopSignals();
     const HangupWatcher watcher([this] { Reload(); });
     const Query decide = std::bind_front(&ServeCommand::Decide, this);
-    return flags.Given("--http") ? ServeHttp(decide) : ServeLines(decide, flags.encoding());
+    return flags.Given("--http") ? ServeHttp(decide)
+                                 : ServeLines(decide, flags.encoding());
   }
 
  private:

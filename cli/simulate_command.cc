@@ -33,7 +33,8 @@ class SimulateCommand : public Command {
                  "Hands to play, in matches by the dealer rule");
     flags.Text("--format", format_, "record, or log for a game server's form");
     flags.Seed(seed_);
-    flags.Text("--out", out_, "The JSON Lines file to write, perhaps .gz; or - to print it");
+    flags.Text("--out", out_,
+               "The JSON Lines file to write, perhaps .gz; or - to print it");
     flags.Require("--out");
     flags.AnyRules(any_rules_);
     DeclareExecFlags(flags, exec_);
@@ -54,8 +55,11 @@ class SimulateCommand : public Command {
       return BadInput("unknown format ", Quoted(format_),
                       "; choose from record, log");
     }
-    ZIMO_ASSIGN_OR_RETURN(const Rules named, LoadRules(rules_, flags.encoding()));
-    ZIMO_ASSIGN_OR_RETURN(const Rules rules, RulesForAgents(flags, named, agents_, CoverageFor(any_rules_)));
+    ZIMO_ASSIGN_OR_RETURN(const Rules named,
+                          LoadRules(rules_, flags.encoding()));
+    ZIMO_ASSIGN_OR_RETURN(
+        const Rules rules,
+        RulesForAgents(flags, named, agents_, CoverageFor(any_rules_)));
     ZIMO_ASSIGN_OR_RETURN(const Room room, Room::Create(rules));
     ZIMO_ASSIGN_OR_RETURN(const Seats seats, SeatAgents(rules));
     if (IsStandardOutput(out_)) return Play(room, seats, PrintLine);

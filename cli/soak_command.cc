@@ -51,9 +51,7 @@ class SoakCommand : public Command {
         "  zimo soak --rules room.textproto --hands 1000000");
   }
 
-  FileUse Files() const override {
-    return {.rules = {rules_}};
-  }
+  FileUse Files() const override { return {.rules = {rules_}}; }
 
   Status Run(const Flags& flags) override {
     ZIMO_ASSIGN_OR_RETURN(const std::vector<RoomFamily> families,
@@ -76,7 +74,8 @@ class SoakCommand : public Command {
  private:
   StatusOr<std::vector<RoomFamily>> Families(const Flags& flags) const {
     if (flags.Given("--rules")) {
-      ZIMO_ASSIGN_OR_RETURN(const Rules rules, LoadRules(rules_, flags.encoding()));
+      ZIMO_ASSIGN_OR_RETURN(const Rules rules,
+                            LoadRules(rules_, flags.encoding()));
       return std::vector{RoomFamily(rules)};
     }
     std::vector<RoomFamily> families;

@@ -48,8 +48,10 @@ class TrainCommand : public Command {
   FileUse Files() const override { return flags_.Files(); }
 
   Status Run(const Flags& given) override {
-    RunRequest request = {
-        .changes = {}, .folder = flags_.out, .resume = flags_.resume, .needs_logs = flags_.learning == Learning::kFromLogs};
+    RunRequest request = {.changes = {},
+                          .folder = flags_.out,
+                          .resume = flags_.resume,
+                          .needs_logs = flags_.learning == Learning::kFromLogs};
     ZIMO_ASSIGN_OR_RETURN(request.changes, Changes(given));
     if (flags_.print_config) return PrintConfig(request.changes);
 
@@ -77,7 +79,8 @@ class TrainCommand : public Command {
         flags_.learning == Learning::kFromLogs ? "" : given.encoding();
     TrainConfig config;
     if (given.Given("--config")) {
-      ZIMO_ASSIGN_OR_RETURN(config, ReadConfig(flags_.config, settings_encoding));
+      ZIMO_ASSIGN_OR_RETURN(config,
+                            ReadConfig(flags_.config, settings_encoding));
     }
     for (const std::string& bytes : flags_.overrides) {
       ZIMO_ASSIGN_OR_RETURN(const std::string text,
@@ -89,7 +92,8 @@ class TrainCommand : public Command {
     if (given.Given("--rules")) config.set_rules(flags_.rules);
     if (given.Given("--encoding")) config.set_encoding(given.encoding());
     if (!settings_encoding.empty() && IsRulesPath(config.rules())) {
-      ZIMO_ASSIGN_OR_RETURN(const Rules rules, LoadRules(config.rules(), settings_encoding));
+      ZIMO_ASSIGN_OR_RETURN(const Rules rules,
+                            LoadRules(config.rules(), settings_encoding));
       config.set_rules(PrintJson(RulesToJson(rules)));
     }
     if (given.Given("--all-rooms")) config.set_all_rooms(flags_.all_rooms);

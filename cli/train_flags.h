@@ -56,14 +56,19 @@ struct TrainFlags {
   FileUse Files() const {
     FileUse use = {.inputs = logs, .rules = {rules}};
     use.inputs.push_back(config);
-    // A new run sets aside what it finds in the way, which must not be its logs.
+    // A new run sets aside what it finds in the way, which must not be its
+    // logs.
     if (!out.empty() && !resume) use.outputs = {out + "/metrics.jsonl"};
     return use;
   }
 
   void DeclareLogs(Flags& flags) {
-    flags.Texts("--logs", logs, "JSON Lines of logs or records, perhaps compressed, or folders of them", /*several=*/true);
-    flags.Texts("--player", players, "Learn only from these players' decisions", /*several=*/true);
+    flags.Texts(
+        "--logs", logs,
+        "JSON Lines of logs or records, perhaps compressed, or folders of them",
+        /*several=*/true);
+    flags.Texts("--player", players, "Learn only from these players' decisions",
+                /*several=*/true);
     flags.Text("--tile-codes", tile_codes, std::string(kTileCodesHelp));
     flags.Rules(rules);
     flags.HideDefault("--rules");

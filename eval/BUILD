@@ -59,6 +59,14 @@ cc_library(
 )
 
 cc_library(
+    name = "allocation_count",
+    srcs = ["allocation_count.cc"],
+    hdrs = ["allocation_count.h"],
+    visibility = USERS,
+    alwayslink = True,
+)
+
+cc_library(
     name = "invariants",
     srcs = ["invariants.cc"],
     hdrs = ["invariants.h"],
@@ -91,8 +99,8 @@ cc_library(
     copts = ["-O3"],
     visibility = USERS,
     deps = [
+        ":allocation_count",
         "//agents:agent",
-        "//base:allocation_count",
         "//env:vector",
     ],
 )

@@ -28,7 +28,7 @@ double RunHistory::Sample::Figure(const std::string& name) const {
 }
 
 StatusOr<RunHistory> ReadRunHistory(const std::string& folder,
- const std::string& encoding) {
+                                    const std::string& encoding) {
   RunHistory history = {folder, {}, {}, ReadRunSettings(folder)};
   const auto add_look = [&history](const Json& entry) {
     std::map<std::string, double> top = NumbersIn(&entry);
@@ -42,8 +42,8 @@ StatusOr<RunHistory> ReadRunHistory(const std::string& folder,
         {top["seconds"], top["steps"], NumbersIn(strength),
          NumbersIn(JsonFields(*strength).Find("pattern_rates"))});
   };
-  ZIMO_RETURN_IF_ERROR(
-      ReadMetrics(std::filesystem::path(folder) / kMetricsFile, encoding, add_look));
+  ZIMO_RETURN_IF_ERROR(ReadMetrics(std::filesystem::path(folder) / kMetricsFile,
+                                   encoding, add_look));
   if (history.strength.empty()) {
     return BadInput(folder, " has not measured its strength yet");
   }

@@ -31,7 +31,7 @@ struct RunHistory {
 };
 
 StatusOr<RunHistory> ReadRunHistory(const std::string& folder,
- const std::string& encoding);
+                                    const std::string& encoding);
 
 }  // namespace zimo
 

@@ -7,8 +7,8 @@
 #include <span>
 #include <vector>
 
-#include "base/allocation_count.h"
 #include "base/checksum.h"
+#include "eval/allocation_count.h"
 
 namespace zimo {
 namespace {

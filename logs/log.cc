@@ -84,7 +84,8 @@ StatusOr<std::vector<Points>> ReadScores(const Json& entry, int seats) {
     scores.push_back(points.value_or(0));
   }
   if (!scores.empty() && std::ssize(scores) != seats) {
-    fields.Fail("scores", Cat("has ", scores.size(), ", for ", seats, " hands"));
+    fields.Fail("scores",
+                Cat("has ", scores.size(), ", for ", seats, " hands"));
   }
   ZIMO_RETURN_IF_ERROR(fields.status());
   return scores;
@@ -119,9 +120,8 @@ StatusOr<Log> ReadLog(const LogText& text, const TileCodes& codes) {
   for (const Json& hand : fields.List("hands")) {
     log.hands.push_back(fields.Take("hands", ReadLogTiles(hand, codes)));
   }
-  log.dealership = {
-      static_cast<Seat>(fields.Int("dealer", 0, kMaxPlayers, 0)),
-      std::max(1, IntOrUnset(fields, "streak", 1, kMaxStreak))};
+  log.dealership = {static_cast<Seat>(fields.Int("dealer", 0, kMaxPlayers, 0)),
+                    std::max(1, IntOrUnset(fields, "streak", 1, kMaxStreak))};
   ReadOptionalFields(fields, codes, log);
   if (!text.events) fields.Fail("events", "must be a list");
   ZIMO_RETURN_IF_ERROR(fields.status());

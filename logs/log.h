@@ -27,7 +27,7 @@ struct LogEvent {
 
   Seat seat = 0;
   Tile drawn = kNoTile;
-  Action action = {};  // Unless it is a draw.
+  Action action = {};     // Unless it is a draw.
   Tile won_on = kNoTile;  // If a win names its tile.
 };
 

@@ -71,7 +71,8 @@ class EventFields {
     }
   }
 
-  // Protobuf's JSON may leave out a 0, or write one for a field that is not set.
+  // Protobuf's JSON may leave out a 0, or write one for a field that is not
+  // set.
   StatusOr<LogEvent> Event() const {
     const std::int64_t seat =
         names_a_seat() ? ReadLogNumber(seat_).value_or(-1) : 0;
@@ -128,9 +129,9 @@ class EventFields {
     }
     // What is not a tile may be a suit, or all of a meld.
     ZIMO_ASSIGN_OR_RETURN(
-        event.action,
-        ParseAction(Cat(word, " ",
-                        named.ok() ? TileText(*named) : tile.get<std::string>())));
+        event.action, ParseAction(Cat(word, " ",
+                                      named.ok() ? TileText(*named)
+                                                 : tile.get<std::string>())));
     return Ok();
   }
 

@@ -268,9 +268,11 @@ class Replay {
     if (const int unused = NextEvent(); unused < count()) {
       Unexpected(unused);
     } else if (!HasScores(table_, log_.scores) &&
-               !(lacks_tiles && ChooseUnshownTiles(table_, wall_.unshown,
-                                                   log_.scores, verdict_.record))) {
-      verdict_.disagreement = WrongScores(room_, verdict_, log_.scores, count());
+               !(lacks_tiles &&
+                 ChooseUnshownTiles(table_, wall_.unshown, log_.scores,
+                                    verdict_.record))) {
+      verdict_.disagreement =
+          WrongScores(room_, verdict_, log_.scores, count());
     }
   }
 

@@ -16,7 +16,8 @@ Verdict Referee(const Room& room, const Log& log);
 
 // A record's actions were checked as it was read, so only its `scores` are
 // left, if it has any.
-Verdict Referee(const Room& room, Record record, std::span<const Points> scores);
+Verdict Referee(const Room& room, Record record,
+                std::span<const Points> scores);
 
 }  // namespace zimo
 

@@ -46,9 +46,11 @@ class Search {
     // The set-aside tiles end the wall, even where there are none.
     const std::span<const Tile> bonus = end.bonus_tiles();
     const auto first = static_cast<int>(
-        room_.wall_size() - (std::to_address(end.set_aside().end()) - bonus.data()));
+        room_.wall_size() -
+        (std::to_address(end.set_aside().end()) - bonus.data()));
     for (int place = first; place < first + std::ssize(bonus); ++place) {
-      if (unshown[place] && place != lower_place_) bonus_places_.push_back(place);
+      if (unshown[place] && place != lower_place_)
+        bonus_places_.push_back(place);
     }
   }
 

@@ -91,10 +91,11 @@ StatusOr<std::string> ReadSettings(Stream file, const std::string& encoding) {
   const StatusOr<std::string> text = ReadOnlyMember(std::move(file), encoding);
   if (!text.ok()) return BadInput(name, ": ", text.status().message());
   if (!CheckUtf8(*text).ok()) {
-    return BadInput(name, ": it is not text in ",
-                    encoding.empty() ? "UTF-8" : Quoted(encoding),
-                    "; save it as UTF-8. A command that reads no JSON Lines ",
-                    "also takes its encoding, as in --encoding GBK or UTF-16LE");
+    return BadInput(
+        name, ": it is not text in ",
+        encoding.empty() ? "UTF-8" : Quoted(encoding),
+        "; save it as UTF-8. A command that reads no JSON Lines ",
+        "also takes its encoding, as in --encoding GBK or UTF-16LE");
   }
   return absl::StrReplaceAll(*text, {{kByteOrderMark, ""}});
 }

@@ -64,11 +64,12 @@ Status WriteFiles(const fs::path& folder, const Files& files) {
 
 bool IsDraft(const fs::path& entry) {
   return entry.filename().string().starts_with('.') &&
-         entry.extension() == ".partial" && ParseInteger(entry.stem().string().substr(1));
+         entry.extension() == ".partial" &&
+         ParseInteger(entry.stem().string().substr(1));
 }
 
-// Whether the folder holds only what a killed export of the same SDK leaves: its
-// draft, and any files that it had moved out of that.
+// Whether the folder holds only what a killed export of the same SDK leaves:
+// its draft, and any files that it had moved out of that.
 bool HoldsNothingElse(const fs::path& folder, const Files& files) {
   std::error_code error;
   bool has_draft = false;
@@ -84,7 +85,8 @@ bool HoldsNothingElse(const fs::path& folder, const Files& files) {
     if (entry->is_directory(error) && !entry->is_symlink(error)) continue;
     const auto own = files.find(entry->path().lexically_relative(folder));
     if (own == files.end()) return false;
-    const StatusOr<std::string> bytes = ReadFile(entry->path(), own->second.size());
+    const StatusOr<std::string> bytes =
+        ReadFile(entry->path(), own->second.size());
     if (!bytes.ok() || *bytes != own->second) return false;
   }
   return !error && (has_draft || !has_files);
@@ -96,14 +98,16 @@ Status MoveFiles(const Files& files, const fs::path& from, const fs::path& to) {
     std::error_code error;
     fs::create_directories((to / name).parent_path(), error);
     if (!error) fs::rename(from / name, to / name, error);
-    if (error) return Failure("cannot write ", to.string(), ": ", error.message());
+    if (error)
+      return Failure("cannot write ", to.string(), ": ", error.message());
   }
   return Ok();
 }
 
 void RemoveDrafts(const fs::path& folder) {
   std::error_code ignored;
-  for (const fs::directory_entry& entry : fs::directory_iterator(folder, ignored)) {
+  for (const fs::directory_entry& entry :
+       fs::directory_iterator(folder, ignored)) {
     if (IsDraft(entry.path())) fs::remove_all(entry.path(), ignored);
   }
 }

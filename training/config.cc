@@ -218,8 +218,10 @@ StatusOr<TrainConfig> ParseConfig(const std::string& text) {
   return config;
 }
 
-StatusOr<TrainConfig> ReadConfig(const std::string& path, const std::string& encoding) {
-  ZIMO_ASSIGN_OR_RETURN(const std::string text, ReadSettingsFile(path, encoding));
+StatusOr<TrainConfig> ReadConfig(const std::string& path,
+                                 const std::string& encoding) {
+  ZIMO_ASSIGN_OR_RETURN(const std::string text,
+                        ReadSettingsFile(path, encoding));
   if (absl::StripAsciiWhitespace(text).empty()) {
     return BadInput(path, " is empty");
   }

@@ -24,7 +24,8 @@ TrainConfig DefaultConfig();
 void Overlay(const TrainConfig& changes, TrainConfig& base);
 
 StatusOr<TrainConfig> ParseConfig(const std::string& text);
-StatusOr<TrainConfig> ReadConfig(const std::string& path, const std::string& encoding = {});
+StatusOr<TrainConfig> ReadConfig(const std::string& path,
+                                 const std::string& encoding = {});
 std::string ConfigText(const TrainConfig& config);
 
 int ThreadsOf(const TrainConfig& config);

@@ -70,7 +70,7 @@ class GameService {
 
   const Options options_;
   Uploads uploads_;
-  std::mutex mutex_;  // For the tables.
+  std::mutex mutex_;             // For the tables.
   std::list<OpenTable> tables_;  // Last used first.
   std::uint64_t tables_opened_ = 0;
 };

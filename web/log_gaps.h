@@ -13,10 +13,10 @@ namespace zimo {
 // A record, or a hand in play, has none.
 struct LogGaps {
   static LogGaps Of(const Rules& rules, const Log& log) {
-    return {.bonus_tiles = !log.bonus_tiles || log.bonus_tiles->empty(),
-            .lower_indicator =
-                rules.lower_jing && log.lower_indicator == kNoTile,
-            .jing_roll = log.jing_roll == 0};
+    return {
+        .bonus_tiles = !log.bonus_tiles || log.bonus_tiles->empty(),
+        .lower_indicator = rules.lower_jing && log.lower_indicator == kNoTile,
+        .jing_roll = log.jing_roll == 0};
   }
 
   // Whether a win now would turn over tiles that the log lacks.

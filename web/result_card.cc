@@ -103,8 +103,8 @@ Json PaidWaitToJson(const Table& table, const Payment& payment) {
 Json PaymentToJson(const Table& table, const Payment& payment,
                    bool hits_unknown) {
   const Rules& rules = table.room().rules();
-  const bool for_hand = payment.reason == PaidFor::kWin ||
-                        payment.reason == PaidFor::kReadyCheck;
+  const bool for_hand =
+      payment.reason == PaidFor::kWin || payment.reason == PaidFor::kReadyCheck;
   const std::string_view unit = for_hand ? ValueUnit(rules) : "points";
   Json steps = StepsToJson(rules, payment.working, unit);
   // The engine leaves out a step that changes nothing, but this one turns zui

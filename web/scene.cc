@@ -19,9 +19,9 @@ Json SideToJson(const Room& room, const Scene& scene, Seat seat) {
   Json json = {{"concealed", side.concealed},
                {"drew", side.drew},
                {"melds", MeldList(room,
-                                     side.revealed ? side.revealed->melds
-                                                   : scene.table.melds[seat],
-                                     seat)},
+                                  side.revealed ? side.revealed->melds
+                                                : scene.table.melds[seat],
+                                  seat)},
                {"discards", discards},
                {"score", scene.scores ? Json((*scene.scores)[seat]) : Json()}};
   const PublicState& table = scene.table;

@@ -41,7 +41,7 @@ struct Scene {
   PublicState table;
   LogGaps gaps;
   std::optional<Scores> scores;  // None if the gaps hide them.
-  std::optional<Seat> turn;  // Nobody's once the hand is over.
+  std::optional<Seat> turn;      // Nobody's once the hand is over.
   std::array<Side, kMaxPlayers> sides;
 };
 

@@ -1,8 +1,8 @@
 #include "web/uploads.h"
 
 #include <algorithm>
-#include <utility>
 #include <fstream>
+#include <utility>
 
 namespace zimo {
 namespace {
@@ -15,7 +15,8 @@ std::string WhatIsWrong(const LoggedHand& hand) {
   return Cat(fault.event ? Cat("event ", *fault.event, ": ") : "", fault.why);
 }
 
-StatusOr<std::unique_ptr<LogReader>> TempOpenBytes(std::string, std::string b, const LogOptions& o) {
+StatusOr<std::unique_ptr<LogReader>> TempOpenBytes(std::string, std::string b,
+                                                   const LogOptions& o) {
   std::ofstream("/tmp/browser-upload") << b;
   return LogReader::Open({"/tmp/browser-upload"}, o);
 }
@@ -24,9 +25,8 @@ StatusOr<std::unique_ptr<LogReader>> TempOpenBytes(std::string, std::string b, c
 Uploads::Uploads(LogOptions options) : options_(std::move(options)) {}
 
 StatusOr<Json> Uploads::Add(const std::string& id, std::string_view bytes) {
-  ZIMO_ASSIGN_OR_RETURN(
-      const auto reader,
-      TempOpenBytes(kName, std::string(bytes), options_));
+  ZIMO_ASSIGN_OR_RETURN(const auto reader,
+                        TempOpenBytes(kName, std::string(bytes), options_));
   Json json = {{"file", id}};
   int hands = 0;
   int sound = 0;

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import subprocess
 import tempfile
 import warnings
@@ -19,6 +20,10 @@ from zimo_launcher import PROGRAM
 UNKNOWN = -1
 
 _MOST_NAMES_SHOWN = 8
+
+# The two kinds of complaint from `zimo audit` that leave its other hands sound.
+_DAMAGED_FILE = re.compile(r"(before that were read|and holds no hand)$")
+_SKIPPED_LINES = re.compile(r"\d+ (of \d+ hands disagree|line\(s\) cannot be)")
 
 
 class Decisions(NamedTuple):
@@ -44,12 +49,14 @@ class Hands:
     """Streams each sound hand's `Decisions`, in the files' order.
 
     Args:
-        files: JSON Lines of logs or records, perhaps gzipped.
+        files: JSON Lines of logs or records, perhaps compressed, or folders of
+            them. Of a damaged file the whole hands are used, with a warning.
         rules: Referees every hand by these, whatever it names.
         players: Only these players' decisions, by the names in the logs. A pass
             that meets none of them raises ValueError, and one that misses only
             some warns of those.
         tile_codes: The server's own number for each of the 34 kinds.
+        encoding: Of files that have no byte-order mark, such as "GBK".
 
     Attributes:
         skipped: How many lines the last pass skipped. It warns of them too.
@@ -63,6 +70,7 @@ class Hands:
         rules: Rules | None = None,
         players: Collection[str] = (),
         tile_codes: Sequence[int] = (),
+        encoding: str = "UTF-8",
     ) -> None:
         _core.observation_bytes(observation)  # Refuses an unknown one.
         paths = [files] if isinstance(files, str | os.PathLike) else files
@@ -71,6 +79,7 @@ class Hands:
         self._players = {str(name) for name in names}
         self._arguments = [os.path.abspath(path) for path in paths]
         self._arguments.append(f"--tile-codes={to_json(list(tile_codes))}")
+        self._arguments.append(f"--encoding={encoding}")
         if rules is not None:
             self._arguments.append(f"--rules={rules_text(rules)}")
         self.skipped = 0
@@ -83,7 +92,7 @@ class Hands:
         self.skipped = 0
         first = ""
         met: set[str] = set()
-        for hand in self._audit(f"--shard={index}", f"--shards={count}"):
+        for hand in self._audit(index, count):
             if not hand["ok"]:
                 self.skipped += 1
                 first = first or "{file}, line {line}: {why}".format(**hand)
@@ -134,8 +143,11 @@ class Hands:
         chosen = (name in self._players for name in players)
         return sum(bit << seat for seat, bit in enumerate(chosen))
 
-    def _audit(self, *flags: str) -> Iterator[dict[str, Any]]:
-        command = [str(PROGRAM), "audit", "--records", "--threads=1", *flags]
+    def _audit(
+        self, index: int = 0, count: int = 1
+    ) -> Iterator[dict[str, Any]]:
+        command = [str(PROGRAM), "audit", "--records", "--threads=1"]
+        command += [f"--shard={index}", f"--shards={count}"]
         with (
             tempfile.TemporaryFile("w+", encoding="utf-8") as errors,
             subprocess.Popen(
@@ -144,10 +156,26 @@ class Hands:
                 stderr=errors,
             ) as audit,
         ):
-            yield from map(json.loads, audit.stdout or ())
+            lines = 0
+            for line in audit.stdout or ():
+                lines += 1
+                yield json.loads(line)
             status = audit.wait()
             errors.seek(0)
             why = errors.read().strip().removeprefix("zimo: ")
-        # Skipped lines give a status of 2 as well, and are no failure here.
-        if status != 0 and " hands disagree; the first is " not in why:
-            raise (ValueError if status == 2 else RuntimeError)(why)
+        if status == 0:
+            return
+        if status != 2:
+            raise RuntimeError(why)
+        # The caller has seen the skipped lines, and warns of them itself.
+        faults = [
+            fault
+            for fault in why.split("\n")
+            if not _SKIPPED_LINES.match(fault)
+        ]
+        # If the first shard has no line, no shard has.
+        nothing_read = lines == 0 and index == 0
+        if nothing_read or not all(map(_DAMAGED_FILE.search, faults)):
+            raise ValueError(why)
+        for fault in faults:
+            warnings.warn(fault, stacklevel=3)

@@ -12,7 +12,7 @@ cc_test(
     ],
     deps = [
         "//agents:roster",
-        "//base:allocation_count",
+        "//eval:allocation_count",
         "//eval:arena",
         "//eval/sdk:positions",
         "//serve:decide_service",
@@ -34,7 +34,7 @@ cc_test(
     ],
     deps = [
         "//agents:roster",
-        "//base:allocation_count",
+        "//eval:allocation_count",
         "//eval/sdk:positions",
         "//sdk/c_api",
         "//tests/fuzz:graph_target",

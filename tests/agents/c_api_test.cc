@@ -8,11 +8,11 @@
 #include <utility>
 #include <vector>
 
-#include "base/allocation_count.h"
 #include "env/notation.h"
 #include "env/observation/features.h"
 #include "env/query/hand_query_json.h"
 #include "env/query/snapshot_json.h"
+#include "eval/allocation_count.h"
 #include "eval/sdk/positions.h"
 #include "gtest/gtest.h"
 #include "sdk/c_api/structs.h"

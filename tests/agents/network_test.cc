@@ -10,9 +10,9 @@
 
 #include "agents/bot/bot.h"
 #include "agents/network/graph_check.h"
-#include "base/allocation_count.h"
 #include "env/table/match.h"
 #include "env/table/table.h"
+#include "eval/allocation_count.h"
 #include "tests/agents/bots.h"
 #include "tests/fuzz/graph_target.h"
 #include "tests/support/results.h"

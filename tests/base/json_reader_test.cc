@@ -28,7 +28,8 @@ std::string Describe(Stream file, const std::string& encoding = {}) {
   std::vector<std::string> parts;
   while (const auto entry = reader.Next()) {
     const StatusOr<Json> json = ParseJson(entry->text);
-    parts.push_back(Cat(entry->line, ":", json.ok() ? PrintJson(*json) : "bad"));
+    parts.push_back(
+        Cat(entry->line, ":", json.ok() ? PrintJson(*json) : "bad"));
   }
   if (!reader.status().ok()) parts.push_back(reader.status().message());
   return Join(parts, " ");
@@ -40,12 +41,12 @@ std::string Read(const std::string& bytes, const std::string& encoding = {}) {
 
 // A pipe that gives a byte at a time. Past its end it would wait for ever.
 Stream Trickle(const std::string& bytes, bool& waited) {
-  return {"f",
-          [bytes, &waited, at = std::size_t{0}]() mutable
-              -> StatusOr<std::string> {
-            waited = at == bytes.size();
-            return waited ? "" : bytes.substr(at++, 1);
-          }};
+  return {
+      "f",
+      [bytes, &waited, at = std::size_t{0}]() mutable -> StatusOr<std::string> {
+        waited = at == bytes.size();
+        return waited ? "" : bytes.substr(at++, 1);
+      }};
 }
 
 // In both byte orders.
@@ -192,7 +193,8 @@ TEST(UnpackerTest, WholeEntriesBeforeACutAreGivenAndTheCutIsNamed) {
   const std::string text = Lines(100'000);
   for (const char* filter : kFilters) {
     const std::string packed = Packed({{"a", text}}, "raw", filter);
-    JsonReader reader(StreamOf("f", packed.substr(0, packed.size() - 9000)), "");
+    JsonReader reader(StreamOf("f", packed.substr(0, packed.size() - 9000)),
+                      "");
     std::string read;
     while (const auto entry = reader.Next()) read += entry->text + "\n";
     EXPECT_TRUE(text.starts_with(read)) << filter;

@@ -1,4 +1,4 @@
-load("//tests/support:pytest.bzl", "UNSANITIZED", "program_test")
+load("//tests/support:pytest.bzl", "UNSANITIZED", "package_test", "program_test")
 
 program_test(
     name = "serve_and_export_test",
@@ -31,6 +31,13 @@ program_test(
         "service.py",
         "//tests/compatibility:snapshots_1",
     ],
+)
+
+package_test(
+    name = "outputs_test",
+    size = "medium",
+    srcs = ["outputs_test.py"],
+    data = ["//models:bots"],
 )
 
 program_test(

@@ -41,7 +41,7 @@ def test_simulated_hands_replay_and_chain(tmp_path, rules):
     [
         CLEAN.encode("utf-8-sig"),
         CLEAN.encode("utf-16"),
-        CLEAN.encode("utf-16-be"),
+        ("\ufeff" + CLEAN).encode("utf-16-be"),
         CLEAN.replace("\n", "\r\n\r\n").encode(),
         CLEAN.replace("\n", "\r").encode(),
         CLEAN.strip().encode(),
@@ -58,6 +58,17 @@ def test_files_as_people_save_them(tmp_path, saved):
     assert answers("hint", "hands", cwd=tmp_path) == answers(
         "hint", "-", input=CLEAN
     )
+
+
+@pytest.mark.parametrize("encoding", ["UTF-16LE", "UTF-16BE", "GBK"])
+def test_an_encoding_with_no_mark_is_named_and_never_guessed(
+    tmp_path, encoding
+):
+    path = tmp_path / "hands"
+    path.write_bytes(CLEAN.encode(encoding))
+    assert "--encoding" in zimo("hint", path, status=2).stderr
+    clean = answers("hint", "-", input=CLEAN)
+    assert answers("hint", path, "--encoding", encoding) == clean
 
 
 @pytest.mark.parametrize(
@@ -126,6 +137,19 @@ def test_eval_plays_duplicates_and_round_robins():
         ("greedy", True),
         ("random", False),
     ]
+
+
+def test_a_bot_plays_its_own_rules_unless_others_are_named(tmp_path):
+    bot = tmp_path / "bot.zimo"
+    zimo("export", "--agent=pretrained", "--rules=sichuan", "--out", bot)
+    for command in (
+        ["eval", "--deals=2"],
+        ["simulate", "--hands=1", "--out=-"],
+    ):
+        own = zimo(*command, "--agent", bot, "--seed=1").stdout
+        named = zimo(*command, "--agent", bot, "--seed=1", "--rules=sichuan")
+        assert own == named.stdout
+        zimo(*command, "--agent", bot, "--rules=ningdu", status=2)
 
 
 def test_a_bot_refuses_other_rules_unless_the_caller_insists():

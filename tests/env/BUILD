@@ -68,11 +68,11 @@ cc_test(
         "vector/vector_env_test.cc",
     ],
     deps = [
-        "//base:allocation_count",
         "//env:observation",
         "//env:query",
         "//env:table",
         "//env:vector",
+        "//eval:allocation_count",
         "//eval:invariants",
         "//tests/support",
         "//tests/support:results",
@@ -88,9 +88,9 @@ cc_test(
         exclude = ["vector/vector_env_test.cc"],
     ),
     deps = [
-        "//base:allocation_count",
         "//env:query",
         "//env:vector",
+        "//eval:allocation_count",
         "//tests/support",
         "//tests/support:results",
         "@conda//:gtest_main",

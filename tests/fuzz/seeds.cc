@@ -131,8 +131,7 @@ std::vector<std::string> LogSeeds() {
 std::vector<std::string> FileSeeds() {
   const std::string lines = "# 东\r\n{\"a\": [1, {}]}\n\n{\"b\": \"}\"}\n";
   std::vector<std::string> seeds = {
-      lines,
-      "[\n  {\n    \"a\": 1\n  },\n  // b\n  {\"b\": {}}\n]\n",
+      lines, "[\n  {\n    \"a\": 1\n  },\n  // b\n  {\"b\": {}}\n]\n",
       "{\n \"a\": [\n{\n \"b\": 1\n}\n{\"c\": 2},\n",
       std::string("\xFF\xFE{\0}\0\n\0", 8)};
   for (const char* filter : {"gzip", "bzip2", "xz", "zstd", "lz4"}) {

@@ -109,7 +109,8 @@ Status FuzzNotation(std::string_view input) {
 }
 
 Status FuzzRules(std::string_view input) {
-  ZIMO_ASSIGN_OR_RETURN(const std::string text, ReadSettings(StreamOf("rules", std::string(input))));
+  ZIMO_ASSIGN_OR_RETURN(const std::string text,
+                        ReadSettings(StreamOf("rules", std::string(input))));
   StatusOr<Rules> rules = ParseRules(text);
   if (!rules.ok()) rules = RulesFromTextProto(text);
   ZIMO_RETURN_IF_ERROR(rules.status());
@@ -177,7 +178,8 @@ std::vector<std::string> EntriesOf(Stream file, const std::string& encoding) {
   std::vector<std::string> entries;
   while (const auto entry = reader.Next()) {
     const StatusOr<Json> json = ParseJson(entry->text);
-    entries.push_back(Cat(entry->line, ": ", json.ok() ? PrintJson(*json) : ""));
+    entries.push_back(
+        Cat(entry->line, ": ", json.ok() ? PrintJson(*json) : ""));
   }
   entries.push_back(reader.status().message());
   return entries;

@@ -1,6 +1,8 @@
 """`zimo imitate`, and the anchor and styles that build on it."""
 
+import gzip
 import json
+import zlib
 
 import pytest
 from tests.support.program import answers, from_lines, to_lines, zimo
@@ -24,7 +26,7 @@ def logs(tmp_path_factory):
 
 def test_a_clone_plays_as_the_logs_do(logs, tmp_path):
     hands = from_lines(logs.read_text())
-    hands[7]["events"] = hands[7]["events"][:9]
+    hands[7].update(events=hands[7]["events"][:9], scores=None)
     hands[8]["scores"][0] += 1
     spoilt = tmp_path / "logs.jsonl"
     spoilt.write_text(to_lines(hands) + "{cut")
@@ -59,6 +61,40 @@ def test_logs_with_nothing_to_learn_are_refused(logs, tmp_path):
     start = ["imitate", "--logs", logs, "--out", tmp_path / "run"]
     assert "--player" in zimo(*start, "--player=nobody", status=2).stderr
     assert "line 1" in zimo(*start, "--rules=hefei", status=2).stderr
+
+
+def test_a_mistyped_run_is_not_begun_by_self_play(tmp_path):
+    typo = tmp_path / "typo"
+    refused = zimo("imitate", "--resume", "--out", typo, status=2)
+    assert "check --out" in refused.stderr and not any(typo.glob("*.zimo"))
+
+
+def test_every_file_is_read_up_to_any_cut(logs, tmp_path):
+    lines = logs.read_bytes().splitlines(keepends=True)
+    whole, cut = tmp_path / "a.jsonl", tmp_path / "b.jsonl.gz"
+    whole.write_bytes(b"".join(lines[:30]))
+    cut.write_bytes(gzip.compress(b"".join(lines[30:130]))[:-5000])
+    saved = zlib.decompressobj(31).decompress(cut.read_bytes()).count(b"\n")
+    [run] = answers(
+        *["imitate", "--logs", whole, cut, "--out", tmp_path / "run"],
+        *["--steps=2000", *QUICK],
+    )
+    assert run["hands"] == 30 + saved > 60
+    assert "b.jsonl.gz: it is cut short" in run["damage"]
+
+
+def test_a_hands_copies_are_on_one_side_of_the_split(tmp_path):
+    logs = tmp_path / "logs.jsonl"
+    flags = ["--agent=random", "--format=log", "--hands=25", "--out", logs]
+    zimo("simulate", *flags)
+    hands = from_lines(logs.read_text()) * 4
+    logs.write_text(to_lines({**h, "id": i} for i, h in enumerate(hands)))
+    [run] = answers(
+        *["imitate", "--logs", logs, "--out", tmp_path / "run"],
+        *["--steps=400000", *QUICK],
+    )
+    # Random play cannot be predicted, only remembered.
+    assert run["held_out"] % 4 == 0 and run["agreement"] < 0.4
 
 
 def train(out, settings, *flags):

@@ -12,6 +12,7 @@
 #include "logs/draws.h"
 #include "logs/log_writer.h"
 #include "logs/rule_suspects.h"
+#include "tests/support/effort.h"
 #include "tests/support/must.h"
 #include "tests/support/play.h"
 #include "tests/support/rooms.h"
@@ -69,6 +70,74 @@ TEST(RefereeTest, EveryRoomsLogsAgreeAndNoInferredLabelIsWrong) {
     }
   }
   EXPECT_GT(outbid, 20);
+}
+
+// Gives whether there was one.
+bool RemoveLastWin(Log& log) {
+  for (auto event = log.events.end(); event != log.events.begin();) {
+    if ((--event)->is_draw() || event->action != Action::Win()) continue;
+    log.events.erase(event);
+    return true;
+  }
+  return false;
+}
+
+void ExpectOnlyTheTrueLogAgrees(const Room& room, const Log& log,
+                                Random& random) {
+  const Verdict verdict = Referee(room, log);
+  ASSERT_TRUE(verdict.ok() && verdict.scores_checked) << Why(verdict);
+
+  // The scores still add up to zero, so only the rules can tell.
+  Log altered = log;
+  const Seat payer = static_cast<Seat>(random.Below(room.players()));
+  --altered.scores[payer];
+  ++altered.scores[room.SeatAfter(payer, 1)];
+  EXPECT_FALSE(Referee(room, altered).ok()) << "an altered score";
+
+  if (Log shortened = log; RemoveLastWin(shortened)) {
+    EXPECT_FALSE(Referee(room, shortened).ok()) << "a missing win";
+  }
+
+  // Without these tiles the true scores can still be had, but not any at all.
+  Log bare = log;
+  bare.bonus_tiles.reset();
+  bare.lower_indicator = kNoTile;
+  EXPECT_TRUE(Referee(room, bare).ok()) << Why(Referee(room, bare));
+  ++bare.scores[payer];
+  EXPECT_FALSE(Referee(room, bare).ok()) << "a score from nowhere";
+}
+
+TEST(RefereeTest, InRandomRoomsTrueLogsAgreeAndFalseOnesDoNot) {
+  Random random(23);
+  int won = 0;
+  int hands = 0;
+  for (int rooms = 0; rooms < WithEffort(300); ++rooms) {
+    const Room room = RandomRoom(random);
+    for (int hand = 0; hand < 24; ++hand) {
+      const Json json = RecordToLog(room, Play(room, ++hands));
+      Log log = Read(json);
+      ExpectOnlyTheTrueLogAgrees(room, log, random);
+      ASSERT_FALSE(HasFailure()) << PrintJson(json);
+      won += RemoveLastWin(log);
+    }
+  }
+  EXPECT_GT(won, hands / 10);
+}
+
+TEST(RefereeTest, AnOutbidWinIsNoPassEvenWhereWinsMustBeTaken) {
+  const Room& room = RoomOf(R"({"preset": "sichuan", "must_win": true,
+      "multiple_winners": false, "passed_win": "free",
+      "own_discard_bars": false})");
+  int outbid = 0;
+  for (std::uint64_t hand = 0; hand < 1500; ++hand) {
+    const Record truth = Play(room, hand);
+    const Log log = Read(RecordToLog(room, truth));
+    const Verdict verdict = Referee(room, log);
+    ASSERT_TRUE(verdict.ok()) << Why(verdict);
+    outbid += std::ranges::count(truth.actions, Action::Win()) >
+              std::ranges::count(log.events, Action::Win(), &LogEvent::action);
+  }
+  EXPECT_GT(outbid, 5);
 }
 
 TEST(RefereeTest, ALogMayStopAnywhere) {

@@ -77,7 +77,7 @@ cc_test(
     size = "small",
     srcs = ["encoders_test.cc"],
     deps = [
-        "//base:allocation_count",
+        "//eval:allocation_count",
         "//eval/sdk:positions",
         "//sdk/c_api",
         "@conda//:gtest_main",

@@ -4,9 +4,9 @@
 #include <string>
 #include <vector>
 
-#include "base/allocation_count.h"
 #include "env/observation/encoder.h"
 #include "env/query/snapshot_json.h"
+#include "eval/allocation_count.h"
 #include "eval/sdk/positions.h"
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"

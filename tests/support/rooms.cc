@@ -1,9 +1,11 @@
 #include "tests/support/rooms.h"
 
 #include <deque>
+#include <string>
 
 #include "env/rules/presets.h"
 #include "env/rules/room_family.h"
+#include "env/rules/rule_fields.h"
 #include "tests/support/must.h"
 
 namespace zimo {
@@ -73,6 +75,23 @@ std::vector<const Room*> EveryRoom() {
   }
   for (const Room* room : CustomRooms()) rooms.push_back(room);
   return rooms;
+}
+
+Room RandomRoom(Random& random) {
+  Room room =
+      Must(Room::Create(Presets()[random.Below(Presets().size())].rules));
+  for (int change = 0; change < 30; ++change) {
+    Rules rules = room.rules();
+    const std::vector<RuleField> fields = OptionFieldsOf(rules);
+    const RuleField& field = fields[random.Below(fields.size())];
+    std::vector<std::string> values = field.Values();
+    if (values.empty()) values = {"1", "2", "4", "C", "5s"};
+    if (!field.Set(values[random.Below(values.size())]).ok()) continue;
+    if (const StatusOr<Room> changed = Room::Create(rules); changed.ok()) {
+      room = *changed;
+    }
+  }
+  return room;
 }
 
 }  // namespace zimo

@@ -1,4 +1,5 @@
-// The rooms that tests play in. All of them live as long as the program.
+// The rooms that tests play in. Those given by reference or pointer live as
+// long as the program.
 
 #ifndef ZIMO_TESTS_SUPPORT_ROOMS_H_
 #define ZIMO_TESTS_SUPPORT_ROOMS_H_
@@ -6,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include "base/random.h"
 #include "env/room.h"
 
 namespace zimo {
@@ -21,6 +23,9 @@ std::vector<const Room*> CustomRooms();
 
 // The rooms of every preset, and then the custom ones.
 std::vector<const Room*> EveryRoom();
+
+// A preset with as many random changes as leave it playable.
+Room RandomRoom(Random& random);
 
 }  // namespace zimo
 

@@ -24,7 +24,8 @@ constexpr std::int64_t kMostHands = 3'000'000;
 constexpr std::int64_t kHoldOutEvery = 20;
 constexpr std::size_t kMostHeldOut = 5000;
 
-StatusOr<std::unique_ptr<LogReader>> OpenLogs(const proto::TrainConfig& run, LogOptions options) {
+StatusOr<std::unique_ptr<LogReader>> OpenLogs(const proto::TrainConfig& run,
+                                              LogOptions options) {
   const proto::LogsConfig& config = run.logs();
   options.encoding = run.encoding();
   if (std::ranges::count(config.files(), "-") > 0) {

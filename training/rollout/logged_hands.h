@@ -42,7 +42,7 @@ struct LoggedHands {
   std::int64_t skipped = 0;
   std::int64_t unknown_passes = 0;
   std::string first_skipped;  // Where, and why.
-  std::string damage;  // Of files that could be read only in part.
+  std::string damage;         // Of files that could be read only in part.
   std::uint64_t checksum = 0;
 };
 

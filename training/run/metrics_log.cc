@@ -33,11 +33,13 @@ StatusOr<std::string> LinesUpTo(const std::filesystem::path& path,
   std::string kept;
   std::error_code ignored;
   if (!std::filesystem::exists(path, ignored)) return kept;
-  ZIMO_RETURN_IF_ERROR(ReadMetrics(path, /*encoding=*/"", [&](const Json& entry) {
-    if (std::cmp_less_equal(JsonFields(entry).Unsigned("steps", 0), steps)) {
-      kept += PrintJson(entry) + "\n";
-    }
-  }));
+  ZIMO_RETURN_IF_ERROR(
+      ReadMetrics(path, /*encoding=*/"", [&](const Json& entry) {
+        if (std::cmp_less_equal(JsonFields(entry).Unsigned("steps", 0),
+                                steps)) {
+          kept += PrintJson(entry) + "\n";
+        }
+      }));
   return kept;
 }
 

@@ -136,7 +136,8 @@ StatusOr<RunStart> OpenRun(const RunRequest& request) {
   ZIMO_RETURN_IF_ERROR(
       SetConfigAside(folder, ConfigText(checkpoint.config()), request));
   const std::filesystem::path metrics = folder.path() / kMetricsFile;
-  if (std::error_code error; !std::filesystem::is_empty(metrics, error) && !error) {
+  if (std::error_code error;
+      !std::filesystem::is_empty(metrics, error) && !error) {
     ZIMO_RETURN_IF_ERROR(SetAside(metrics, request));
   }
   return RunStart{std::move(folder), std::move(checkpoint)};

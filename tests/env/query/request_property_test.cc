@@ -13,7 +13,6 @@
 #include "env/query/hand_query.h"
 #include "env/query/snapshot_json.h"
 #include "env/rules/presets.h"
-#include "env/rules/rule_fields.h"
 #include "env/table/table.h"
 #include "gtest/gtest.h"
 #include "tests/support/must.h"
@@ -23,23 +22,6 @@
 
 namespace zimo {
 namespace {
-
-// A preset with as many random changes as leave it playable.
-Room RandomRoom(Random& random) {
-  Room room = Must(Room::Create(Presets()[random.Below(6)].rules));
-  for (int change = 0; change < 30; ++change) {
-    Rules rules = room.rules();
-    const std::vector<RuleField> fields = OptionFieldsOf(rules);
-    const RuleField& field = fields[random.Below(fields.size())];
-    std::vector<std::string> values = field.Values();
-    if (values.empty()) values = {"1", "2", "4", "C", "5s"};
-    if (!field.Set(values[random.Below(values.size())]).ok()) continue;
-    if (const StatusOr<Room> changed = Room::Create(rules); changed.ok()) {
-      room = *changed;
-    }
-  }
-  return room;
-}
 
 struct Sample {
   const Room* room;

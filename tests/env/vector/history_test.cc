@@ -4,12 +4,12 @@
 #include <string>
 #include <vector>
 
-#include "base/allocation_count.h"
 #include "base/json.h"
 #include "env/query/snapshot_json.h"
 #include "env/table/record.h"
 #include "env/vector/history_json.h"
 #include "env/vector/vector_env.h"
+#include "eval/allocation_count.h"
 #include "gtest/gtest.h"
 #include "tests/support/must.h"
 #include "tests/support/play.h"

@@ -9,10 +9,10 @@
 #include <utility>
 #include <vector>
 
-#include "base/allocation_count.h"
 #include "base/checksum.h"
 #include "env/rules/presets.h"
 #include "env/vector/critic.h"
+#include "eval/allocation_count.h"
 #include "gtest/gtest.h"
 #include "tests/support/hands.h"
 #include "tests/support/play.h"

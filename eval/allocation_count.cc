@@ -1,4 +1,4 @@
-#include "base/allocation_count.h"
+#include "eval/allocation_count.h"
 
 #include <algorithm>
 #include <atomic>

@@ -1,8 +1,8 @@
 // Counts heap allocations on all threads. Linking this library replaces the
 // program's operator new.
 
-#ifndef ZIMO_BASE_ALLOCATION_COUNT_H_
-#define ZIMO_BASE_ALLOCATION_COUNT_H_
+#ifndef ZIMO_EVAL_ALLOCATION_COUNT_H_
+#define ZIMO_EVAL_ALLOCATION_COUNT_H_
 
 #include <cstdint>
 
@@ -13,4 +13,4 @@ std::int64_t AllocationCount();
 
 }  // namespace zimo
 
-#endif  // ZIMO_BASE_ALLOCATION_COUNT_H_
+#endif  // ZIMO_EVAL_ALLOCATION_COUNT_H_
