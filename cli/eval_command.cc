@@ -1,5 +1,6 @@
 #include <cstddef>
 #include <cstdint>
+#include <iostream>
 #include <memory>
 #include <span>
 #include <string>
@@ -104,7 +105,11 @@ class EvalCommand : public Command {
                     : Play(room, std::span(agents).first(agents.size() - 1),
                            agents.back()));
     if (per_wall_) ZIMO_RETURN_IF_ERROR(per_wall_->Commit());
-    return PrintLine(json_ ? PrintJson(answer) : DescribeEvaluation(answer));
+    const std::string text =
+        json_ ? PrintJson(answer) : DescribeEvaluation(answer);
+    if (!IsStandardOutput(per_wall_path_)) return PrintLine(text);
+    std::cerr << text << "\n";
+    return Ok();
   }
 
  private:

@@ -81,7 +81,8 @@ class Key {
       : words_(WordsOf(key)), letters_(Join(words_, "")) {}
 
   bool IsHostsOwn() const {
-    return std::ranges::find_first_of(words_, kHostsWords) != words_.end();
+    return std::ranges::find_first_of(words_, kHostsWords) != words_.end() ||
+           std::ranges::count(kHostsWords, letters_) > 0;
   }
 
   // How many slips of the finger it is from a name's letters, if few enough.

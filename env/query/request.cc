@@ -9,6 +9,7 @@
 #include <string>
 #include <string_view>
 #include <utility>
+#include <vector>
 
 #include "base/format_version.h"
 #include "env/query/answer.h"
@@ -198,11 +199,13 @@ class RequestReader {
     Json plain = Json::object();
     plain.get_ref<Json::object_t&>().reserve(schema.names.size());
     std::array<const Json*, kSnapshotFields.size()> given = {};
+    std::vector<std::string> ignored;
     for (const auto& [key, value] : object.get_ref<const Json::object_t&>()) {
       const std::optional<std::size_t> place = Find(key, schema);
       if (!place) ZIMO_RETURN_IF_ERROR(CheckUnknown(object, key, schema));
       if (!place || schema.fields[*place].type == Type::kUnused) {
-        if (!value.is_null()) request_.ignored.push_back(Cat(path, key));
+        const bool unset = place ? IsEmpty(value) : value.is_null();
+        if (!unset) ignored.push_back(Cat(path, key));
         continue;
       }
       if (IsEmpty(value)) continue;
@@ -216,6 +219,10 @@ class RequestReader {
       }
       if (!read.is_null()) plain[field.name] = std::move(read);
     }
+    // The request's own fields are listed before those of its parts.
+    auto& all = request_.ignored.get_ref<Json::array_t&>();
+    all.insert(path.empty() ? all.begin() : all.end(), ignored.begin(),
+               ignored.end());
     return plain;
   }
 
@@ -307,7 +314,8 @@ void SettleZeroTiles(const Json& json, Tile zero, const Rules* rules,
   const auto settle = [&](const char* name, bool possible) {
     if (!possible && IsZero(json, name)) fields.erase(name);
   };
-  settle("drawn", full && std::ranges::count(hand, zero) > 0);
+  settle("drawn", full && !reader.Flag("after_call") &&
+                      std::ranges::count(hand, zero) > 0);
   settle("tile", !full);
   settle("indicator", rules == nullptr || rules->jing);
   settle("lower_indicator", rules == nullptr || rules->lower_jing);
@@ -349,7 +357,8 @@ StatusOr<Request> ReadRequest(const Json& json, Question question,
   TileNumbers numbers;
   if (IsLoggedInFormat1(json)) {
     request.format_version = 1;
-  } else if (const Json* codes = FindFilled(json, "tile_codes")) {
+  } else if (const Json* codes = FindFilled(json, "tile_codes");
+             codes != nullptr && !IsZero(*codes)) {
     ZIMO_ASSIGN_OR_RETURN(numbers, TileNumbers::Read(*codes).In("tile_codes"));
   }
   if (fields.Has("answered")) {

@@ -250,7 +250,7 @@ def test_a_servers_own_tile_numbers_read_the_same(logs):
     assert (
         answers("audit", logs, "--records", "--tile-codes", table) == expected
     )
-    assert "--tile-codes" in run_zimo("audit", logs, status=2).stdout
+    assert "--tile-codes" in run_zimo("audit", logs, status=2).stderr
 
 
 def test_logs_give_the_decisions_of_their_records(logs, tmp_path):

@@ -82,8 +82,24 @@ bool RemoveLastWin(Log& log) {
   return false;
 }
 
+// A win may be worth 0, or jing may pay it all back. A log without such a win
+// is the true log of another hand, so no referee could refuse it.
+bool LastWinPays(const Room& room, const Record& record) {
+  Table table(room, record.deal);
+  bool pays = false;
+  for (const Action action : record.actions) {
+    const Table before = table;
+    table.Apply(action);
+    for (Seat seat = 0; seat < room.players(); ++seat) {
+      if (table.wins(seat).count == before.wins(seat).count) continue;
+      pays = table.scores()[seat] != before.scores()[seat];
+    }
+  }
+  return pays;
+}
+
 void ExpectOnlyTheTrueLogAgrees(const Room& room, const Log& log,
-                                Random& random) {
+                                bool last_win_pays, Random& random) {
   const Verdict verdict = Referee(room, log);
   ASSERT_TRUE(verdict.ok() && verdict.scores_checked) << Why(verdict);
 
@@ -94,7 +110,7 @@ void ExpectOnlyTheTrueLogAgrees(const Room& room, const Log& log,
   ++altered.scores[room.SeatAfter(payer, 1)];
   EXPECT_FALSE(Referee(room, altered).ok()) << "an altered score";
 
-  if (Log shortened = log; RemoveLastWin(shortened)) {
+  if (Log shortened = log; last_win_pays && RemoveLastWin(shortened)) {
     EXPECT_FALSE(Referee(room, shortened).ok()) << "a missing win";
   }
 
@@ -114,11 +130,12 @@ TEST(RefereeTest, InRandomRoomsTrueLogsAgreeAndFalseOnesDoNot) {
   for (int rooms = 0; rooms < WithEffort(300); ++rooms) {
     const Room room = RandomRoom(random);
     for (int hand = 0; hand < 24; ++hand) {
-      const Json json = RecordToLog(room, Play(room, ++hands));
-      Log log = Read(json);
-      ExpectOnlyTheTrueLogAgrees(room, log, random);
-      ASSERT_FALSE(HasFailure()) << PrintJson(json);
-      won += RemoveLastWin(log);
+      const Record truth = Play(room, ++hands);
+      const Json log = RecordToLog(room, truth);
+      const bool last_win_pays = LastWinPays(room, truth);
+      ExpectOnlyTheTrueLogAgrees(room, Read(log), last_win_pays, random);
+      ASSERT_FALSE(HasFailure()) << PrintJson(log);
+      won += last_win_pays;
     }
   }
   EXPECT_GT(won, hands / 10);

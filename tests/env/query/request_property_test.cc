@@ -40,7 +40,9 @@ void AddSamples(const Room& room, int hands, Random& random,
       const bool rare = table.legal().Has(Action::Win()) ||
                         snapshot.after_call || snapshot.replacement ||
                         snapshot.passed_win == 0;
-      if (random.Below(rare ? 3 : 60) != 0) continue;
+      const bool wins_past_a_bar = table.legal().Has(Action::Win()) &&
+                                   snapshot.passed_win != kNoPassedWin;
+      if (!wins_past_a_bar && random.Below(rare ? 3 : 60) != 0) continue;
       if (random.Below(4) == 0) snapshot.legal = table.legal();
       Json json = SnapshotToJson(room.rules(), snapshot);
       json.erase("rules");
@@ -55,12 +57,14 @@ const std::vector<Sample>& Samples() {
     auto* samples = new std::vector<Sample>;
     Random random(23);
     for (const Preset& preset : Presets()) {
-      AddSamples(RoomOf(preset.name), 16, random, *samples);
+      AddSamples(RoomOf(preset.name), 64, random, *samples);
     }
     for (const Room* room : CustomRooms()) {
       AddSamples(*room, 2, random, *samples);
     }
-    for (int room = 0; room < 60; ++room) {
+    // Few rooms let a barred seat win at all.
+    AddSamples(RoomOf("sichuan:passed_win=by_value"), 300, random, *samples);
+    for (int room = 0; room < 200; ++room) {
       AddSamples(kRandomRooms->emplace_back(RandomRoom(random)), 2, random,
                  *samples);
     }
