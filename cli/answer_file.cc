@@ -40,9 +40,11 @@ Status AnswerFile(const std::string& path, const std::string& encoding,
   }
   ZIMO_ASSIGN_OR_RETURN(Stream file, OpenFile(path));
   JsonReader reader(std::move(file), encoding);
+  std::int64_t entries = 0;
   std::int64_t bad = 0;
   std::string first_error;
   while (const auto entry = reader.Next()) {
+    ++entries;
     StatusOr<std::string> text = AnswerEntry(ParseJson(entry->text), answerer,
                                              default_rules, tile_codes);
     if (!text.ok()) {
@@ -58,6 +60,8 @@ Status AnswerFile(const std::string& path, const std::string& encoding,
     if (path == "-") ZIMO_RETURN_IF_ERROR(FlushOutput());
   }
   ZIMO_RETURN_IF_ERROR(reader.status());
+  // A pipe may well have nothing to ask, but an empty file is a failed export.
+  if (entries == 0 && path != "-") return BadInput(path, ": it is empty");
   if (bad == 0) return Ok();
   return BadInput(first_error,
                   bad > 1 ? absl::StrCat(" (and ", bad - 1, " more)") : "");

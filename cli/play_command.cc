@@ -60,7 +60,7 @@ class PlayCommand : public Command {
     };
     // A mistyped agent is better told here than in the page.
     ZIMO_RETURN_IF_ERROR(make(rules, Coverage::kWaived).status());
-    LogOptions logs;
+    LogOptions logs = {.encoding = flags.encoding()};
     ZIMO_ASSIGN_OR_RETURN(logs.tile_codes,
                           ParseTileCodes(tile_codes_).In("--tile-codes"));
     GameService service({.rules = rules,

@@ -3,6 +3,7 @@
 #include <filesystem>
 
 #include "absl/strings/ascii.h"
+#include "absl/strings/numbers.h"
 #include "base/json.h"
 #include "eval/metrics_file.h"
 
@@ -13,8 +14,10 @@ std::map<std::string, double> NumbersIn(const Json* object) {
   std::map<std::string, double> numbers;
   if (object == nullptr || !object->is_object()) return numbers;
   for (const auto& [name, value] : object->items()) {
-    if (value.is_number()) {
-      numbers[absl::AsciiStrToLower(name)] = value.get<double>();
+    const auto* quoted = value.get_ptr<const std::string*>();
+    double number = value.is_number() ? value.get<double>() : 0;
+    if (value.is_number() || (quoted && absl::SimpleAtod(*quoted, &number))) {
+      numbers[absl::AsciiStrToLower(name)] = number;
     }
   }
   return numbers;

@@ -1,7 +1,7 @@
 #include "web/uploads.h"
 
 #include <algorithm>
-#include <fstream>
+#include <cstddef>
 #include <utility>
 
 namespace zimo {
@@ -10,23 +10,24 @@ namespace {
 // For the reader's messages. The page knows the real name, and adds it.
 constexpr char kName[] = "the file";
 
+std::string WithoutName(const std::string& message) {
+  const std::string name = Cat(kName, ": ");
+  return message.starts_with(name) ? message.substr(name.size()) : message;
+}
+
 std::string WhatIsWrong(const LoggedHand& hand) {
   const Disagreement& fault = *hand.verdict.disagreement;
   return Cat(fault.event ? Cat("event ", *fault.event, ": ") : "", fault.why);
 }
 
-StatusOr<std::unique_ptr<LogReader>> TempOpenBytes(std::string, std::string b,
-                                                   const LogOptions& o) {
-  std::ofstream("/tmp/browser-upload") << b;
-  return LogReader::Open({"/tmp/browser-upload"}, o);
-}
 }  // namespace
 
 Uploads::Uploads(LogOptions options) : options_(std::move(options)) {}
 
 StatusOr<Json> Uploads::Add(const std::string& id, std::string_view bytes) {
-  ZIMO_ASSIGN_OR_RETURN(const auto reader,
-                        TempOpenBytes(kName, std::string(bytes), options_));
+  ZIMO_ASSIGN_OR_RETURN(
+      const auto reader,
+      LogReader::OpenBytes(kName, std::string(bytes), options_));
   Json json = {{"file", id}};
   int hands = 0;
   int sound = 0;
@@ -41,13 +42,11 @@ StatusOr<Json> Uploads::Add(const std::string& id, std::string_view bytes) {
       json["first_fault"]["hand"] = hands;
     }
   }
-  if (sound == 0) {
-    ZIMO_RETURN_IF_ERROR(reader->status());
-    return BadInput(hands == 0 ? "the file holds no hand" : first_fault);
-  }
+  const std::string damage = WithoutName(reader->status().message());
+  if (sound == 0) return BadInput(hands == 0 ? damage : first_fault);
   json["hands"] = hands;
   json["sound"] = sound;
-  if (!reader->status().ok()) json["damage"] = reader->status().message();
+  if (!damage.empty()) json["damage"] = damage;
   Keep({id, std::make_shared<const std::string>(bytes), hands});
   return json;
 }
@@ -62,12 +61,10 @@ StatusOr<LoggedHand> Uploads::Hand(const std::string& id, int number) {
   options.shard = number - 1;
   options.shards = file.hands;
   ZIMO_ASSIGN_OR_RETURN(const auto reader,
-                        TempOpenBytes(kName, *file.bytes, options));
+                        LogReader::OpenBytes(kName, *file.bytes, options));
   const LoggedHand* found = reader->Next();
   if (found == nullptr) return Failure("hand ", number, " has gone missing");
-  LoggedHand hand = *found;
-  hand.path = kName;  // The reader's copy ends with the reader.
-  return hand;
+  return *found;
 }
 
 void Uploads::Keep(File file) {

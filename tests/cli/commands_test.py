@@ -97,6 +97,16 @@ def test_a_bad_line_spoils_only_itself(tmp_path, line, words):
     assert [first, last] == answers("hint", "-", input=CLEAN)
 
 
+@pytest.mark.parametrize("command", ["replay", "hint", "score", "analyze"])
+def test_an_empty_file_is_named_but_an_empty_pipe_is_no_fault(
+    tmp_path, command
+):
+    (tmp_path / "hands").touch()
+    refused = zimo(command, "hands", cwd=tmp_path, status=2)
+    assert "hands: it is empty" in refused.stderr
+    assert zimo(command, "-", input="").stdout == ""
+
+
 def test_score_and_hint_speak_to_a_person():
     flags = ["--rules=xian", "--indicator=3s", "--how=self_draw"]
     scored = zimo("score", *flags, "12345689m3s55p777s")

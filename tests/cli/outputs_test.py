@@ -4,6 +4,7 @@ import bz2
 import gzip
 import lzma
 import os
+import re
 import shutil
 import stat
 import subprocess
@@ -110,6 +111,16 @@ def test_a_dash_is_standard_output(folder):
     walls = ["eval", "--agent=greedy", "--deals=5", "--per-wall=-"]
     assert len(from_lines(zimo(*walls, cwd=folder).stdout)) == 5
     assert not (folder / "-").exists()
+
+
+def test_a_report_reads_quoted_numbers(folder):
+    report = ["report", "run", "--out=-"]
+    expected = zimo(*report, cwd=folder).stdout
+    metrics = folder / "run" / "metrics.jsonl"
+    quoted = re.sub(r":(-?\d[^,}]*)", r':"\1"', metrics.read_text())
+    metrics.write_text(quoted)
+    assert '"steps":"' in quoted
+    assert zimo(*report, cwd=folder).stdout == expected
 
 
 def test_an_export_that_was_killed_can_be_run_again(tmp_path):

@@ -4,6 +4,14 @@ import { inChinese, say } from "./language.js";
 
 /** @type {[RegExp, string][]} The first that matches; its groups fill the words in. */
 const REASONS = [
+  [/^it is cut short or damaged|^it is damaged/, "damaged"],
+  [/^it is cut short/, "cutShort"],
+  [/^it is empty/, "empty"],
+  [/^it unpacks to more than (\d+) times/, "unpacksTooFar"],
+  [/it is not text in UTF-8/, "notText"],
+  [/the seats are numbered from 1/, "seatsFrom1"],
+  [/comes before the JSON/, "prefix"],
+  [/not valid JSON/, "notJson"],
   [/^action (\d+): '(.*)' is illegal; seat (\d+)/, "illegal"],
   [/^action (\d+): /, "unreadableAction"],
   [/^actions: too few/, "tooFewActions"],

@@ -34,6 +34,17 @@ export const WORDS = {
   ],
 
   // In English the engine's own words are shown instead.
+  "reason.damaged": ["", "文件已损坏。"],
+  "reason.cutShort": ["", "文件被截断。"],
+  "reason.empty": ["", "文件是空的。"],
+  "reason.unpacksTooFar": ["", "解压后超过原大小的 {0} 倍，请先自行解压。"],
+  "reason.notText": [
+    "",
+    "这不是文本文件，或不是 UTF-8 编码。请另存为 UTF-8，或在启动时加上 --encoding GBK。",
+  ],
+  "reason.seatsFrom1": ["", "座位号须从 0 开始，请把 seat 和 dealer 各减 1。"],
+  "reason.prefix": ["", "每行的 JSON 前有别的文字，请先删去。"],
+  "reason.notJson": ["", "内容不是完整的 JSON。"],
   "reason.illegal": ["", "第 {0} 步“{1}”不合规则（{2} 号位）。"],
   "reason.unreadableAction": ["", "第 {0} 步无法识别。"],
   "reason.tooFewActions": ["", "牌谱在本局结束前就中断了。"],

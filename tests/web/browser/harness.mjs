@@ -61,7 +61,6 @@ export async function serve(t, args) {
  * another address, that is left in `problems`.
  */
 export async function visit(t, browser, args, device = DESKTOP) {
-  const url = await serve(t, args);
   const context = await browser.newContext({
     locale: "en",
     reducedMotion: "reduce",
@@ -75,14 +74,16 @@ export async function visit(t, browser, args, device = DESKTOP) {
   page.on("console", (message) => {
     if (message.type() === "error") problems.push(message.text());
   });
-  page.on("request", (request) => {
-    if (!request.url().startsWith(url)) problems.push(request.url());
-  });
+  // Hooks run in this order. A page that outlived its program would complain.
   t.after(async () => {
     const folder = process.env.ZIMO_SCREENSHOTS;
     if (folder) await page.screenshot({ path: `${folder}/${t.name}.png` });
     await context.close();
-    assert.deepEqual(problems, []);
+  });
+  const url = await serve(t, args);
+  t.after(() => assert.deepEqual(problems, []));
+  page.on("request", (request) => {
+    if (!request.url().startsWith(url)) problems.push(request.url());
   });
   await page.addInitScript(() =>
     localStorage.setItem(
