@@ -7,7 +7,10 @@ package_test(
     name = "stored_files_test",
     size = "medium",
     srcs = ["stored_files_test.py"],
-    data = glob(["version_*/**"]),
+    data = glob([
+        "imitation_2/**",
+        "version_*/**",
+    ]),
 )
 
 exports_files(

@@ -54,6 +54,16 @@ def test_a_checkpoint_gives_the_same_bot_and_trains_on(stored, tmp_path):
     assert later["steps"] > finished["steps"]
 
 
+def test_a_run_on_logs_goes_on_though_its_hands_are_split_anew(tmp_path):
+    shutil.copytree(VERSIONS[1].with_name("imitation_2"), tmp_path / "run")
+    shutil.copy(VERSIONS[1] / "log.jsonl", tmp_path)
+    resume = ["imitate", "--resume", "--out=run"]
+    [finished] = answers(*resume, cwd=tmp_path)
+    [later] = answers(*resume, "--steps=4000", cwd=tmp_path)
+    assert (finished["steps"], later["hands"]) == (2240, 3)
+    assert later["steps"] >= 4000
+
+
 def test_records_replay_the_same(stored):
     replays = answers("replay", stored / "hands.jsonl")
     records = lines_of(stored / "hands.jsonl")
