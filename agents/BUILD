@@ -148,3 +148,11 @@ cc_library(
         "//env:query",
     ],
 )
+
+exports_files(
+    [
+        "network/graph.h",
+        "network/safetensors.h",
+    ],
+    visibility = ["//training:__pkg__"],
+)

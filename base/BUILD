@@ -72,3 +72,8 @@ cc_library(
         "@conda//:boost",
     ],
 )
+
+exports_files([
+    "status.h",
+    "text.h",
+])

@@ -40,6 +40,7 @@ cc_binary(
         "answer_file.cc",
         "answer_file.h",
         "bots_own_rules.h",
+        "check_device_flags.h",
         "commands.h",
         "default_rules.h",
         "eval_text.cc",
@@ -52,7 +53,10 @@ cc_binary(
         "main.cc",
     ] + glob(
         ["*_command.cc"],
-        exclude = ["train_command.cc"],
+        exclude = [
+            "check_device_command.cc",
+            "train_command.cc",
+        ],
     ),
     visibility = ["//:__subpackages__"],
     deps = [
@@ -81,21 +85,26 @@ cc_binary(
     ],
 )
 
-cc_library(
-    name = "train_command",
+cc_binary(
+    name = "libzimo_train.so",
     srcs = [
+        "check_device_command.cc",
+        "check_device_flags.h",
         "train_command.cc",
+        "train_command.h",
+        "train_library.cc",
         "train_summary.cc",
         "train_summary.h",
     ],
-    hdrs = ["train_command.h"],
-    visibility = ["//python:__subpackages__"],
+    linkopts = ["-Wl,--no-undefined"],
+    linkshared = True,
+    visibility = ["//:__subpackages__"],
     deps = [
         ":command",
         "//proto:rules_file",
         "//proto:text_proto",
         "//training:config",
-        "//training:process_group",
+        "//training:device_check",
         "//training:run",
         "@conda//:absl",
     ],
@@ -104,6 +113,16 @@ cc_library(
 cc_binary(
     name = "zimo-train",
     srcs = ["train_main.cc"],
+    data = [":libzimo_train.so"],
+    linkopts = ["-ldl"],
     visibility = ["//:__subpackages__"],
-    deps = [":train_command"],
+)
+
+# For the pinned PyTorch. python/zimo_torch.py compiles it for any other.
+cc_binary(
+    name = "libzimo_torch.so",
+    linkopts = ["-Wl,--no-undefined"],
+    linkshared = True,
+    visibility = ["//:__subpackages__"],
+    deps = ["//training:torch_library"],
 )

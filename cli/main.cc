@@ -5,10 +5,12 @@
 #include <filesystem>
 #include <memory>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "agents/checkpoint/checkpoint_file.h"
 #include "base/file.h"
+#include "cli/check_device_flags.h"
 #include "cli/command.h"
 #include "cli/commands.h"
 #include "cli/train_flags.h"
@@ -21,11 +23,12 @@ std::vector<char*>& Arguments() {
   return *kArguments;
 }
 
-// Training runs in a program of its own, so that no other command waits for
-// LibTorch to load.
-class TrainHandOver : public Command {
+// The trainer is a program of its own, so that it can load LibTorch: see
+// train_main.cc. Its flags are declared here too, for their help.
+template <typename TrainerFlags>
+class HandOver : public Command {
  public:
-  explicit TrainHandOver(Learning learning) : flags_(learning) {}
+  explicit HandOver(TrainerFlags flags) : flags_(std::move(flags)) {}
 
   void Declare(Flags& flags) override { flags_.Declare(flags); }
 
@@ -39,18 +42,19 @@ class TrainHandOver : public Command {
   }
 
  private:
-  TrainFlags flags_;
+  TrainerFlags flags_;
 };
 
-template <Learning kLearning>
-std::unique_ptr<Command> MakeTrainHandOver() {
-  return std::make_unique<TrainHandOver>(kLearning);
+template <typename TrainerFlags, auto... kArguments>
+std::unique_ptr<Command> MakeHandOver() {
+  return std::make_unique<HandOver<TrainerFlags>>(TrainerFlags(kArguments...));
 }
 
 std::vector<CommandEntry> Commands() {
   return {
-      {"train", kTrainSummary, MakeTrainHandOver<Learning::kSelfPlay>},
-      {"imitate", kImitateSummary, MakeTrainHandOver<Learning::kFromLogs>},
+      {"train", kTrainSummary, MakeHandOver<TrainFlags, Learning::kSelfPlay>},
+      {"imitate", kImitateSummary,
+       MakeHandOver<TrainFlags, Learning::kFromLogs>},
       {"eval", "Measure one agent against another on duplicate walls",
        MakeEvalCommand},
       {"bench", "Measure the environment's steps per second", MakeBenchCommand},
@@ -70,6 +74,7 @@ std::vector<CommandEntry> Commands() {
       {"audit", "Check a game server's logs against the rules",
        MakeAuditCommand},
       {"report", "Chart training runs in one HTML page", MakeReportCommand},
+      {"check-device", kCheckDeviceSummary, MakeHandOver<CheckDeviceFlags>},
       {"soak", "Check the engine's invariants over a great many hands",
        MakeSoakCommand},
   };

@@ -1,8 +1,5 @@
 #include "cli/train_command.h"
 
-#include <malloc.h>
-
-#include <array>
 #include <iostream>
 #include <memory>
 #include <optional>
@@ -150,21 +147,9 @@ class TrainCommand : public Command {
 
 }  // namespace
 
-int RunTrainProgram(int argc, char** argv, ProcessGroup& group) {
-  // Tensors of a few megabytes come and go constantly. By default each would be
-  // handed back to the system, and paid for again in page faults.
-  mallopt(M_MMAP_THRESHOLD, 32 << 20);
-  mallopt(M_TRIM_THRESHOLD, 1 << 30);
-  ReadCheckpointsWith(ReadCheckpointBot);
-  const auto maker = [&](Learning learning) {
-    return [&group, learning] {
-      return std::make_unique<TrainCommand>(group, learning);
-    };
-  };
-  const std::array<CommandEntry, 2> commands = {
-      {{"train", kTrainSummary, maker(Learning::kSelfPlay)},
-       {"imitate", kImitateSummary, maker(Learning::kFromLogs)}}};
-  return RunCommandLine(commands, argc, argv);
+std::unique_ptr<Command> MakeTrainCommand(ProcessGroup& group,
+                                          Learning learning) {
+  return std::make_unique<TrainCommand>(group, learning);
 }
 
 }  // namespace zimo

@@ -1,15 +1,20 @@
-// The `train` and `imitate` commands, which are linked apart as they need
-// LibTorch.
+// The trainer's commands, which are linked apart from the others.
 
 #ifndef ZIMO_CLI_TRAIN_COMMAND_H_
 #define ZIMO_CLI_TRAIN_COMMAND_H_
 
+#include <memory>
+
+#include "cli/command.h"
+#include "cli/train_flags.h"
 #include "training/process_group.h"
 
 namespace zimo {
 
-// The arguments are `zimo train ...`, whole. Returns the exit status.
-int RunTrainProgram(int argc, char** argv, ProcessGroup& group);
+// `train` or `imitate`. The group must outlive it.
+std::unique_ptr<Command> MakeTrainCommand(ProcessGroup& group,
+                                          Learning learning);
+std::unique_ptr<Command> MakeCheckDeviceCommand();
 
 }  // namespace zimo
 

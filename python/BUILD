@@ -46,17 +46,6 @@ cc_library(
     ],
 )
 
-cc_binary(
-    name = "libzimo_distributed.so",
-    srcs = ["native/distributed.cc"],
-    linkshared = True,
-    deps = [
-        "//cli:train_command",
-        "//training:process_group",
-        "@conda//:torch",
-    ],
-)
-
 filegroup(
     name = "modules",
     srcs = glob(["zimo/*.py*"]) + ["zimo/py.typed"],
@@ -75,7 +64,11 @@ file_tree(
         ":modules": "zimo/",
         ":nn_modules": "zimo/nn/",
         "zimo_launcher.py": "zimo_launcher.py",
-        ":libzimo_distributed.so": "zimo/lib/",
+        "zimo_torch.py": "zimo_torch.py",
+        "zimo-torch.sh": "zimo/bin/zimo-torch",
+        "//cli:libzimo_torch.so": "zimo/lib/",
+        "//cli:libzimo_train.so": "zimo/bin/",
+        "//training:torch_sources": "zimo/src/**",
         "//sdk/c_api:libraries": "zimo/lib/",
         "//sdk/c_api:zimo.h": "zimo/include/",
         "//models:bots": "zimo/models/",

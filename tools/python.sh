@@ -33,6 +33,8 @@ case "$1" in
     site="$(build_site)"
     export PYTHONPATH="${site}${PYTHONPATH:+:${PYTHONPATH}}"
     export PATH="${site}/zimo/bin:${prefix}/bin:${PATH}"
+    # The site's programs are links, and do not lie beside its script.
+    export ZIMO_TORCH_LIBRARIES="${site}/zimo/lib/libzimo_torch.so"
     export PYTHONPYCACHEPREFIX="${STATE}/pycache"
     exec "${prefix}/bin/python" "${@:2}"
     ;;

@@ -7,6 +7,7 @@ export PYTHONDONTWRITEBYTECODE=1 PYTHONNOUSERSITE=1
 if [[ -d python/site ]]; then
   export PATH="${PWD}/python/site/zimo/bin:${ZIMO_BUILD_PREFIX}/bin:${PATH}"
   export PYTHONPATH="${PWD}/python/site"
+  export ZIMO_TORCH_LIBRARIES="${PYTHONPATH}/zimo/lib/libzimo_torch.so"
 fi
 readonly python="${ZIMO_BUILD_PREFIX}/bin/python"
 [[ -n "${XML_OUTPUT_FILE:-}" ]] || exec "${python}" "$@"

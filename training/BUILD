@@ -1,5 +1,4 @@
-# Self-play. LibTorch's headers are slow to compile, so only the few files that
-# call it include them.
+# Self-play. Only torch/ includes LibTorch; torch/interface.h says why.
 
 FRONTS = [
     "//cli:__pkg__",
@@ -13,18 +12,59 @@ TESTS = ["//tests:__subpackages__"]
 NOT_ARCHITECTURES = [
     "networks/batch.cc",
     "networks/calibration.cc",
-    "networks/graph_module.cc",
+    "networks/module_plan.cc",
     "networks/parameters.cc",
     "networks/stored_network.cc",
     "networks/value_network.cc",
 ]
 
 cc_library(
-    name = "process_group",
-    srcs = ["process_group.cc"],
-    hdrs = ["process_group.h"],
+    name = "torch_interface",
+    hdrs = [
+        "losses/losses.h",
+        "optimizer_settings.h",
+        "process_group.h",
+        "torch/interface.h",
+    ],
+    deps = ["//agents:network"],
+)
+
+cc_library(
+    name = "torch_parts",
+    hdrs = glob(
+        ["torch/*.h"],
+        exclude = ["torch/interface.h"],
+    ),
+    visibility = TESTS,
+    deps = [
+        ":torch_interface",
+        "@conda//:torch",
+    ],
+)
+
+cc_library(
+    name = "torch_library",
+    srcs = ["torch/library.cc"],
+    # It only hands work to LibTorch's kernels.
+    copts = ["-O1"],
     visibility = FRONTS,
-    deps = [":tensors"],
+    deps = [":torch_parts"],
+    alwayslink = True,
+)
+
+# What a user's machine needs to compile that.
+filegroup(
+    name = "torch_sources",
+    srcs = glob(["torch/*"]) + [
+        "losses/losses.h",
+        "optimizer_settings.h",
+        "process_group.h",
+        "//agents:network/graph.h",
+        "//agents:network/safetensors.h",
+        "//base:status.h",
+        "//base:text.h",
+    ],
+    visibility = FRONTS,
 )
 
 cc_library(
@@ -71,12 +111,11 @@ cc_library(
         "networks/parameters.cc",
     ],
     hdrs = [
-        "losses/losses.h",
         "losses/minibatch.h",
         "networks/batch.h",
         "networks/parameters.h",
     ],
-    deps = ["//agents:network"],
+    deps = [":torch_interface"],
 )
 
 cc_library(
@@ -111,27 +150,18 @@ cc_library(
 )
 
 cc_library(
-    name = "tensors",
-    hdrs = [
-        "networks/guarded.h",
-        "networks/tensors.h",
-    ],
-    deps = [
-        "//base",
-        "@conda//:torch",
-    ],
-)
-
-cc_library(
-    name = "graph_module",
+    name = "load_torch",
     srcs = [
-        "networks/graph_module.cc",
-        "networks/torch_ops.h",
+        "load_torch.cc",
+        "networks/module_plan.cc",
     ],
-    hdrs = ["networks/graph_module.h"],
+    hdrs = [
+        "load_torch.h",
+        "networks/module_plan.h",
+    ],
+    linkopts = ["-ldl"],
     deps = [
         ":batch",
-        ":tensors",
         "@conda//:absl",
     ],
 )
@@ -172,14 +202,8 @@ cc_library(
 
 cc_library(
     name = "learner",
-    hdrs = [
-        "learner.h",
-        "optimizer_settings.h",
-    ],
-    deps = [
-        ":process_group",
-        ":rollout",
-    ],
+    hdrs = ["learner.h"],
+    deps = [":rollout"],
 )
 
 cc_library(
@@ -193,18 +217,18 @@ cc_library(
         "-fno-trapping-math",
     ],
     deps = [
-        ":graph_module",
         ":learner",
+        ":load_torch",
     ],
 )
 
 cc_library(
     name = "device_learner",
     srcs = ["device/device_learner.cc"],
-    hdrs = glob(["device/*.h"]) + ["losses/policy_loss.h"],
+    hdrs = ["device/device_learner.h"],
     deps = [
-        ":graph_module",
         ":learner",
+        ":load_torch",
     ],
 )
 
@@ -227,6 +251,14 @@ cc_library(
         ":cpu_learner",
         ":device_learner",
     ],
+)
+
+cc_library(
+    name = "device_check",
+    srcs = ["device/device_check.cc"],
+    hdrs = ["device/device_check.h"],
+    visibility = FRONTS,
+    deps = [":trainer"],
 )
 
 cc_library(

@@ -10,10 +10,6 @@
 
 #include "base/status.h"
 
-namespace at {
-class Tensor;
-}  // namespace at
-
 namespace zimo {
 
 class ProcessGroup {
@@ -24,18 +20,15 @@ class ProcessGroup {
   virtual int rank() const { return 0; }
   virtual int size() const { return 1; }
 
-  // Replaces the tensor, in every process, with its sum over all of them. It is
-  // float32 or uint8, and on the training device.
-  virtual Status Sum(at::Tensor& /*tensor*/) { return Ok(); }
+  // Replaces each float, in every process, with its sum over all of them. It is
+  // for a run on the CPU.
+  virtual Status Sum(std::span<float> /*floats*/) { return Ok(); }
+
+  // Every process's bytes, by rank.
+  virtual StatusOr<std::vector<std::string>> Gather(const std::string& bytes) {
+    return std::vector{bytes};
+  }
 };
-
-// The same, for floats in a run on the CPU.
-Status SumFloats(ProcessGroup& group, std::span<float> floats);
-
-// Every process's bytes, by rank.
-StatusOr<std::vector<std::string>> GatherBytes(ProcessGroup& group,
-                                               const std::string& device,
-                                               const std::string& bytes);
 
 }  // namespace zimo
 

@@ -91,8 +91,8 @@ Status Trainer::Load(proto::Checkpoint checkpoint) {
 
   const TrainConfig& config = state_.config();
   ZIMO_ASSIGN_OR_RETURN(const LoadedNetworks networks, LoadNetworks(state_));
-  learner_ =
-      make_learner_({config, state_.learner(), networks, workers_, group_});
+  ZIMO_ASSIGN_OR_RETURN(learner_, make_learner_({config, state_.learner(),
+                                                 networks, workers_, group_}));
   ZIMO_ASSIGN_OR_RETURN(opponents_, OpponentPool::Load(family_.base(), state_));
   if (!state_.teacher().name().empty()) {
     ZIMO_ASSIGN_OR_RETURN(teacher_,
@@ -140,8 +140,7 @@ StatusOr<double> Trainer::RepriceAnchor() {
     own += workers_.actor(worker).anchor_distance();
   }
   ZIMO_ASSIGN_OR_RETURN(const std::vector<std::string> ranks,
-                        GatherBytes(group_, state_.config().device(),
-                                    absl::StrCat(own / threads())));
+                        group_.Gather(absl::StrCat(own / threads())));
   double distance = 0;
   for (const std::string& text : ranks) {
     distance += std::strtod(text.c_str(), nullptr) / group_.size();
@@ -225,9 +224,8 @@ StatusOr<proto::Checkpoint> Trainer::Save() {
   for (int worker = 0; worker < threads(); ++worker) {
     workers_.actor(worker).SaveTables(own);
   }
-  ZIMO_ASSIGN_OR_RETURN(
-      const std::vector<std::string> ranks,
-      GatherBytes(group_, state_.config().device(), own.SerializeAsString()));
+  ZIMO_ASSIGN_OR_RETURN(const std::vector<std::string> ranks,
+                        group_.Gather(own.SerializeAsString()));
   // Joining serialized messages joins their lists.
   proto::TableHistories all;
   if (!all.ParseFromString(absl::StrJoin(ranks, ""))) {

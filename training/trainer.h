@@ -32,7 +32,8 @@ struct UpdateReport {
 
 class Trainer {
  public:
-  using LearnerMaker = std::unique_ptr<Learner> (*)(const LearnerSetup&);
+  using LearnerMaker =
+      StatusOr<std::unique_ptr<Learner>> (*)(const LearnerSetup&);
 
   // By default the learner is the one that suits the config's device.
   static StatusOr<std::unique_ptr<Trainer>> Create(

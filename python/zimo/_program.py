@@ -10,7 +10,7 @@ import subprocess
 import sys
 from typing import Any
 
-from zimo_launcher import PROGRAM, environment_for
+from zimo_launcher import PROGRAM, environment
 
 _BAD_INPUT = 2
 
@@ -19,7 +19,7 @@ def run_program(*arguments: str, progress: bool = False) -> dict[str, Any]:
     """Returns what the command prints with --json, or raises its error."""
     with subprocess.Popen(
         [PROGRAM, *arguments, "--json"],
-        env=environment_for(list(arguments)),
+        env=environment(),
         stdin=subprocess.DEVNULL,
         stdout=subprocess.PIPE,
         stderr=subprocess.PIPE,

@@ -17,9 +17,11 @@ from torch.distributed import PrefixStore  # type: ignore[attr-defined]
 from torch.distributed.rendezvous import rendezvous
 
 import zimo_launcher
+import zimo_torch
 from zimo import _core
 
-_LIBRARY = zimo_launcher.PACKAGE / "lib" / "libzimo_distributed.so"
+_LIBRARY = zimo_launcher.PACKAGE / "bin" / "libzimo_train.so"
+_TORCH_VARIABLE = "ZIMO_TORCH_LIBRARIES"
 # Only in a wheel.
 _BUNDLED_RUNTIME = zimo_launcher.PACKAGE.parent / "zimo.libs" / "libstdc++.so.6"
 
@@ -77,13 +79,13 @@ def _join_group(backend: str, timeout: datetime.timedelta) -> None:
     )
 
 
-def _train_in_group(trainer: ctypes.CDLL, flags: list[str]) -> int:
+def _train_in_group(trainer: ctypes.CDLL, device: str, flags: list[str]) -> int:
     group = torch.distributed.group.WORLD
     assert group is not None
     words = [os.fsencode(word) for word in ["zimo", "train", *flags]]
     argv = (ctypes.c_char_p * (len(words) + 1))(*words)
-    train = trainer.ZimoTrainInGroup
-    return int(train(group.group_name.encode(), len(words), argv))
+    names = group.group_name.encode(), device.encode()
+    return int(trainer.ZimoTrainInGroup(*names, len(words), argv))
 
 
 def main() -> int:
@@ -94,10 +96,6 @@ def main() -> int:
         parser.error("--timeout must be above 0, and at most 1000000")
     if "LOCAL_RANK" not in os.environ:
         parser.error("start it with torchrun, or use `zimo train`")
-    if not zimo_launcher.suits_trainer(torch.__version__):
-        parser.error(
-            f"it needs PyTorch {zimo_launcher.TORCH}, not {torch.__version__}"
-        )
     trainer = _load_trainer()
     local_rank = int(os.environ["LOCAL_RANK"])
     local_ranks = int(os.environ.get("LOCAL_WORLD_SIZE", 1))
@@ -111,10 +109,18 @@ def main() -> int:
             )
         device, backend = f"cuda:{local_rank}", "nccl"
         torch.cuda.set_device(device)
+    # Before the group's timeout applies, since this may compile for a minute.
+    if _TORCH_VARIABLE not in os.environ:
+        try:
+            libraries = zimo_torch.libraries(environments_only=True)
+        except zimo_torch.UnavailableError as error:
+            parser.error(str(error))
+        os.environ[_TORCH_VARIABLE] = libraries
     _join_group(backend, datetime.timedelta(seconds=options.timeout))
     # First, so that the caller's --set or --threads overrules it.
     share = f"--set=threads: {max(_core.available_cores() // local_ranks, 1)}"
-    status = _train_in_group(trainer, [share, f"--device={device}", *flags])
+    flags = [share, f"--device={device}", *flags]
+    status = _train_in_group(trainer, device, flags)
     if status == 0:
         torch.distributed.destroy_process_group()
     return status

@@ -3,11 +3,18 @@ load("//tests/support:pytest.bzl", "package_test")
 cc_test(
     name = "training_test",
     size = "medium",
-    srcs = glob(["*_test.cc"]) + ["small_runs.h"],
+    srcs = glob([
+        "*.cc",
+        "*.h",
+    ]),
+    data = ["//cli:libzimo_torch.so"],
+    env = {"ZIMO_TORCH_LIBRARIES": "$(rootpath //cli:libzimo_torch.so)"},
     deps = [
         "//tests/fuzz:graph_target",
         "//tests/support:results",
+        "//training:device_check",
         "//training:run",
+        "//training:torch_parts",
         "@conda//:gtest_main",
     ],
 )

@@ -1,7 +1,7 @@
 // The trainer's reading of a graph, against the runtime's and against plain
 // LibTorch.
 
-#include "training/networks/graph_module.h"
+#include "training/torch/graph_module.h"
 
 #include <cstdint>
 #include <map>
@@ -15,9 +15,11 @@
 #include "gtest/gtest.h"
 #include "tests/fuzz/graph_target.h"
 #include "tests/support/must.h"
+#include "tests/training/second_device.h"
+#include "torch/types.h"
 #include "training/cpu/cpu_model.h"
 #include "training/networks/choices.h"
-#include "training/networks/tensors.h"
+#include "training/networks/module_plan.h"
 
 namespace zimo {
 namespace {
@@ -73,9 +75,9 @@ TEST(GraphModuleTest, EveryOperationAgreesWithTheRuntime) {
           runtime.Evaluate(decisions.rows[row].data(), decisions.legals[row]);
       expected.insert(expected.end(), logits.begin(), logits.end());
     }
-    const GraphModule module(network, checked, inputs, torch::kCPU);
+    const GraphModule module(PlanModule(network, checked, inputs), torch::kCPU);
     const Tensor logits =
-        module.Forward(AsTensors(decisions.batch, torch::kCPU));
+        module.Forward(AsTensors(ViewOf(decisions.batch), torch::kCPU));
     // A divisor can be exactly 0, and only the runtime mends what follows.
     const Tensor finite = logits.isfinite();
     EXPECT_GT(finite.sum().item<int>(), logits.numel() * 3 / 4) << graph;
@@ -86,6 +88,14 @@ TEST(GraphModuleTest, EveryOperationAgreesWithTheRuntime) {
         << graph;
     EXPECT_EQ(module.Gradient(logits.sum()).numel(),
               CountTrainedWeights(network));
+
+    const GraphModule moved(module.plan(), at::Device(kSecondDevice));
+    const Tensor there = moved.Forward(
+        AsTensors(ViewOf(decisions.batch), at::Device(kSecondDevice)));
+    EXPECT_TRUE(torch::allclose(there.cpu().masked_select(finite),
+                                logits.masked_select(finite), 1e-4, 1e-4))
+        << graph;
+    EXPECT_EQ(moved.Gradient(there.sum()).device(), there.device());
   }
 }
 
@@ -165,7 +175,7 @@ TEST_P(EveryWidth, OutputsAndGradientsAreThoseOfPlainLibTorch) {
     }
   };
   const LoadedNetwork loaded = {network, checked, inputs};
-  check(MakeAutogradModel(loaded, 1));
+  check(Must(MakeAutogradModel(loaded, 1)));
   OnEachInstructionSet([&](InstructionSet set) {
     SCOPED_TRACE(static_cast<int>(set));
     check(MakeChoicesModel(loaded, 1));

@@ -10,15 +10,18 @@
 
 #include "ATen/record_function.h"
 #include "gtest/gtest.h"
+#include "tests/training/second_device.h"
 #include "tests/training/small_runs.h"
 #include "torch/optim/adam.h"
 #include "training/cpu/cpu_learner.h"
 #include "training/cpu/optimizer.h"
+#include "training/device/device_check.h"
 #include "training/device/device_learner.h"
-#include "training/device/optimizer.h"
 #include "training/first_checkpoint.h"
 #include "training/losses/loss_gradients.h"
-#include "training/losses/policy_loss.h"
+#include "training/networks/module_plan.h"
+#include "training/torch/optimizer.h"
+#include "training/torch/policy_loss.h"
 #include "training/trainer.h"
 
 namespace zimo {
@@ -107,13 +110,14 @@ TEST_F(LossTest, PpoIsThePlainFormula) {
       torch::minimum(ratio * td_errors_, ratio.clamp(0.8, 1.2) * td_errors_);
   ExpectLoss(-(policy * advantages_).sum() - 0.5 * surrogate.sum(),
              {.entropy = 0.3, .log_barrier = 0.2},
-             PpoTerms(logits_.view(-1), minibatch_, ppo_));
+             PpoTerms(logits_.view(-1), ViewOf(minibatch_),
+                      {ppo_.clip(), ppo_.surprise_weight(), 0, false}));
 }
 
 TEST_F(LossTest, ImitationIsTheCrossEntropy) {
   ExpectLoss(at::cross_entropy_loss(logits_, played_, {}, at::Reduction::Sum),
              {.policy_loss = PolicyLoss::kImitation},
-             ImitationTerms(logits_.view(-1), minibatch_));
+             ImitationTerms(logits_.view(-1), ViewOf(minibatch_)));
 }
 
 // Both optimizers, on one parameter that starts at zero.
@@ -130,8 +134,11 @@ struct Optimizers {
     std::vector<float> scratch;
     cpu.Step(parameter, {.learning_rate = learning_rate, .gradient_scale = 0.5},
              AsFloats(2 * gradient), cpu_weights, scratch);
-    device.Step(device_weights, gradient.view(-1), {&parameter, 1},
-                learning_rate);
+    std::vector<ModulePlan::Matrix> matrices;
+    if (const std::int64_t rows = parameter.matrix_rows; rows > 0) {
+      matrices.push_back({0, rows, parameter.size / rows});
+    }
+    device.Step(device_weights, gradient.view(-1), matrices, learning_rate);
   }
 
   Parameter parameter;
@@ -191,31 +198,26 @@ INSTANTIATE_TEST_SUITE_P(
                     "tables: 1 opponents { share: 1 agents: 'greedy' }",
                     Cat(kSmallResnet, "teacher { agent: 'greedy' }")));
 
-// The momentum is compared, since it is a sum of every minibatch's gradient.
 TEST_P(EveryLearner, TheDevicesLearnsWhatTheCpusDoes) {
-  const proto::Checkpoint start =
-      Must(FirstCheckpoint(SmallConfig(GetParam())));
-  ProcessGroup alone;
-  std::vector<Losses> losses;
-  std::vector<Tensor> momenta;
-  for (const auto make_learner : {MakeCpuLearner, MakeDeviceLearner}) {
-    const auto trainer = Must(Trainer::Create(start, alone, make_learner));
-    losses.push_back(Must(trainer->Update(0.2)).losses);
-    const proto::LearnerState state = Must(trainer->Save()).learner();
-    std::vector<float> momentum;
-    for (const proto::NetworkState& network :
-         {state.policy(), state.critic()}) {
-      momentum.insert(momentum.end(), network.gradient_mean().begin(),
-                      network.gradient_mean().end());
-    }
-    momenta.push_back(AsTensor(momentum));
+  for (const char* device : {"cpu", kSecondDevice}) {
+    SCOPED_TRACE(device);
+    const auto [cpu, other, gradient_difference] =
+        Must(CompareLearners(SmallConfig(GetParam()), device));
+    EXPECT_EQ(other.decisions, cpu.decisions);
+    EXPECT_EQ(other.learnable, cpu.learnable);
+    EXPECT_NEAR(other.value, cpu.value, 0.01 * cpu.value);
+    EXPECT_NEAR(other.entropy, cpu.entropy, 0.01 * cpu.entropy);
+    EXPECT_LT(gradient_difference, kMostGradientDifference);
   }
-  EXPECT_EQ(losses[1].decisions, losses[0].decisions);
-  EXPECT_EQ(losses[1].learnable, losses[0].learnable);
-  EXPECT_NEAR(losses[1].value, losses[0].value, 0.01 * losses[0].value);
-  EXPECT_NEAR(losses[1].entropy, losses[0].entropy, 0.01 * losses[0].entropy);
-  EXPECT_LT((momenta[1] - momenta[0]).norm().item<float>(),
-            0.02 * momenta[0].norm().item<float>());
+}
+
+TEST(SecondDeviceTest, RefusesATensorThatWasLeftOnTheCpu) {
+  const Tensor left = torch::arange(3);
+  const Tensor sent = left.to(kSecondDevice);
+  EXPECT_TRUE((sent + sent).cpu().equal(2 * left));
+  EXPECT_THROW(sent + left, c10::Error);
+  EXPECT_THROW(sent.index_select(0, left), c10::Error);
+  EXPECT_THROW(torch::cat({left, sent}), c10::Error);
 }
 
 TEST(LearnerTest, BothRefuseALossThatIsNotFinite) {

@@ -71,7 +71,7 @@ TEST_P(EveryConfig, ExportedBotMatchesLibTorchOnTenThousandPositions) {
     }
   }
   std::vector<float> libtorch;
-  Must(MakeAutogradModel(policy, 1)->Predict(0, batch, libtorch));
+  Must(Must(MakeAutogradModel(policy, 1))->Predict(0, batch, libtorch));
   ASSERT_EQ(libtorch.size(), runtime.size());
   for (std::size_t i = 0; i < runtime.size(); ++i) {
     ASSERT_NEAR(runtime[i], libtorch[i], 1e-4) << i;

@@ -1,6 +1,3 @@
-// Each worker runs LibTorch single-threaded on its own rows, so LibTorch's
-// threads never compete with ours.
-
 #include <algorithm>
 #include <cstdint>
 #include <memory>
@@ -10,9 +7,8 @@
 
 #include "agents/network/op_shapes.h"
 #include "training/cpu/cpu_model.h"
-#include "training/networks/graph_module.h"
-#include "training/networks/guarded.h"
-#include "training/networks/tensors.h"
+#include "training/load_torch.h"
+#include "training/networks/module_plan.h"
 
 namespace zimo {
 namespace {
@@ -31,17 +27,11 @@ std::int64_t DecisionsInCache(const CheckedGraph& graph) {
 
 class AutogradModel : public CpuModel {
  public:
-  AutogradModel(const LoadedNetwork& loaded, int workers)
-      : module_(loaded.network, loaded.checked, loaded.inputs, torch::kCPU),
-        most_decisions_at_once_(DecisionsInCache(loaded.checked)),
-        outputs_(workers) {
-    at::set_num_threads(1);
-  }
+  AutogradModel(std::unique_ptr<CpuModule> module, const CheckedGraph& graph)
+      : module_(std::move(module)),
+        most_decisions_at_once_(DecisionsInCache(graph)) {}
 
-  std::span<float> weights() override {
-    const torch::Tensor& all = module_.weights();
-    return {all.data_ptr<float>(), static_cast<std::size_t>(all.numel())};
-  }
+  std::span<float> weights() override { return module_->weights(); }
 
   std::int64_t most_decisions_at_once() const override {
     return most_decisions_at_once_;
@@ -49,44 +39,43 @@ class AutogradModel : public CpuModel {
 
   Status Predict(int worker, const Batch& batch,
                  std::vector<float>& outputs) override {
-    const c10::InferenceMode no_gradients;
-    return Forward(worker, batch, outputs);
+    return Run(worker, batch, /*for_backward=*/false, outputs);
   }
 
   Status Forward(int worker, const Batch& batch,
                  std::vector<float>& outputs) override {
-    outputs.resize(batch.choices());
-    if (outputs.empty()) return Ok();
-    return Guarded([&] {
-      outputs_[worker] = module_.Forward(AsTensors(batch, torch::kCPU));
-      CopyOut(outputs_[worker], outputs.data());
-      return Ok();
-    });
+    return Run(worker, batch, /*for_backward=*/true, outputs);
   }
 
   Status Backward(int worker, const Batch& /*batch*/,
                   std::span<const float> output_gradient,
                   std::span<float> gradient) override {
-    return Guarded([&] {
-      const torch::Tensor loss =
-          std::exchange(outputs_[worker], {})
-              .dot(ViewAsTensor(output_gradient, torch::kCPU));
-      ViewAsTensor(gradient, torch::kCPU).add_(module_.Gradient(loss));
-      return Ok();
-    });
+    return module_->Backward(worker, output_gradient, gradient);
   }
 
  private:
-  const GraphModule module_;
+  Status Run(int worker, const Batch& batch, bool for_backward,
+             std::vector<float>& outputs) {
+    outputs.resize(batch.choices());
+    if (outputs.empty()) return Ok();
+    return module_->Forward(worker, ViewOf(batch), for_backward, outputs);
+  }
+
+  const std::unique_ptr<CpuModule> module_;
   const std::int64_t most_decisions_at_once_;
-  std::vector<torch::Tensor> outputs_;  // By worker, with their history.
 };
 
 }  // namespace
 
-std::unique_ptr<CpuModel> MakeAutogradModel(const LoadedNetwork& network,
-                                            int workers) {
-  return std::make_unique<AutogradModel>(network, workers);
+StatusOr<std::unique_ptr<CpuModel>> MakeAutogradModel(
+    const LoadedNetwork& network, int workers) {
+  ZIMO_ASSIGN_OR_RETURN(const Torch* torch, LoadTorch());
+  ZIMO_ASSIGN_OR_RETURN(
+      std::unique_ptr<CpuModule> module,
+      torch->MakeCpuModule(
+          PlanModule(network.network, network.checked, network.inputs),
+          workers));
+  return std::make_unique<AutogradModel>(std::move(module), network.checked);
 }
 
 }  // namespace zimo

@@ -18,19 +18,13 @@
 namespace zimo {
 namespace {
 
-std::unique_ptr<CpuModel> FastestModel(const LoadedNetwork& network,
-                                       int workers) {
-  std::unique_ptr<CpuModel> model = MakeChoicesModel(network, workers);
-  return model ? std::move(model) : MakeAutogradModel(network, workers);
-}
-
 // A network with its optimizer.
 struct Trainee {
   Trainee(const LoadedNetwork& loaded, const proto::NetworkState& state,
-          int workers, std::size_t first_weight)
+          std::unique_ptr<CpuModel> model, std::size_t first_weight)
       : start(loaded.network),
         parameters(ParametersOf(start.graph, loaded.checked)),
-        model(FastestModel(loaded, workers)),
+        model(std::move(model)),
         optimizer{state.optimizer_steps(),
                   {state.gradient_mean().begin(), state.gradient_mean().end()},
                   {state.gradient_variance().begin(),
@@ -61,7 +55,8 @@ struct Trainee {
 
 class CpuLearner : public Learner {
  public:
-  explicit CpuLearner(const LearnerSetup& setup);
+  CpuLearner(const LearnerSetup& setup, std::unique_ptr<CpuModel> policy,
+             std::unique_ptr<CpuModel> critic);
 
   Minibatch EmptyMinibatch() const override { return empty_minibatch_; }
   Status Play(bool taught) override;
@@ -108,14 +103,17 @@ class CpuLearner : public Learner {
   std::vector<Task> tasks_;
 };
 
-CpuLearner::CpuLearner(const LearnerSetup& setup)
+CpuLearner::CpuLearner(const LearnerSetup& setup,
+                       std::unique_ptr<CpuModel> policy,
+                       std::unique_ptr<CpuModel> critic)
     : config_(setup.config),
       workers_(setup.workers),
       group_(setup.group),
       empty_minibatch_{.policy = EmptyBatch(setup.networks.policy),
                        .critic = EmptyBatch(setup.networks.critic)},
-      policy_(setup.networks.policy, setup.state.policy(), workers_.size(), 0),
-      critic_(setup.networks.critic, CriticOf(setup.state), workers_.size(),
+      policy_(setup.networks.policy, setup.state.policy(), std::move(policy),
+              0),
+      critic_(setup.networks.critic, CriticOf(setup.state), std::move(critic),
               policy_.size()),
       workspaces_(workers_.size(), {empty_minibatch_}),
       gradient_(policy_.size() + critic_.size()) {
@@ -237,7 +235,7 @@ Status CpuLearner::PoolGradients() {
   }));
   // Each added thread brings one more gradient to add.
   workers_.CountAsSerial(Clock::now() - start);
-  return SumFloats(group_, gradient_);
+  return group_.Sum(gradient_);
 }
 
 Status CpuLearner::StepOptimizers(const Schedule& schedule) {
@@ -281,8 +279,14 @@ Status CpuLearner::StepOptimizers(const Schedule& schedule) {
 
 }  // namespace
 
-std::unique_ptr<Learner> MakeCpuLearner(const LearnerSetup& setup) {
-  return std::make_unique<CpuLearner>(setup);
+StatusOr<std::unique_ptr<Learner>> MakeCpuLearner(const LearnerSetup& setup) {
+  const int workers = setup.workers.size();
+  ZIMO_ASSIGN_OR_RETURN(auto policy,
+                        MakeFastestModel(setup.networks.policy, workers));
+  ZIMO_ASSIGN_OR_RETURN(auto critic,
+                        MakeFastestModel(setup.networks.critic, workers));
+  return std::make_unique<CpuLearner>(setup, std::move(policy),
+                                      std::move(critic));
 }
 
 }  // namespace zimo

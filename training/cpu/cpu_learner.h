@@ -11,7 +11,7 @@
 
 namespace zimo {
 
-std::unique_ptr<Learner> MakeCpuLearner(const LearnerSetup& setup);
+StatusOr<std::unique_ptr<Learner>> MakeCpuLearner(const LearnerSetup& setup);
 
 }  // namespace zimo
 

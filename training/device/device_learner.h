@@ -16,15 +16,11 @@
 
 namespace zimo {
 
-// Fails at once for a device that this build or machine does not have.
+// Fails for a device that this machine or its PyTorch does not have.
 Status CheckDevice(const std::string& device);
 
-// It uses the config's device, which for a test may be the CPU.
-std::unique_ptr<Learner> MakeDeviceLearner(const LearnerSetup& setup);
-
-// Their names in PyTorch's profiler.
-inline constexpr char kSendInputsEvent[] = "zimo::send_inputs";
-inline constexpr char kWaitForDeviceEvent[] = "zimo::wait_for_device";
+// It uses the config's device, which for a check may be the CPU.
+StatusOr<std::unique_ptr<Learner>> MakeDeviceLearner(const LearnerSetup& setup);
 
 }  // namespace zimo
 

@@ -1,6 +1,6 @@
-// The losses of policy_loss.h and the critic's, with their derivatives worked
-// out on paper. On a CPU that is far cheaper than recording a dozen small
-// operations for autograd.
+// The losses of torch/policy_loss.h and the critic's, with their derivatives
+// worked out on paper. On a CPU that is far cheaper than recording a dozen
+// small operations for autograd.
 
 #ifndef ZIMO_TRAINING_LOSSES_LOSS_GRADIENTS_H_
 #define ZIMO_TRAINING_LOSSES_LOSS_GRADIENTS_H_

@@ -1,4 +1,4 @@
-// What one step of the optimizer learns from. No LibTorch here.
+// What one step of the optimizer learns from.
 
 #ifndef ZIMO_TRAINING_LOSSES_MINIBATCH_H_
 #define ZIMO_TRAINING_LOSSES_MINIBATCH_H_

@@ -82,8 +82,7 @@ class Loop {
         request_.stop_requested()};
     ZIMO_ASSIGN_OR_RETURN(
         const std::vector<std::string> heartbeats,
-        GatherBytes(
-            group_, config_.device(),
+        group_.Gather(
             {reinterpret_cast<const char*>(&heartbeat), sizeof(heartbeat)}));
     bool stop = false;
     for (auto rank = heartbeats.rbegin(); rank != heartbeats.rend(); ++rank) {
@@ -133,7 +132,7 @@ StatusOr<proto::Checkpoint> StartTogether(const RunRequest& request,
   ZIMO_RETURN_IF_ERROR(CheckDevice(device));
   const StatusOr<std::string> own = start_alone();
   ZIMO_ASSIGN_OR_RETURN(const std::vector<std::string> all,
-                        GatherBytes(group, device, own.ok() ? *own : ""));
+                        group.Gather(own.ok() ? *own : ""));
   ZIMO_RETURN_IF_ERROR(own.status());
   proto::Checkpoint checkpoint;
   if (all.front().empty() || !checkpoint.ParseFromString(all.front())) {
@@ -208,8 +207,7 @@ StatusOr<RunResult> RunTraining(const RunRequest& request,
   result.seconds = loop.seconds();
   ZIMO_ASSIGN_OR_RETURN(
       result.bot_checksums,
-      GatherBytes(group, start.config().device(),
-                  Checksum().Add(SerializeBotFile(bot)).Hex()));
+      group.Gather(Checksum().Add(SerializeBotFile(bot)).Hex()));
   if (keeper) ZIMO_RETURN_IF_ERROR(keeper->Close(*trainer, result));
   return result;
 }

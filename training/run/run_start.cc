@@ -11,6 +11,7 @@
 #include "eval/metrics_file.h"
 #include "proto/text_proto.h"
 #include "training/config.h"
+#include "training/cpu/cpu_model.h"
 #include "training/device/device_learner.h"
 #include "training/first_checkpoint.h"
 #include "training/rollout/logged_hands.h"
@@ -67,7 +68,11 @@ StatusOr<proto::Checkpoint> Begin(TrainConfig base,
   }
   ZIMO_ASSIGN_OR_RETURN(const TrainConfig config, ResolveConfig(base));
   ZIMO_RETURN_IF_ERROR(CheckDevice(config.device()));
-  return FirstCheckpoint(config);
+  ZIMO_ASSIGN_OR_RETURN(proto::Checkpoint first, FirstCheckpoint(config));
+  // If the network needs a PyTorch that is not there, no folder is made.
+  ZIMO_ASSIGN_OR_RETURN(const LoadedNetworks networks, LoadNetworks(first));
+  ZIMO_RETURN_IF_ERROR(MakeFastestModel(networks.policy, 1).status());
+  return first;
 }
 
 StatusOr<proto::Checkpoint> Resume(const RunFolder& folder,

@@ -2,8 +2,8 @@
 // its own shape, of length 1 where the whole batch shares it. The exception is
 // a layer's stored tensors, which have none.
 
-#ifndef ZIMO_TRAINING_NETWORKS_TORCH_OPS_H_
-#define ZIMO_TRAINING_NETWORKS_TORCH_OPS_H_
+#ifndef ZIMO_TRAINING_TORCH_OPERATIONS_H_
+#define ZIMO_TRAINING_TORCH_OPERATIONS_H_
 
 #include <algorithm>
 #include <cstddef>
@@ -11,92 +11,92 @@
 #include <optional>
 #include <vector>
 
+#include "ATen/ATen.h"
 #include "agents/network/graph.h"
-#include "torch/types.h"
-#include "training/networks/tensors.h"
+#include "training/torch/tensors.h"
 
 namespace zimo {
 
-using Operands = std::vector<torch::Tensor>;
+using Operands = std::vector<at::Tensor>;
 
 inline TensorShape WithBatch(std::int64_t batch, TensorShape shape) {
   shape.insert(shape.begin(), batch);
   return shape;
 }
 
-inline std::optional<torch::Tensor> IfGiven(const Operands& in,
-                                            std::size_t index) {
+inline std::optional<at::Tensor> IfGiven(const Operands& in,
+                                         std::size_t index) {
   return index < in.size() ? std::optional(in[index]) : std::nullopt;
 }
 
 // Broadcasting lines up the last axes, so the batch axes must be lined up too.
 inline void AlignBatchAxes(Operands& in) {
   std::int64_t axes = 0;
-  for (const torch::Tensor& operand : in) axes = std::max(axes, operand.dim());
-  for (torch::Tensor& operand : in) {
+  for (const at::Tensor& operand : in) axes = std::max(axes, operand.dim());
+  for (at::Tensor& operand : in) {
     while (operand.dim() < axes) operand = operand.unsqueeze(1);
   }
 }
 
-inline torch::Tensor Concatenate(Operands in, std::int64_t axis) {
+inline at::Tensor Concatenate(Operands in, std::int64_t axis) {
   std::int64_t batch = 1;
-  for (const torch::Tensor& part : in) batch = std::max(batch, part.size(0));
-  for (torch::Tensor& part : in) {
+  for (const at::Tensor& part : in) batch = std::max(batch, part.size(0));
+  for (at::Tensor& part : in) {
     part = part.expand(WithBatch(batch, part.sizes().slice(1).vec()));
   }
-  return torch::cat(in, axis);
+  return at::cat(in, axis);
 }
 
-inline torch::Tensor Pool(const Node& node, const torch::Tensor& x) {
+inline at::Tensor Pool(const Node& node, const at::Tensor& x) {
   const bool line = node.kernel.size() == 1;
   if (node.op == Op::kMaxPool) {
-    return line ? torch::max_pool1d(x, node.kernel, node.stride, node.padding)
-                : torch::max_pool2d(x, node.kernel, node.stride, node.padding);
+    return line ? at::max_pool1d(x, node.kernel, node.stride, node.padding)
+                : at::max_pool2d(x, node.kernel, node.stride, node.padding);
   }
-  return line ? torch::avg_pool1d(x, node.kernel, node.stride, node.padding)
-              : torch::avg_pool2d(x, node.kernel, node.stride, node.padding);
+  return line ? at::avg_pool1d(x, node.kernel, node.stride, node.padding)
+              : at::avg_pool2d(x, node.kernel, node.stride, node.padding);
 }
 
-inline torch::Tensor ApplyOp(const Node& node, const Operands& in) {
-  const torch::Tensor& x = in[0];
+inline at::Tensor ApplyOp(const Node& node, const Operands& in) {
+  const at::Tensor& x = in[0];
   const std::int64_t axis = node.axis + 1;
   switch (node.op) {
     case Op::kLinear:
-      return torch::linear(x, in[1], IfGiven(in, 2));
+      return at::linear(x, in[1], IfGiven(in, 2));
     case Op::kStandardizedLinear:
-      return torch::linear((x - in[1]) * in[2], in[3], IfGiven(in, 4));
+      return at::linear((x - in[1]) * in[2], in[3], IfGiven(in, 4));
     case Op::kConv:
-      return torch::convolution(
+      return at::convolution(
           x, in[1], IfGiven(in, 2), node.stride, node.padding, node.dilation,
           /*transposed=*/false, TensorShape(node.stride.size()), node.groups);
     case Op::kEmbedding:
-      return torch::embedding(
-          in[1], x.nan_to_num().clamp(0, in[1].size(0) - 1).to(torch::kLong));
+      return at::embedding(
+          in[1], x.nan_to_num().clamp(0, in[1].size(0) - 1).to(at::kLong));
     case Op::kLayerNorm:
-      return torch::layer_norm(x, {x.size(-1)}, IfGiven(in, 1), IfGiven(in, 2),
-                               node.epsilon);
+      return at::layer_norm(x, {x.size(-1)}, IfGiven(in, 1), IfGiven(in, 2),
+                            node.epsilon);
     case Op::kRmsNorm:
-      return torch::rms_norm(x, {x.size(-1)}, IfGiven(in, 1), node.epsilon);
+      return at::rms_norm(x, {x.size(-1)}, IfGiven(in, 1), node.epsilon);
     case Op::kRelu:
       return x.relu();
     case Op::kLeakyRelu:
-      return torch::leaky_relu(x, node.alpha);
+      return at::leaky_relu(x, node.alpha);
     case Op::kElu:
-      return torch::elu(x, node.alpha);
+      return at::elu(x, node.alpha);
     case Op::kGelu:
-      return torch::gelu(x);
+      return at::gelu(x);
     case Op::kGeluTanh:
-      return torch::gelu(x, "tanh");
+      return at::gelu(x, "tanh");
     case Op::kSilu:
-      return torch::silu(x);
+      return at::silu(x);
     case Op::kMish:
-      return torch::mish(x);
+      return at::mish(x);
     case Op::kSigmoid:
       return x.sigmoid();
     case Op::kTanh:
       return x.tanh();
     case Op::kSoftplus:
-      return torch::softplus(x);
+      return at::softplus(x);
     case Op::kExp:
       return x.exp();
     case Op::kLog:
@@ -114,15 +114,15 @@ inline torch::Tensor ApplyOp(const Node& node, const Operands& in) {
     case Op::kDiv:
       return x / in[1];
     case Op::kMaximum:
-      return torch::maximum(x, in[1]);
+      return at::maximum(x, in[1]);
     case Op::kMinimum:
-      return torch::minimum(x, in[1]);
+      return at::minimum(x, in[1]);
     case Op::kGreater:
-      return x.gt(in[1]).to(torch::kFloat);
+      return x.gt(in[1]).to(at::kFloat);
     case Op::kEqual:
-      return x.eq(in[1]).to(torch::kFloat);
+      return x.eq(in[1]).to(at::kFloat);
     case Op::kWhere:
-      return torch::where(x.ne(0), in[1], in[2]);
+      return at::where(x.ne(0), in[1], in[2]);
     case Op::kMatmul:
       return x.matmul(in[1]);
     case Op::kSoftmax:
@@ -156,4 +156,4 @@ inline torch::Tensor ApplyOp(const Node& node, const Operands& in) {
 
 }  // namespace zimo
 
-#endif  // ZIMO_TRAINING_NETWORKS_TORCH_OPS_H_
+#endif  // ZIMO_TRAINING_TORCH_OPERATIONS_H_

@@ -1,25 +1,25 @@
 // The optimizer of training/optimizer_settings.h in LibTorch. Nothing here
 // waits for the device.
 
-#ifndef ZIMO_TRAINING_DEVICE_OPTIMIZER_H_
-#define ZIMO_TRAINING_DEVICE_OPTIMIZER_H_
+#ifndef ZIMO_TRAINING_TORCH_OPTIMIZER_H_
+#define ZIMO_TRAINING_TORCH_OPTIMIZER_H_
 
 #include <cstdint>
 #include <span>
 
-#include "torch/types.h"
-#include "training/networks/parameters.h"
+#include "ATen/ATen.h"
 #include "training/optimizer_settings.h"
+#include "training/torch/interface.h"
 
 namespace zimo {
 
-inline torch::Tensor Orthogonalized(const torch::Tensor& matrix) {
+inline at::Tensor Orthogonalized(const at::Tensor& matrix) {
   const auto [a, b, c] = kMuonCoefficients;
   const bool wide = matrix.size(0) < matrix.size(1);
-  torch::Tensor tall = wide ? matrix.t() : matrix;
+  at::Tensor tall = wide ? matrix.t() : matrix;
   tall = tall / tall.norm().add_(1e-12);
   for (int round = 0; round < kMuonRounds; ++round) {
-    const torch::Tensor gram = tall.t().mm(tall);
+    const at::Tensor gram = tall.t().mm(tall);
     tall = tall.addmm(tall, gram.addmm(gram, gram, b, c), a);
   }
   tall.mul_(MuonScale(tall.size(0)));
@@ -27,24 +27,25 @@ inline torch::Tensor Orthogonalized(const torch::Tensor& matrix) {
 }
 
 struct DeviceOptimizer {
-  // `weights` is one vector. Muon takes the matrices among `for_muon`.
-  void Step(const torch::Tensor& weights, const torch::Tensor& gradient,
-            std::span<const Parameter> for_muon, double learning_rate) {
+  // `weights` is one vector. Muon takes the parts `for_muon`, and Adam the
+  // rest.
+  void Step(const at::Tensor& weights, const at::Tensor& gradient,
+            std::span<const ModulePlan::Matrix> for_muon,
+            double learning_rate) {
     ++steps;
     mean.lerp_(gradient, 1 - kMomentum);
     variance.lerp_(gradient.square(), 1 - kVarianceDecay);
-    const torch::Tensor direction =
+    const at::Tensor direction =
         (mean / BiasCorrection(kMomentum, steps))
             .div_((variance / BiasCorrection(kVarianceDecay, steps))
                       .sqrt_()
                       .add_(kAdamEpsilon));
 
-    const torch::Tensor nesterov = gradient.lerp(mean, kMomentum);
-    for (const Parameter& parameter : for_muon) {
-      if (parameter.matrix_rows == 0) continue;
-      const auto part_of = [&](const torch::Tensor& all) {
-        return all.narrow(0, parameter.offset, parameter.size)
-            .view({parameter.matrix_rows, -1});
+    const at::Tensor nesterov = gradient.lerp(mean, kMomentum);
+    for (const ModulePlan::Matrix& matrix : for_muon) {
+      const auto part_of = [&](const at::Tensor& all) {
+        return all.narrow(0, matrix.offset, matrix.rows * matrix.columns)
+            .view({matrix.rows, matrix.columns});
       };
       part_of(direction).copy_(Orthogonalized(part_of(nesterov)));
     }
@@ -52,10 +53,10 @@ struct DeviceOptimizer {
   }
 
   std::int64_t steps;
-  torch::Tensor mean;
-  torch::Tensor variance;
+  at::Tensor mean;
+  at::Tensor variance;
 };
 
 }  // namespace zimo
 
-#endif  // ZIMO_TRAINING_DEVICE_OPTIMIZER_H_
+#endif  // ZIMO_TRAINING_TORCH_OPTIMIZER_H_

@@ -1,7 +1,7 @@
 // LibTorch throws, and neither the pool's jobs nor our callers may.
 
-#ifndef ZIMO_TRAINING_NETWORKS_GUARDED_H_
-#define ZIMO_TRAINING_NETWORKS_GUARDED_H_
+#ifndef ZIMO_TRAINING_TORCH_GUARDED_H_
+#define ZIMO_TRAINING_TORCH_GUARDED_H_
 
 #include <exception>
 
@@ -27,4 +27,4 @@ auto Guarded(Body body) -> decltype(body()) {
 
 }  // namespace zimo
 
-#endif  // ZIMO_TRAINING_NETWORKS_GUARDED_H_
+#endif  // ZIMO_TRAINING_TORCH_GUARDED_H_
