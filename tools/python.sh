@@ -1,9 +1,10 @@
 #!/usr/bin/env bash
 # The commands that start by building the Python package:
 #
-#   python [ARGS]          runs Python with the package on its path
-#   package [--out DIR]    makes the conda package and the wheel
-#   wheel DIR PYTHON       makes a wheel for that Python, for the pip backend
+#   python [ARGS]             runs Python with the package on its path
+#   package [--out DIR]       makes the conda package and the wheel
+#   pack-trainer [--out DIR]  packs the programs, for a machine with a GPU
+#   wheel DIR PYTHON          makes a wheel for that Python, for the pip backend
 set -euo pipefail
 
 ROOT="$(dirname "$(dirname "$(readlink -f "${BASH_SOURCE[0]}")")")"
@@ -38,13 +39,13 @@ case "$1" in
     export PYTHONPYCACHEPREFIX="${STATE}/pycache"
     exec "${prefix}/bin/python" "${@:2}"
     ;;
-  package)
+  package | pack-trainer)
     (($# == 1)) || [[ $# == 3 && "$2" == --out ]] || {
-      echo "usage: ./zimo package [--out DIR]" >&2
+      echo "usage: ./zimo $1 [--out DIR]" >&2
       exit 2
     }
     site="$(build_site)"
-    run_packaging "${prefix}/bin/python" --site "${site}" \
+    run_packaging "${prefix}/bin/python" "$1" --site "${site}" \
       --out "${3:-${ROOT}/dist}"
     ;;
   wheel)
@@ -52,6 +53,6 @@ case "$1" in
     scratch="$(mktemp -d)"
     trap 'chmod -R u+w "${scratch}"; rm -rf "${scratch}"' EXIT
     site="$(build_site --batch --output_base="${scratch}")"
-    run_packaging "$3" --site "${site}" --out "$2" --for-this-machine
+    run_packaging "$3" wheel --site "${site}" --out "$2"
     ;;
 esac

@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-import zimo_launcher
+import zimo_torch
 
 
 def pins(environment):
@@ -19,8 +19,14 @@ def test_the_packages_ask_for_the_libraries_of_the_build():
     built = pins("build")
     recipe = Path("tools/packaging/recipe.yaml").read_text()
     needs = dict(re.findall(r"- (\w+) ([\d.]+)\.\*", recipe))
-    for name in ("libabseil", "libprotobuf", "python", "pytorch"):
+    for name in ("libabseil", "libprotobuf", "python"):
         assert built[name].startswith(needs[name])
-    assert needs["pytorch"] == zimo_launcher.TORCH
-    settings = Path("pyproject.toml").read_text()
-    assert f"torch=={zimo_launcher.TORCH}.*" in settings
+
+
+def test_the_packages_ask_for_any_pytorch_that_can_be_used():
+    prebuilt = "{}.{}.".format(*zimo_torch.PREBUILT_RELEASE)
+    assert pins("build")["pytorch"].startswith(prebuilt)
+    oldest = "{}.{}".format(*zimo_torch.OLDEST_RELEASE)
+    recipe = Path("tools/packaging/recipe.yaml").read_text()
+    assert f"pytorch >={oldest}" in recipe
+    assert f"torch>={oldest}" in Path("pyproject.toml").read_text()

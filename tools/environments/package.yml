@@ -2,5 +2,7 @@
 channels:
   - conda-forge
 dependencies:
+  - auditwheel=6.6.0
   - patchelf=0.19.2
   - rattler-build=0.63.0
+  - wheel=0.48.0

@@ -11,12 +11,14 @@ VERSION: str = re.findall(
     r'kVersion = "(.+)"', (ROOT / "base" / "version.h").read_text()
 )[0]
 STEM = f"{SETTINGS['name']}-{VERSION}"
+# For the glibc that tools/environments/ pins.
+PLATFORM = "manylinux_2_28_x86_64"
 
 
 def wheel_tag() -> str:
-    """For the running Python, and the glibc that tools/environments/ pins."""
+    """For the running Python."""
     python = f"cp{sys.version_info.major}{sys.version_info.minor}"
-    return f"{python}-{python}{sys.abiflags}-manylinux_2_28_x86_64"
+    return f"{python}-{python}{sys.abiflags}-{PLATFORM}"
 
 
 def wheel_name() -> str:

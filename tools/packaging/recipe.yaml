@@ -29,7 +29,7 @@ requirements:
     - prometheus-cpp 1.3.*
     - python 3.11.*
     - python_abi 3.11.* *_cp311
-    - pytorch 2.13.*
+    - pytorch >=2.10
 
 about:
   summary: ${{ env.get("ZIMO_SUMMARY") }}
