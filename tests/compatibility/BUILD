@@ -14,7 +14,10 @@ package_test(
 )
 
 exports_files(
-    ["version_1/bot.zimo"],
+    [
+        "modules_1.pt",
+        "version_1/bot.zimo",
+    ],
     visibility = ["//tests:__subpackages__"],
 )
 

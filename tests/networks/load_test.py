@@ -1,5 +1,6 @@
 """`zimo.nn.load`, which makes a module of any bot file."""
 
+import collections
 import copy
 import pickle
 
@@ -72,17 +73,19 @@ def test_eval_takes_its_rules_and_observation(path):
     assert as_function["points_per_hand"] == as_file["points_per_hand"] != 0
 
 
-def test_bytes_are_refused_with_the_way_to_floats():
-    network = zimo.nn.load("pretrained")
-    rows = torch.from_numpy(positions(network.observation).rows)
+def test_bytes_and_floats_give_the_same_logits(network):
+    rows, _, _, floats = positions(network.observation)
+    assert torch.equal(network(torch.from_numpy(rows)), network(floats))
     with pytest.raises(ValueError, match="zimo.nn.to_float"):
-        network(rows)
+        network(floats[:, 1:])
 
 
-def test_policy_network_takes_only_its_own_graph(path):
-    module = zimo.nn.PolicyNetwork(RULES, hidden=7)
-    zimo.nn.save(module, path)
-    assert zimo.nn.PolicyNetwork.load(path).hidden.out_features == 7
-    zimo.nn.save(residual_net(), path)
-    with pytest.raises(ValueError, match="`choices` network.*zimo.nn.load"):
-        zimo.nn.PolicyNetwork.load(path)
+def test_tensors_keep_their_names_unless_the_module_has_one(path):
+    zimo.nn.save(zimo.nn.PolicyNetwork(RULES, hidden=7), path)
+    assert len(zimo.nn.PolicyNetwork.load(path).hidden.bias) == 7
+    layers = {"graph": nn.Flatten(), "save": nn.Linear(48 * 34, 125)}
+    zimo.nn.save(nn.Sequential(collections.OrderedDict(layers)), path)
+    loaded = zimo.nn.PolicyNetwork.load(path)
+    assert set(loaded.state_dict()) == {"save_.weight", "save_.bias"}
+    with pytest.raises(ValueError, match="needs the masks"):
+        loaded.act(positions("tensor").rows)

@@ -35,6 +35,7 @@ package_test(
     data = [
         "conftest.py",
         "//python:example_programs",
+        "//tests/compatibility:modules_1.pt",
     ],
 )
 

@@ -6,18 +6,22 @@ import re
 import shutil
 import subprocess
 import sys
+import zipfile
 from pathlib import Path
 
 import pytest
 
 CHECKOUT = Path(__file__).resolve().parents[2]
 BUILD_PREFIX = Path(os.environ["ZIMO_BUILD_PREFIX"])
-PACKAGE, CONDA, WHEEL, GIT = re.findall(
+PACKAGE, CONDA, WHEEL, GIT, PACK, CHECK = re.findall(
     r"run by tests/python/install_test.py -->\n```sh\n(.*?)```",
     (CHECKOUT / "docs" / "install.md").read_text(),
     re.DOTALL,
 )
-USE = """
+QUICK = "final_deals: 2 probe_deals: 0 tables: 4"
+RESNET = f"--network resnet --steps 1 --set '{QUICK}' --json"
+USE = (
+    """
 import pathlib, zimo
 env = zimo.VectorEnv("xian", 64, random_actions=True)
 step = env.observe()
@@ -25,9 +29,11 @@ assert sum(env.step(step.random_actions).dones.sum() for _ in range(200)) > 64
 zimo.Agent("pretrained", "xian").act(env)
 package = pathlib.Path(zimo.__file__).parent
 zimo.Agent(package / "models" / "xian.zimo", "xian")
-zimo.train(steps=1, out="from-python", overrides="final_deals: 2")
+zimo.train(steps=1, out="from-python", network="resnet", overrides=%r)
 print(package)
 """
+    % QUICK
+)
 # The build's own PyTorch is too new for the system's libstdc++, so a stand-in
 # is imported.
 LOAD_WITHOUT_TORCH = """
@@ -81,6 +87,7 @@ def home(tmp_path_factory):
     )
     try:
         shell(PACKAGE, copy)
+        shell(PACK, copy)
     finally:
         shell("./zimo bazel clean --expunge", copy)
     (copy / "dist").rename(home / "dist")
@@ -89,9 +96,7 @@ def home(tmp_path_factory):
 
 
 def check_installed(prefix, folder):
-    trained = shell(
-        "zimo train --steps 1 --set 'final_deals: 2' --json", folder, prefix
-    )
+    trained = shell(f"zimo train {RESNET}", folder, prefix)
     assert (folder / json.loads(trained)["bot"]).exists()
     package = Path(shell('python -c "$USE"', folder, prefix, USE=USE).strip())
     assert package.is_relative_to(prefix)
@@ -112,13 +117,14 @@ def assert_needs_no_build_environment(package):
             assert str(BUILD_PREFIX) not in needs
 
 
-def check_trains_on_two_ranks(launcher, prefix, folder):
+def check_trains_on_two_ranks(launcher, prefix, folder, **more):
     trained = shell(
         f"{launcher} --standalone --local-addr 127.0.0.1 --nproc-per-node 2 "
-        "-m zimo.distributed --steps 1 --set 'final_deals: 2' --json",
+        f"-m zimo.distributed {RESNET}",
         folder,
         prefix,
         GLOO_SOCKET_IFNAME="lo",
+        **more,
     )
     assert len(json.loads(trained)["bot_checksums"]) == 2
 
@@ -154,13 +160,54 @@ def test_the_wheel_loads_its_trainer_after_an_older_libstdcxx(home, tmp_path):
     )
 
 
-def test_the_wheel_alone_runs_all_but_training(home, tmp_path):
+def test_the_wheel_alone_runs_all_that_needs_no_pytorch(home, tmp_path):
     shell(f"{sys.executable} -m venv {tmp_path}", home)
     shell("pip install --no-deps dist/zimo-*.whl", home, tmp_path)
     scored = shell("zimo score 1122m3344p5566sEE --json", tmp_path, tmp_path)
     assert json.loads(scored)["wins"]
-    refusal = shell("! zimo train 2>&1", tmp_path, tmp_path)
-    assert "training needs PyTorch 2.13" in refusal
+    shell(f"zimo train --steps 1 --set '{QUICK}'", tmp_path, tmp_path)
+    refusal = shell(f"! zimo train {RESNET} --out r 2>&1", tmp_path, tmp_path)
+    assert "needs PyTorch 2.10 or later" in refusal
+    assert not (tmp_path / "r").exists()
+
+
+def test_the_wheel_needs_no_newer_glibc_than_its_name_says(home, tmp_path):
+    with zipfile.ZipFile(next(home.glob("dist/*_2_28_x86_64.whl"))) as wheel:
+        wheel.extractall(tmp_path)
+    objdump = BUILD_PREFIX / "bin" / "x86_64-conda-linux-gnu-objdump"
+    symbols = shell(f"{objdump} -T zimo.libs/* zimo/*.so zimo/*/*.so", tmp_path)
+    assert max(map(int, re.findall(r"GLIBC_2\.(\d+)", symbols))) <= 28
+    (notices,) = tmp_path.rglob("THIRD_PARTY_NOTICES.txt")
+    for words in ("libprotobuf", "nlohmann_json", "Apache License"):
+        assert words in notices.read_text()
+
+
+@pytest.mark.parametrize("release", ["2.10", "2.12"])
+def test_an_older_pytorch_gets_a_library_of_its_own(home, tmp_path, release):
+    prefix = tmp_path / "prefix"
+    shell(
+        f"micromamba create --yes --quiet --prefix {prefix} --channel "
+        f"conda-forge python=3.11 numpy pip 'pytorch={release}.*=cpu*'",
+        home,
+    )
+    cache = {"ZIMO_CACHE": str(tmp_path / "cache")}
+    # The packed trainer comes first, while the prefix has nothing of Zimo's.
+    shutil.copy(home / "dist" / "zimo-trainer.tar.gz", tmp_path)
+    assert (tmp_path / "zimo-trainer.tar.gz").stat().st_size < 50 << 20
+    check = CHECK.strip() + " --device cpu --seconds 0"
+    refusal = shell(
+        f"{check} 2>&1 || true", tmp_path, prefix, CXX="none", **cache
+    )
+    assert "no compiler named none" in refusal
+    said = shell(check, tmp_path, prefix, **cache)
+    assert f"PyTorch {release}." in said and said.count("gradients agree") == 2
+
+    # The wheel's sources are the same, so it must find that library.
+    shell("pip install dist/zimo-*.whl", home, prefix)
+    cache["CXX"] = "none"
+    trained = shell(f"zimo train {RESNET}", tmp_path, prefix, **cache)
+    assert (tmp_path / json.loads(trained)["bot"]).exists()
+    check_trains_on_two_ranks("torchrun", prefix, tmp_path, **cache)
 
 
 def test_a_git_url_for_a_newer_python_without_pytorch(home, tmp_path):

@@ -62,6 +62,19 @@ def test_a_bot_that_covers_ningdu_plays_that_by_default(tmp_path):
     assert zimo.eval(path, deals=1)["rules"] == "ningdu:players=3"
 
 
+def test_stored_modules_and_their_weights_still_load():
+    stored = torch.load("tests/compatibility/modules_1.pt", weights_only=False)
+    networks = [stored["new"], stored["loaded"]]
+    for weights in stored["weights"]:
+        networks.append(PolicyNetwork(summary=2, joined=3, hidden=4))
+        networks[-1].load_state_dict(weights)
+    for network in networks:
+        assert type(network) is PolicyNetwork
+        assert torch.allclose(
+            network(stored["rows"]), stored["logits"], atol=1e-5
+        )
+
+
 def test_a_broken_network_does_not_replace_a_good_file(tmp_path):
     network, path = PolicyNetwork(), tmp_path / "bot.zimo"
     network.save(path)

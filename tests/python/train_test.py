@@ -1,3 +1,6 @@
+import json
+import subprocess
+
 import pytest
 
 import zimo
@@ -40,3 +43,21 @@ def test_cuda_without_a_gpu_says_so(monkeypatch):
     monkeypatch.setenv("CUDA_VISIBLE_DEVICES", "")
     with pytest.raises(ValueError, match="no CUDA GPU"):
         zimo.train(device="cuda", progress=False)
+
+
+def test_the_gpus_code_can_be_checked_on_the_cpu():
+    command = ["zimo", "check-device", "--device=cpu", "--seconds=0", "--json"]
+    networks = json.loads(subprocess.check_output(command))["networks"]
+    assert [trial["network"] for trial in networks] == ["choices", "resnet"]
+    for trial in networks:
+        assert trial["agrees"] and 0 < trial["gradient_difference"] < 1e-3
+        assert trial["device_steps_per_second"] > 0
+
+
+def test_the_default_network_needs_no_pytorch(monkeypatch, tmp_path):
+    monkeypatch.setenv("ZIMO_TORCH_LIBRARIES", "missing.so")
+    quick = {"steps": 1, "overrides": "final_deals: 2", "progress": False}
+    assert zimo.train(out=tmp_path / "default", **quick)["steps"] > 0
+    with pytest.raises(RuntimeError, match="cannot load LibTorch: missing.so"):
+        zimo.train(out=tmp_path / "resnet", network="resnet", **quick)
+    assert not (tmp_path / "resnet").exists()

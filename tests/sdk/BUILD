@@ -1,7 +1,7 @@
 # What `zimo export` writes, used as a game team would use it.
 # An instrumented library needs its sanitizer's runtime, which no host has.
 
-load("//tests/support:pytest.bzl", "INSTALLER_VARIABLES", "UNSANITIZED", "program_test")
+load("//tests/support:pytest.bzl", "INSTALLER_VARIABLES", "UNSANITIZED", "package_test", "program_test")
 
 exports_files(
     ["sdk.py"],
@@ -22,12 +22,10 @@ program_test(
     target_compatible_with = UNSANITIZED,
 )
 
-program_test(
+package_test(
     name = "onnx_test",
     srcs = ["onnx_test.py"],
     data = ["sdk.py"],
-    tags = ["full"],
-    target_compatible_with = UNSANITIZED,
 )
 
 program_test(

@@ -11,17 +11,7 @@ from tests.support.program import (
     zimo,
 )
 
-TILES = [f"{rank}{suit}" for suit in "mps" for rank in range(1, 10)]
-TILES += "ESWNCFP"
-ACTIONS = [
-    *(
-        f"{kind} {tile}"
-        for kind in ("discard", "kong", "pung")
-        for tile in TILES
-    ),
-    *(f"chow {rank}{suit}" for suit in "mps" for rank in range(1, 8)),
-    *("win", "pass"),
-]
+from zimo import actions
 
 
 @pytest.mark.parametrize("preset", PRESETS)
@@ -42,13 +32,15 @@ def test_onnx_runtime_matches_the_native_bot(tmp_path, preset, record_property):
         axis=1,
     )
     native = native_answers(requests)
+    names = actions(preset)
+    assert outputs.shape[1] == len(names)
     answers = []
     for row, values, expected in zip(outputs, points, native, strict=True):
-        legal = [ACTIONS.index(entry["action"]) for entry in expected["ranked"]]
+        legal = [names.index(entry["action"]) for entry in expected["ranked"]]
         assert not np.delete([row, values], legal, axis=1).any()
         assert list(values[legal]) == pytest.approx(
             [entry["points"] for entry in expected["ranked"]], abs=2e-3
         )
-        ranked = [{"action": ACTIONS[i], "probability": row[i]} for i in legal]
-        answers.append({"action": ACTIONS[row.argmax()], "ranked": ranked})
+        ranked = [{"action": names[i], "probability": row[i]} for i in legal]
+        answers.append({"action": names[row.argmax()], "ranked": ranked})
     record_property("largest_difference", largest_difference(answers, native))

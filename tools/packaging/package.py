@@ -66,7 +66,11 @@ def bundle_libraries(site: Path, prefix: Path, stage: Path) -> Path:
     )
     run(
         *["auditwheel", "repair", pack_wheel(tree, stage), "--only-plat"],
-        *[f"--plat={_PLATFORM_TO_REPAIR_FOR}", "--no-update-tags", f"--wheel-dir={stage / 'repaired'}"],
+        *[
+            f"--plat={_PLATFORM_TO_REPAIR_FOR}",
+            "--no-update-tags",
+            f"--wheel-dir={stage / 'repaired'}",
+        ],
         *(f"--exclude={name}" for name in _NOT_BUNDLED),
     )
     (repaired,) = (stage / "repaired").glob("*.whl")

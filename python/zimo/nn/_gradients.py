@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping
 import torch
 from torch import Tensor, nn
 
-from zimo.nn._graph_network import GraphNetwork
+from zimo.nn._policy_network import PolicyNetwork
 from zimo.nn._stored_bot import StoredBot
 
 # As a share of a tensor's gradient.
@@ -50,7 +50,7 @@ class ModuleGradients:
 
     def check(self, bot: StoredBot, stored_as: Mapping[str, str]) -> None:
         """`stored_as` has the bot's name for each trained parameter."""
-        network = GraphNetwork(bot)
+        network = PolicyNetwork._from_stored(bot)
         tensors = network.tensors()
         own = {
             name: tensors[stored]

@@ -21,7 +21,6 @@ from zimo.nn._checks import (
 )
 from zimo.nn._export import to_graph
 from zimo.nn._gradients import ModuleGradients
-from zimo.nn._graph_network import GraphNetwork
 from zimo.nn._inputs import encoder_inputs, to_float
 from zimo.nn._policy_network import PolicyNetwork
 from zimo.nn._stored_bot import Graph, StoredBot, not_saving
@@ -76,7 +75,7 @@ def save(
         logits = logits_of(ready, floats, actions=masks.shape[1])
         check_rows_stand_alone(ready, floats, legal, logits)
         gradients = None
-        if type(ready) in (PolicyNetwork, GraphNetwork):
+        if type(ready) is PolicyNetwork:
             graph, tensors = _own_network(ready, trainable)
         else:
             if trainable:
@@ -105,14 +104,10 @@ def _unwrapped(module: nn.Module) -> nn.Module:
 
 
 def _own_network(
-    module: nn.Module, trainable: bool
+    module: PolicyNetwork, trainable: bool
 ) -> tuple[Graph, dict[str, Tensor]]:
-    """Our own modules have their graphs, which score only the legal choices."""
-    if isinstance(module, GraphNetwork):
-        graph, tensors = module.graph, module.tensors()
-    else:
-        graph = json.loads(_core.CHOICES_GRAPH)
-        tensors = module.state_dict(keep_vars=True)
+    """It has its graph, which may score only the legal choices."""
+    graph, tensors = module.graph, module.tensors()
     stopped = {
         name
         for name, tensor in tensors.items()
