@@ -78,6 +78,15 @@ file_tree(
     visibility = ["//tests:__subpackages__"],
 )
 
+# As much of that as compiles the trainer's library for another PyTorch.
+file_tree(
+    name = "torch_site",
+    files = {
+        "zimo_torch.py": "zimo_torch.py",
+        "//training:torch_sources": "zimo/src/**",
+    },
+)
+
 filegroup(
     name = "example_programs",
     srcs = glob(["examples/*.py"]),

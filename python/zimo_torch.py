@@ -18,7 +18,7 @@ import sys
 from pathlib import Path
 from typing import NamedTuple
 
-PACKAGE = Path(__file__).resolve().parent / "zimo"
+PACKAGE = Path(__file__).absolute().parent / "zimo"
 OLDEST_RELEASE = (2, 10)
 PREBUILT_RELEASE = (2, 13)
 

@@ -54,11 +54,8 @@ source_stamp() (
     [[ "${path}" == tests/* || "${path}" == bazel-* ]] ||
       sources["${path%%/*}"]=1
   done
-  {
-    echo "${ZIMO_CUDA:-0}"
-    find -L "${!sources[@]}" \( -name node_modules -o -name __pycache__ \) \
-      -prune -o -type f -printf '%p %s %T@\n'
-  } | LC_ALL=C sort | digest
+  find -L "${!sources[@]}" \( -name node_modules -o -name __pycache__ \) \
+    -prune -o -type f -printf '%p %s %T@\n' | LC_ALL=C sort | digest
 )
 
 # Succeeds if the programs $2... were all built from the sources stamped $1.

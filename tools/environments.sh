@@ -48,8 +48,6 @@ https://mamba.readthedocs.io/en/latest/installation/micromamba-installation.html
 
 # Prints the prefix of the environment named $1, creating it if need be.
 environment() {
-  # ZIMO_CUDA=1 builds against the CUDA LibTorch instead.
-  [[ "$1" != build || "${ZIMO_CUDA:-0}" == 0 ]] || set -- cuda
   local file="${ROOT}/tools/environments/$1.yml" prefix
   prefix="${CACHE}/environments/$1-$(packages "${file}" | digest)"
   # A prefix cannot be moved into place, so a marker says that it is whole.

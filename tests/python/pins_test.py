@@ -11,8 +11,9 @@ def pins(environment):
     return dict(re.findall(r"(?m)^  - ([\w-]+)=([\d.]+)", text))
 
 
-def test_the_cuda_environment_follows_the_cpu_one():
-    assert pins("cuda") == pins("build")
+def test_the_cuda_environments_pytorch_is_one_that_is_compiled_for():
+    release = tuple(map(int, pins("cuda")["pytorch"].split(".")[:2]))
+    assert zimo_torch.OLDEST_RELEASE <= release != zimo_torch.PREBUILT_RELEASE
 
 
 def test_the_packages_ask_for_the_libraries_of_the_build():

@@ -50,6 +50,24 @@ def set_search_paths(package: Path, libraries: Path) -> None:
             run("patchelf", "--set-rpath", f"$ORIGIN/{folder}", path)
 
 
+def rename_unique_symbols(tree: Path, prefix: Path) -> None:
+    """Keeps our Protobuf and Abseil apart from those of a user's PyTorch.
+
+    A process has one copy of each "unique" symbol, however its libraries were
+    loaded. Protobuf's tables of parsers are such symbols, so two releases would
+    call into each other and crash.
+    """
+    files = [path for path in tree.rglob("*") if path.is_file()]
+    linked = [*filter(is_linked, files)]
+    nm = prefix / "bin" / "x86_64-conda-linux-gnu-nm"
+    listing = subprocess.check_output([nm, "--dynamic", *linked], text=True)
+    unique = set(re.findall(r" u (_Z\w*?N(?:6google|4absl)\w+)", listing))
+    with tempfile.NamedTemporaryFile("w") as names:
+        names.writelines(f"{name} {name}_zimo\n" for name in sorted(unique))
+        names.flush()
+        run("patchelf", "--rename-dynamic-symbols", names.name, *linked)
+
+
 def pack_wheel(tree: Path, out: Path) -> Path:
     out.mkdir(exist_ok=True)
     run("wheel", "pack", tree, "--dest-dir", out)
@@ -79,6 +97,7 @@ def bundle_libraries(site: Path, prefix: Path, stage: Path) -> Path:
 
     bundled = tree / "zimo.libs"
     set_search_paths(tree, bundled)
+    rename_unique_symbols(tree, prefix)
     strip = prefix / "bin" / "x86_64-conda-linux-gnu-strip"
     runtime = prefix / "lib" / _CPP_RUNTIME
     run(strip, "--strip-debug", runtime, "-o", bundled / _CPP_RUNTIME)
