@@ -16,7 +16,9 @@ bool IsOneOf(char c, std::string_view set) { return set.find(c) < set.size(); }
 }  // namespace
 
 JsonReader::JsonReader(Stream file, std::string encoding)
-    : unpacker_(file), encoding_(std::move(encoding)), file_{file.name, {}} {}
+    : unpacker_({file.name, std::move(file.read), file.times_packed}),
+      encoding_(std::move(encoding)),
+      file_{std::move(file.name), {}} {}
 
 std::optional<JsonReader::Entry> JsonReader::Read(bool one_line) {
   while (!SkipToEntry(one_line)) {
@@ -29,8 +31,8 @@ std::optional<JsonReader::Entry> JsonReader::Read(bool one_line) {
     if (next.ok() && !*next) return std::nullopt;
     StatusOr<Stream> text =
         next.ok() ? Decode(next->value_or(Stream()), encoding_) : next.status();
-    if (text.ok()) file_ = *std::move(text);
     Stop(text.status());
+    if (text.ok()) file_ = *std::move(text);
     line_ = 1;
     met_bad_entry_ = false;
   }

@@ -96,7 +96,7 @@ class AuditCommand : public Command {
       if (records_ && hand->verdict.ok()) AddRecord(*hand, answer);
       ZIMO_RETURN_IF_ERROR(PrintLine(PrintJson(answer)));
     }
-    const Status read = reader->status();
+    Status read = reader->status();
     if (reader->refused() || summary.empty()) return read;
     const std::string text =
         summary.Text() +

@@ -2,7 +2,6 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <numeric>
 #include <utility>
 #include <vector>
 
@@ -49,8 +48,9 @@ class Search {
         room_.wall_size() -
         (std::to_address(end.set_aside().end()) - bonus.data()));
     for (int place = first; place < first + std::ssize(bonus); ++place) {
-      if (unshown[place] && place != lower_place_)
+      if (unshown[place] && place != lower_place_) {
         bonus_places_.push_back(place);
+      }
     }
   }
 
@@ -114,9 +114,9 @@ bool ChooseUnshownTiles(const Table& end, const WallPlaces& unshown,
                         std::span<const Points> scores, Record& record) {
   // Whatever the tiles, what one seat wins another pays. Unsigned numbers may
   // wrap, as those of a wild log would.
-  if (std::accumulate(scores.begin(), scores.end(), std::uint64_t{0}) != 0) {
-    return false;
-  }
+  std::uint64_t sum = 0;
+  for (const Points points : scores) sum += static_cast<std::uint64_t>(points);
+  if (sum != 0) return false;
   Search search(end, unshown, scores, record);
   if (!search.Run()) return false;
   record.deal = search.deal();

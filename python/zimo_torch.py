@@ -68,9 +68,9 @@ def _compiler(pytorch: _PyTorch) -> list[str]:
     if shutil.which(command[0]) is None:
         raise UnavailableError(
             f"to use PyTorch {pytorch.version}, Zimo compiles a small library "
-            f"once, but found no compiler named {command[0]}. Install GCC 11 or "
-            "later, as with `apt install g++` or `conda install -c conda-forge "
-            f"cxx-compiler`; or install PyTorch {_dotted(PREBUILT_RELEASE)}, "
+            f"once, but found no compiler named {command[0]}. Install GCC 11 "
+            "or later, as with `apt install g++` or conda-forge's "
+            f"cxx-compiler; or install PyTorch {_dotted(PREBUILT_RELEASE)}, "
             "which needs none"
         )
     return command
@@ -128,7 +128,7 @@ def _library_for(pytorch: _PyTorch) -> Path:
                 _compile(pytorch, library)
     except OSError as error:
         raise UnavailableError(
-            f"cannot build {library}: {error}; ZIMO_CACHE can name another folder"
+            f"cannot build {library}: {error}; set ZIMO_CACHE to a folder"
         ) from error
     return library
 

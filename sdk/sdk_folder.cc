@@ -98,8 +98,9 @@ Status MoveFiles(const Files& files, const fs::path& from, const fs::path& to) {
     std::error_code error;
     fs::create_directories((to / name).parent_path(), error);
     if (!error) fs::rename(from / name, to / name, error);
-    if (error)
+    if (error) {
       return Failure("cannot write ", to.string(), ": ", error.message());
+    }
   }
   return Ok();
 }

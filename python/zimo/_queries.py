@@ -25,7 +25,7 @@ def ask(
 
 
 def with_rules(request: Mapping[str, Any], rules: Any) -> dict[str, Any]:
-    """Fills in the rules if they are absent, null or empty, and nothing else."""
+    """Fills in only the rules, if they are absent, null or empty."""
     return {**request, "rules": request.get("rules") or rules}
 
 

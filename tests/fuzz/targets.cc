@@ -195,7 +195,7 @@ Status FuzzFile(std::string_view input) {
   std::string_view rest = input;
   std::size_t size = 1024;  // The first must hold an archive's signature.
   const auto next_piece = [&]() -> StatusOr<std::string> {
-    const std::string piece(rest.substr(0, size));
+    std::string piece(rest.substr(0, size));
     rest.remove_prefix(piece.size());
     size = 1 + random.Below(64);
     return piece;

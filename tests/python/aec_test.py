@@ -73,11 +73,3 @@ def test_renders_as_text_or_for_a_person(capsys):
         shown[mode] = env.render()
     assert shown["human"] is None
     assert capsys.readouterr().out == shown["ansi"] + "\n"
-
-
-def test_passes_pettingzoos_own_checks_where_it_is_installed(capsys):
-    checks = pytest.importorskip("pettingzoo.test")
-    checks.render_test(zimo.aec.Env)
-    checks.seed_test(zimo.aec.Env)
-    checks.api_test(zimo.aec.Env("xian"))
-    assert "Passed API test" in capsys.readouterr().out

@@ -20,8 +20,7 @@ PACKAGE, CONDA, WHEEL, GIT, PACK, CHECK = re.findall(
 )
 QUICK = "final_deals: 2 probe_deals: 0 tables: 4"
 RESNET = f"--network resnet --steps 1 --set '{QUICK}' --json"
-USE = (
-    """
+USE = f"""
 import pathlib, zimo
 env = zimo.VectorEnv("xian", 64, random_actions=True)
 step = env.observe()
@@ -29,11 +28,9 @@ assert sum(env.step(step.random_actions).dones.sum() for _ in range(200)) > 64
 zimo.Agent("pretrained", "xian").act(env)
 package = pathlib.Path(zimo.__file__).parent
 zimo.Agent(package / "models" / "xian.zimo", "xian")
-zimo.train(steps=1, out="from-python", network="resnet", overrides=%r)
+zimo.train(steps=1, out="from-python", network="resnet", overrides="{QUICK}")
 print(package)
 """
-    % QUICK
-)
 # The build's own PyTorch is too new for the system's libstdc++, so a stand-in
 # is imported.
 LOAD_WITHOUT_TORCH = """

@@ -19,8 +19,8 @@ _CPP_RUNTIME = "libstdc++.so.6"
 # LibTorch is the user's own, and every system's unwinder is new enough.
 _NOT_BUNDLED = ("libtorch*.so", "libc10.so", "libgcc_s.so.1", _CPP_RUNTIME)
 # auditwheel cannot be told that we bring that runtime, and refuses our own tag
-# for the symbols that we take from it. So it repairs for this one, whose runtime
-# is as new as ours. tests/python/install_test.py checks the glibc that we need.
+# for the symbols that we take from it. So it repairs for a newer system, and
+# tests/python/install_test.py checks which glibc we really need.
 _PLATFORM_TO_REPAIR_FOR = "manylinux_2_39_x86_64"
 
 
@@ -83,12 +83,10 @@ def bundle_libraries(site: Path, prefix: Path, stage: Path) -> Path:
         f"Tag: {project.wheel_tag()}\n"
     )
     run(
-        *["auditwheel", "repair", pack_wheel(tree, stage), "--only-plat"],
-        *[
-            f"--plat={_PLATFORM_TO_REPAIR_FOR}",
-            "--no-update-tags",
-            f"--wheel-dir={stage / 'repaired'}",
-        ],
+        *["auditwheel", "repair", str(pack_wheel(tree, stage)), "--only-plat"],
+        f"--plat={_PLATFORM_TO_REPAIR_FOR}",
+        "--no-update-tags",
+        f"--wheel-dir={stage / 'repaired'}",
         *(f"--exclude={name}" for name in _NOT_BUNDLED),
     )
     (repaired,) = (stage / "repaired").glob("*.whl")

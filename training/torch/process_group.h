@@ -69,7 +69,7 @@ class TorchProcessGroup final : public ProcessGroup {
 
   template <typename Exchange>
   Status Together(const Exchange& exchange) {
-    const Status status = Guarded([&] {
+    Status status = Guarded([&] {
       exchange();
       return Ok();
     });

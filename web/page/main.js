@@ -3,7 +3,7 @@
 import { ask } from "./api.js";
 import { control, part } from "./dom.js";
 import { clearError, showError } from "./errors.js";
-import { say, switchLanguage, translatePage } from "./language.js";
+import { switchLanguage, translatePage } from "./language.js";
 import { recall } from "./memory.js";
 import { PlayScreen } from "./play.js";
 import { ReviewScreen } from "./review.js";

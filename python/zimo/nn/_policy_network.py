@@ -199,7 +199,7 @@ class PolicyNetwork(torch.nn.Module):
             self._scopes[node["name"]] = max(scopes)
 
     def _register(self, name: str, tensor: Tensor) -> str:
-        """Gives its dotted attribute: its name, unless a part of it is taken."""
+        """Gives its dotted attribute: its name, unless a part is taken."""
         owner: torch.nn.Module = self
         *layers, last = name.split(".")
         for place, layer in enumerate(layers):
@@ -215,7 +215,7 @@ class PolicyNetwork(torch.nn.Module):
         return ".".join([*layers, last])
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        super().__setstate__(state)
+        super().__setstate__(state)  # type: ignore[no-untyped-call]
         # A stored pickle with no graph holds the `choices` network's layers.
         if "graph" not in state:
             tensors = self.state_dict()
@@ -240,8 +240,8 @@ class PolicyNetwork(torch.nn.Module):
         if observations.is_floating_point() and row == shape:
             return observations
         raise ValueError(
-            f"the input must be the bytes that observation={self.observation!r} "
-            f"gives, or zimo.nn.to_float's floats of shape {['rows', *shape]}, "
+            f"the input must be the bytes of observation={self.observation!r}, "
+            f"or zimo.nn.to_float's floats of shape {['rows', *shape]}, "
             f"not {observations.dtype} of shape {list(observations.shape)}"
         )
 

@@ -36,7 +36,7 @@ def save(
     training: Mapping[str, Any] | None = None,
     trainable: bool = True,
 ) -> None:
-    """Writes a bot file that decides and trains as the module does in eval mode.
+    """Writes a bot that decides and trains as the module does in eval mode.
 
     The file is run against the module on real positions first. If their logits
     or gradients differ, or the module does what a bot cannot, this raises

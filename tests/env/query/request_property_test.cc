@@ -134,27 +134,28 @@ TEST(RequestPropertyTest, ADroppedOrZeroedFieldNeverLosesAWinInSilence) {
   Random random(1);
   for (const Sample& sample : Samples()) {
     if (!sample.legal.Has(Action::Win())) continue;
-    ForEachField(sample.json, random, [&](const Place& place, auto name) {
-      const bool required = place.empty() && name == "seat";
-      if (required || MayAddToTheCount(sample, name)) return;
-      ++wins_tried[name];
-      Json dropped = sample.json;
-      dropped[place].erase(name);
-      Json zeroed = sample.json;
-      zeroed[place][name] = ZeroOf(zeroed[place][name]);
-      for (const Json& request : {dropped, zeroed}) {
-        // An empty wall is a real value too.
-        if (name == "tiles_left" && request.contains(name)) continue;
-        const auto position = PositionFromJson(*sample.room, request);
-        if (position.ok()) {
-          ASSERT_TRUE(position->allowed().Has(Action::Win()))
-              << Describe(sample, request);
-        } else if (name == "drawn") {
-          ASSERT_TRUE(Refused(position, "drawn: is needed"));
-          ++asked;
-        }
-      }
-    });
+    ForEachField(
+        sample.json, random, [&](const Place& place, const auto& name) {
+          const bool required = place.empty() && name == "seat";
+          if (required || MayAddToTheCount(sample, name)) return;
+          ++wins_tried[name];
+          Json dropped = sample.json;
+          dropped[place].erase(name);
+          Json zeroed = sample.json;
+          zeroed[place][name] = ZeroOf(zeroed[place][name]);
+          for (const Json& request : {dropped, zeroed}) {
+            // An empty wall is a real value too.
+            if (name == "tiles_left" && request.contains(name)) continue;
+            const auto position = PositionFromJson(*sample.room, request);
+            if (position.ok()) {
+              ASSERT_TRUE(position->allowed().Has(Action::Win()))
+                  << Describe(sample, request);
+            } else if (name == "drawn") {
+              ASSERT_TRUE(Refused(position, "drawn: is needed"));
+              ++asked;
+            }
+          }
+        });
     if (HasFailure()) return;
   }
   for (const char* name : {"drawn", "offer", "legal", "barred", "state"}) {
@@ -211,27 +212,29 @@ TEST(RequestPropertyTest, ARespeltFieldIsReadOrSuggestedAndNeverIgnored) {
   for (const Sample& sample : Samples()) {
     if (random.Below(3) != 0) continue;
     const Json meaning = MeaningOf(sample);
-    ForEachField(sample.json, random, [&](const Place& place, auto name) {
-      const std::string respelt = Misspelt(name, random);
-      if (sample.json[place].contains(respelt)) return;
-      Json request = sample.json;
-      request[place].erase(name);
-      request[place][respelt] = sample.json[place][name];
-      const auto position = PositionFromJson(*sample.room, request);
-      if (position.ok()) {
-        ++read;
-        ASSERT_EQ(Meaning(*position), meaning) << respelt;
-        ASSERT_TRUE(Must(ReadRequest(request, Question::kAction, nullptr))
-                        .ignored.empty())
-            << respelt;
-      } else {
-        ++refused;
-        // One slip can be as near `seat` as `seats` or `seed`.
-        ASSERT_TRUE(Refused(position, name.starts_with("seat")
-                                          ? "did you mean "
-                                          : Cat("did you mean ", name, "?")));
-      }
-    });
+    ForEachField(
+        sample.json, random, [&](const Place& place, const auto& name) {
+          const std::string respelt = Misspelt(name, random);
+          if (sample.json[place].contains(respelt)) return;
+          Json request = sample.json;
+          request[place].erase(name);
+          request[place][respelt] = sample.json[place][name];
+          const auto position = PositionFromJson(*sample.room, request);
+          if (position.ok()) {
+            ++read;
+            ASSERT_EQ(Meaning(*position), meaning) << respelt;
+            ASSERT_TRUE(Must(ReadRequest(request, Question::kAction, nullptr))
+                            .ignored.empty())
+                << respelt;
+          } else {
+            ++refused;
+            // One slip can be as near `seat` as `seats` or `seed`.
+            ASSERT_TRUE(
+                Refused(position, name.starts_with("seat")
+                                      ? "did you mean "
+                                      : Cat("did you mean ", name, "?")));
+          }
+        });
     if (HasFailure()) return;
   }
   EXPECT_GT(read, 500);
