@@ -74,7 +74,7 @@ def test_eval_takes_its_rules_and_observation(path):
 
 
 def test_bytes_and_floats_give_the_same_logits(network):
-    rows, _, _, floats = positions(network.observation)
+    _, rows, _, floats = positions(network.observation)
     assert torch.equal(network(torch.from_numpy(rows)), network(floats))
     with pytest.raises(ValueError, match="zimo.nn.to_float"):
         network(floats[:, 1:])
