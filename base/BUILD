@@ -72,8 +72,3 @@ cc_library(
         "@conda//:boost",
     ],
 )
-
-exports_files([
-    "status.h",
-    "text.h",
-])
