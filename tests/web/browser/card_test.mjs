@@ -11,6 +11,7 @@ import {
   parseLines,
   playUntil,
   simulate,
+  showEndOf,
   sitDown,
   tilesIn,
   visit,
@@ -19,13 +20,6 @@ import {
 const GREEDY = ["--agent=greedy"];
 const browser = await launchBrowser();
 after(() => browser.close());
-
-async function showEndOf(t, record, device) {
-  const { page } = await visit(t, browser, GREEDY, device);
-  await goToEndOf(page, record);
-  await page.waitForSelector(".card");
-  return page;
-}
 
 /** Does each payment's arithmetic as it is written, like a doubting player. */
 async function assertWorkingsAddUp(page) {
@@ -68,7 +62,7 @@ test("the card shows each payment's working and the jing counted", async (t) => 
   const record = findHand("xian", (hand) =>
     ["dealer", "main_jing"].every((step) => steps(hand).includes(step)),
   );
-  const page = await showEndOf(t, record);
+  const page = await showEndOf(t, browser, record);
   const text = await page.textContent(".card");
   assert.match(text, /Value \d+ zui → Dealer ×2 = \d+ zui/);
   assert.match(text, /Jing held \d×2 = \d+ pts/);
@@ -79,7 +73,7 @@ test("the card marks the bonus tiles that hit", async (t) => {
   const hits = ({ payments }) =>
     payments.at(-1)?.working.find(({ step }) => step === "hits")?.count;
   const record = findHand("ningdu:bonus_tiles=4", (hand) => hits(hand) === 2);
-  const page = await showEndOf(t, record);
+  const page = await showEndOf(t, browser, record);
   assert.equal(await page.locator(".bonus .tile").count(), 4);
   assert.equal(await page.locator(".bonus .hit").count(), 2);
 });
@@ -92,7 +86,7 @@ test("the card names each winner, and a robbed kong", async (t) => {
       /kong \w+,win/.test(actions) &&
       wins.some(({ items }) => items.some(({ name }) => name.includes("rob"))),
   );
-  const page = await showEndOf(t, record);
+  const page = await showEndOf(t, browser, record);
   const headings = await page.locator(".win h3").allTextContents();
   assert.deepEqual(
     headings.map((heading) => heading.split(":")[0]),
@@ -129,7 +123,7 @@ test("fan add up to a total in fan, which then gives the value", async (t) => {
     ({ wins }) =>
       `${wins[0]?.items.map(({ value }) => value).sort()}` === "1,1",
   );
-  const page = await showEndOf(t, record);
+  const page = await showEndOf(t, browser, record);
   assert.deepEqual(await page.locator(".items b").allTextContents(), [
     "1 fan",
     "1 fan",
@@ -148,7 +142,7 @@ test("each payment stands under the win or the wait that it is for", async (t) =
       new Set(wins.map(({ value }) => value)).size > 1 &&
       payments.some((payment) => payment.for === "ready_check"),
   );
-  const page = await showEndOf(t, record);
+  const page = await showEndOf(t, browser, record);
   const sections = (selector) =>
     page.$$eval(selector, (all) =>
       all.map((section) => ({

@@ -170,6 +170,14 @@ export async function goToEndOf(page, hand) {
   await page.keyboard.press("End");
 }
 
+/** Gives a new page that shows the card at a hand's end. */
+export async function showEndOf(t, browser, hand, device) {
+  const { page } = await visit(t, browser, ["--agent=greedy"], device);
+  await goToEndOf(page, hand);
+  await page.waitForSelector(".card");
+  return page;
+}
+
 export async function shownScores(page) {
   const cells = page.locator(".scores tr:nth-child(2) td");
   return (await cells.allTextContents()).map((score) =>

@@ -7,9 +7,9 @@ import {
   LANDSCAPE,
   PHONE,
   findHand,
-  goToEndOf,
   launchBrowser,
   playUntil,
+  showEndOf,
   sitDown,
   visit,
 } from "./harness.mjs";
@@ -17,13 +17,6 @@ import {
 const GREEDY = ["--agent=greedy"];
 const browser = await launchBrowser();
 after(() => browser.close());
-
-async function showEndOf(t, record, device) {
-  const { page } = await visit(t, browser, GREEDY, device);
-  await goToEndOf(page, record);
-  await page.waitForSelector(".card");
-  return page;
-}
 
 /** Whether anything that one selector finds lies over anything of the other's. */
 function overlap(page, first, second) {
@@ -71,7 +64,7 @@ test("a phone labels the seats and fits large scores", async (t) => {
     "xian:base_points=1000",
     ({ scores }) => Math.min(...scores) < -100_000,
   );
-  const page = await showEndOf(t, record, PHONE);
+  const page = await showEndOf(t, browser, record, PHONE);
   const cut = await page.$$eval(".scores td", (cells) =>
     cells.filter((cell) => cell.scrollWidth > cell.clientWidth),
   );
@@ -89,7 +82,7 @@ test("with two players the discards keep off the wall", async (t) => {
     ({ wins }) => !wins.length,
     "random",
   );
-  const page = await showEndOf(t, record);
+  const page = await showEndOf(t, browser, record);
   await page.click(".card summary");
   assert.equal(await overlap(page, ".river .tile", ".wall .tile"), false);
   assert.equal(await overlap(page, ".card", ".centre"), false);
