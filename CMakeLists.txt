@@ -11,7 +11,8 @@ endif()
 
 file(GLOB_RECURSE ZIMO_ENV_SOURCES CONFIGURE_DEPENDS env/*.cc)
 add_library(zimo_vector STATIC ${ZIMO_ENV_SOURCES}
-  base/container_limits.cc base/file.cc base/json.cc base/text.cc base/thread_pool.cc)
+  base/container_limits.cc base/file.cc base/format_version.cc base/json.cc
+  base/text.cc base/thread_pool.cc)
 add_library(zimo::vector ALIAS zimo_vector)
 
 target_include_directories(zimo_vector PUBLIC ${PROJECT_SOURCE_DIR})

@@ -1,5 +1,7 @@
 # Players. None can depend on //env:table, so none can see a hidden tile.
 
+load("//tools:cc.bzl", "COLD", "cc_library")
+
 USERS = [
     "//agents:__subpackages__",
     "//cli:__pkg__",
@@ -106,6 +108,7 @@ cc_library(
     name = "checkpoint",
     srcs = glob(["checkpoint/*.cc"]),
     hdrs = glob(["checkpoint/*.h"]),
+    copts = COLD,
     visibility = USERS,
     deps = [
         ":roster",

@@ -3,6 +3,7 @@
 #include <cmath>
 #include <utility>
 
+#include "base/json.h"
 #include "env/notation.h"
 #include "env/query/json_fields.h"
 #include "env/query/request.h"

@@ -5,7 +5,7 @@
 #define ZIMO_AGENTS_DECIDE_JSON_H_
 
 #include "agents/decide.h"
-#include "base/json.h"
+#include "base/json_fwd.h"
 #include "base/status.h"
 #include "env/room.h"
 

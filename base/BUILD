@@ -1,5 +1,7 @@
 # Small tools with no mahjong in them.
 
+load("//tools:cc.bzl", "cc_library")
+
 package(default_visibility = ["//:__subpackages__"])
 
 # What the shipped runtime uses: the standard library and header-only JSON.
@@ -7,6 +9,7 @@ cc_library(
     name = "base",
     srcs = [
         "file.cc",
+        "format_version.cc",
         "json.cc",
         "text.cc",
     ],
@@ -17,6 +20,7 @@ cc_library(
         "file.h",
         "format_version.h",
         "json.h",
+        "json_fwd.h",
         "random.h",
         "small_vector.h",
         "status.h",

@@ -5,10 +5,9 @@
 #define ZIMO_BASE_FORMAT_VERSION_H_
 
 #include <cstdint>
-#include <limits>
 #include <string_view>
 
-#include "base/json.h"
+#include "base/json_fwd.h"
 #include "base/status.h"
 
 namespace zimo {
@@ -23,13 +22,7 @@ inline Status CheckVersion(std::string_view what, std::int64_t version,
 }
 
 // For an object's `format_version`, which is 1 if it is left out or 0.
-inline Status CheckFormatVersion(const Json& object, int newest_known) {
-  JsonFields fields(object);
-  const int version =
-      fields.Int("format_version", 0, std::numeric_limits<int>::max(), 1);
-  ZIMO_RETURN_IF_ERROR(fields.status());
-  return CheckVersion("format", version, newest_known);
-}
+Status CheckFormatVersion(const Json& object, int newest_known);
 
 }  // namespace zimo
 

@@ -158,7 +158,7 @@ class Unpacker::Archive : public std::enable_shared_from_this<Archive> {
       // A gzip's CRC lies beyond the end of the tar that it holds.
       const void* unused = nullptr;
       while (Feed(nullptr, this, &unused) > 0) continue;
-      if (block_.ok()) return std::optional<Stream>();
+      if (block_.ok()) return std::nullopt;
     }
     if (result != ARCHIVE_OK && result != ARCHIVE_WARN) return Error();
     Stream member = {packed_.name,
@@ -268,7 +268,7 @@ StatusOr<std::optional<Stream>> Unpacker::Next() {
       return file;
     }
   }
-  return std::optional<Stream>();
+  return std::nullopt;
 }
 
 Stream Unpacker::WithinRatio(Stream unpacked) const {

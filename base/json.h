@@ -16,12 +16,11 @@
 #include <string_view>
 #include <vector>
 
+#include "base/json_fwd.h"
 #include "base/status.h"
 #include "nlohmann/json.hpp"
 
 namespace zimo {
-
-using Json = nlohmann::ordered_json;
 
 inline constexpr std::size_t kMaxJsonBytes = std::size_t{1} << 20;
 inline constexpr int kMaxJsonDepth = 32;

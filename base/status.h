@@ -67,7 +67,7 @@ class [[nodiscard]] StatusOr {
   // NOLINTBEGIN(google-explicit-constructor,bugprone-unchecked-optional-access)
   StatusOr(Status error) : status_(std::move(error)) {}
   template <std::convertible_to<T> U = T>
-  StatusOr(U&& value) : value_(std::forward<U>(value)) {}
+  StatusOr(U&& value) : value_(std::in_place, std::forward<U>(value)) {}
 
   bool ok() const { return value_.has_value(); }
   const Status& status() const { return status_; }

@@ -1,5 +1,7 @@
 # The command line: thin fronts over the libraries.
 
+load("//tools:cc.bzl", "COLD", "cc_binary", "cc_library")
+
 cc_library(
     name = "command",
     srcs = [
@@ -19,8 +21,7 @@ cc_library(
         "stop_signal.h",
         "train_flags.h",
     ],
-    # CLI11 is slow to optimize, and runs once.
-    copts = ["-O1"],
+    copts = COLD,
     deps = [
         "//agents:roster",
         "//base",
@@ -42,6 +43,7 @@ cc_binary(
         "bots_own_rules.h",
         "check_device_flags.h",
         "commands.h",
+        "default_rules.cc",
         "default_rules.h",
         "eval_text.cc",
         "eval_text.h",
@@ -58,6 +60,7 @@ cc_binary(
             "train_command.cc",
         ],
     ),
+    copts = COLD,
     visibility = ["//:__subpackages__"],
     deps = [
         ":command",
@@ -96,6 +99,7 @@ cc_binary(
         "train_summary.cc",
         "train_summary.h",
     ],
+    copts = COLD,
     linkopts = ["-Wl,--no-undefined"],
     linkshared = True,
     visibility = ["//:__subpackages__"],

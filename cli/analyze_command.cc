@@ -4,6 +4,7 @@
 
 #include "absl/strings/str_format.h"
 #include "agents/roster.h"
+#include "base/json.h"
 #include "base/thread_pool.h"
 #include "cli/answer_file.h"
 #include "cli/commands.h"

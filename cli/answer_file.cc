@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "absl/strings/str_cat.h"
+#include "base/json.h"
 #include "base/json_reader.h"
 #include "cli/default_rules.h"
 #include "cli/output.h"
@@ -17,7 +18,7 @@ StatusOr<std::string> AnswerEntry(StatusOr<Json> request,
                                   const Json& default_rules,
                                   const Json& tile_codes) {
   if (!request.ok()) return request.status();
-  AddDefaultRules(default_rules, *request);
+  AddDefault("rules", default_rules, *request);
   AddDefault("tile_codes", tile_codes, *request);
   ZIMO_ASSIGN_OR_RETURN(const Json answer, answerer.answer(*request));
   const Status unknown = CheckNothingIgnored(answer);

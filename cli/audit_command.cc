@@ -4,6 +4,7 @@
 #include <utility>
 #include <vector>
 
+#include "base/json.h"
 #include "cli/commands.h"
 #include "cli/output.h"
 #include "cli/train_flags.h"

@@ -6,6 +6,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_join.h"
+#include "base/json.h"
 
 namespace zimo {
 namespace {
@@ -19,7 +20,7 @@ std::string PointsText(const Json& figure) {
                          figure[interval].get<double>());
 }
 
-std::string Verdict(const Json& answer) {
+std::string VerdictText(const Json& answer) {
   if (!answer.contains("decided")) return "";
   return answer["decided"].get<bool>() ? "\nDecided."
                                        : "\nUndecided: more walls are needed.";
@@ -31,7 +32,7 @@ std::string Headline(const Json& result) {
       result["agent"].get<std::string>(), result["against"].get<std::string>(),
       PointsText(result), result["hands"].get<std::int64_t>(),
       result.contains("with_luck") ? ", draw luck removed" : "",
-      Verdict(result));
+      VerdictText(result));
 }
 
 std::string Details(const Json& result) {
@@ -71,7 +72,7 @@ std::string DescribeEvaluation(const Json& answer) {
                                  difference["b"].get<std::string>(), ": ",
                                  PointsText(difference), " on the same walls"));
   }
-  return absl::StrJoin(lines, "\n") + Verdict(answer);
+  return absl::StrJoin(lines, "\n") + VerdictText(answer);
 }
 
 }  // namespace zimo

@@ -4,6 +4,7 @@
 #include <filesystem>
 #include <system_error>
 
+#include "base/json.h"
 #include "cli/default_rules.h"
 #include "cli/output.h"
 #include "cli/train_flags.h"

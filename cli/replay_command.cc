@@ -3,6 +3,7 @@
 #include <string>
 
 #include "absl/strings/str_format.h"
+#include "base/json.h"
 #include "cli/answer_file.h"
 #include "cli/commands.h"
 #include "env/query/json_fields.h"

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "absl/strings/str_format.h"
+#include "base/json.h"
 #include "cli/commands.h"
 #include "cli/hand_arguments.h"
 #include "env/query/hand_query_json.h"

@@ -159,7 +159,7 @@ class ServeCommand : public Command {
 
   StatusOr<Json> Ask(const Query& query, StatusOr<Json>& request) const {
     if (!request.ok()) return request.status();
-    AddDefaultRules(options_.required_rules, *request);
+    AddDefault("rules", options_.required_rules, *request);
     AddDefault("tile_codes", tile_codes_, *request);
     ZIMO_ASSIGN_OR_RETURN(Json answer, query(*request));
     ZIMO_RETURN_IF_ERROR(CheckStrictly(answer));

@@ -6,6 +6,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "agents/roster.h"
+#include "base/json.h"
 #include "cli/bots_own_rules.h"
 #include "cli/commands.h"
 #include "cli/exec_flags.h"

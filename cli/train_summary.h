@@ -5,7 +5,7 @@
 
 #include <string>
 
-#include "base/json.h"
+#include "base/json_fwd.h"
 #include "eval/play_stats.h"
 #include "training/run/run.h"
 

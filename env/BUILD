@@ -1,6 +1,8 @@
 # The game. Targets are listed in dependency order. All but the last three are
 # part of the shipped runtime.
 
+load("//tools:cc.bzl", "cc_library")
+
 USERS = [
     "//agents:__subpackages__",
     "//cli:__pkg__",

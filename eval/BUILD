@@ -1,5 +1,7 @@
 # Measuring: strength in the arena, speed, and soundness.
 
+load("//tools:cc.bzl", "COLD", "cc_library")
+
 USERS = [
     "//cli:__pkg__",
     "//eval:__subpackages__",
@@ -109,6 +111,7 @@ cc_library(
     name = "metrics_file",
     srcs = ["metrics_file.cc"],
     hdrs = ["metrics_file.h"],
+    copts = COLD,
     visibility = USERS,
     deps = [
         "//base:json_reader",
@@ -130,6 +133,7 @@ cc_library(
         "run_history.h",
         "run_settings.h",
     ],
+    copts = COLD,
     visibility = USERS,
     deps = [
         ":metrics_file",

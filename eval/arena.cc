@@ -207,10 +207,4 @@ StatusOr<PlayStats> Evaluate(const Room& room, const Agent& agent,
   return Evaluate(room, Player{&agent}, Player{&against}, options);
 }
 
-StatusOr<PlayStats> Evaluate(const Room& room, const BatchPolicy& policy,
-                             const Agent& against,
-                             const ArenaOptions& options) {
-  return Evaluate(room, Player{.policy = policy}, Player{&against}, options);
-}
-
 }  // namespace zimo

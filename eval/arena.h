@@ -80,8 +80,6 @@ struct Player {
 StatusOr<PlayStats> Evaluate(const Room& room, const Player& player,
                              const Player& against,
                              const ArenaOptions& options);
-StatusOr<PlayStats> Evaluate(const Room& room, const BatchPolicy& policy,
-                             const Agent& against, const ArenaOptions& options);
 
 }  // namespace zimo
 

@@ -4,6 +4,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "base/format_version.h"
+#include "base/json.h"
 #include "base/json_reader.h"
 
 namespace zimo {

@@ -1,9 +1,11 @@
 #include "eval/play_stats.h"
 
 #include <algorithm>
+#include <cstring>
 #include <numeric>
 #include <span>
 
+#include "base/json.h"
 #include "env/scoring/scorer.h"
 #include "env/table/wall_places.h"
 
@@ -72,23 +74,40 @@ void DealTally::AddMatch(const Scores& totals, int players, Seat seat) {
 
 void PlayStats::AddDeal(const DealTally& deal) {
   static_assert(kRateFields.size() == kRates);
-  points_.Add(deal.points, deal.hands);
+  ratios_.points.Add(deal.points, deal.hands);
   for (int i = 0; i < kRates; ++i) {
-    rates_[i].Add(deal.*kRateFields[i].part, deal.*kRateFields[i].whole);
+    ratios_.rates[i].Add(deal.*kRateFields[i].part, deal.*kRateFields[i].whole);
   }
   const std::int64_t all = std::reduce(deal.places.begin(), deal.places.end());
   for (int place = 0; place < kMaxPlayers; ++place) {
-    places_[place].Add(deal.places[place], all);
+    ratios_.places[place].Add(deal.places[place], all);
   }
   for (const auto& [name, count] : deal.items) items_[name] += count;
 }
 
 PlayStats& PlayStats::operator+=(const PlayStats& other) {
-  points_ += other.points_;
-  for (int i = 0; i < kRates; ++i) rates_[i] += other.rates_[i];
-  for (int i = 0; i < kMaxPlayers; ++i) places_[i] += other.places_[i];
+  ratios_.points += other.ratios_.points;
+  for (int i = 0; i < kRates; ++i) ratios_.rates[i] += other.ratios_.rates[i];
+  for (int i = 0; i < kMaxPlayers; ++i)
+    ratios_.places[i] += other.ratios_.places[i];
   for (const auto& [name, count] : other.items_) items_[name] += count;
   return *this;
+}
+
+std::string PlayStats::Pack() const {
+  return std::string(reinterpret_cast<const char*>(&ratios_), sizeof(ratios_)) +
+         PrintJson(items_);
+}
+
+StatusOr<PlayStats> PlayStats::Unpack(std::string_view packed) {
+  if (packed.size() < sizeof(Ratios))
+    return Failure("its figures are cut short");
+  PlayStats stats;
+  std::memcpy(&stats.ratios_, packed.data(), sizeof(Ratios));
+  ZIMO_ASSIGN_OR_RETURN(const Json items,
+                        ParseJson(packed.substr(sizeof(Ratios))));
+  items.get_to(stats.items_);
+  return stats;
 }
 
 Json PlayStats::ToJson() const {
@@ -98,8 +117,8 @@ Json PlayStats::ToJson() const {
                {"ci95", Ci95()}};
   Json intervals = Json::object();
   for (int i = 0; i < kRates; ++i) {
-    json[kRateFields[i].name] = rates_[i].value();
-    intervals[kRateFields[i].name] = rates_[i].Ci95();
+    json[kRateFields[i].name] = ratios_.rates[i].value();
+    intervals[kRateFields[i].name] = ratios_.rates[i].Ci95();
   }
   json["rate_ci95"] = intervals;
   json["pattern_rates"] = Json::object();
@@ -112,7 +131,7 @@ Json PlayStats::ToJson() const {
 
 Json PlayStats::PlacingsJson(int players) const {
   Json placings = Json::array();
-  for (const Ratio& place : std::span(places_).first(players)) {
+  for (const Ratio& place : std::span(ratios_.places).first(players)) {
     placings.push_back({{"rate", place.value()}, {"ci95", place.Ci95()}});
   }
   return placings;

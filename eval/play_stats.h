@@ -8,8 +8,10 @@
 #include <cstdint>
 #include <map>
 #include <string>
+#include <string_view>
 
-#include "base/json.h"
+#include "base/json_fwd.h"
+#include "base/status.h"
 #include "env/scoring/win.h"
 #include "env/table/table.h"
 #include "eval/ratio.h"
@@ -53,11 +55,15 @@ class PlayStats {
   void AddDeal(const DealTally& deal);
   PlayStats& operator+=(const PlayStats& other);
 
-  std::int64_t hands() const { return points_.whole(); }
-  std::int64_t deals() const { return points_.samples(); }
-  double PointsPerHand() const { return points_.value(); }
+  std::int64_t hands() const { return ratios_.points.whole(); }
+  std::int64_t deals() const { return ratios_.points.samples(); }
+  double PointsPerHand() const { return ratios_.points.value(); }
   // The 95% interval's half-width; 0 with fewer than two deals.
-  double Ci95() const { return points_.Ci95(); }
+  double Ci95() const { return ratios_.points.Ci95(); }
+
+  // For another process of the same program. It is not a stored format.
+  std::string Pack() const;
+  static StatusOr<PlayStats> Unpack(std::string_view packed);
 
   Json ToJson() const;
   // How often it came first, second and so on in its matches.
@@ -66,9 +72,13 @@ class PlayStats {
  private:
   static constexpr int kRates = 9;
 
-  Ratio points_;
-  std::array<Ratio, kRates> rates_;
-  std::array<Ratio, kMaxPlayers> places_;
+  struct Ratios {
+    Ratio points;
+    std::array<Ratio, kRates> rates;
+    std::array<Ratio, kMaxPlayers> places;
+  };
+
+  Ratios ratios_;
   std::map<std::string, std::int64_t> items_;
 };
 

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "agents/greedy.h"
+#include "base/json.h"
 #include "base/thread_pool.h"
 #include "env/table/match.h"
 #include "env/table/record.h"

@@ -6,6 +6,7 @@
 #include <string_view>
 
 #include "base/bits.h"
+#include "base/json.h"
 #include "env/notation.h"
 #include "env/scoring/scorer.h"
 

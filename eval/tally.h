@@ -10,7 +10,7 @@
 #include <string>
 #include <vector>
 
-#include "base/json.h"
+#include "base/json_fwd.h"
 #include "env/action.h"
 #include "env/rules/room_family.h"
 #include "env/scoring/win.h"

@@ -1,5 +1,7 @@
 # A game server's logs: reading them, refereeing them and learning from them.
 
+load("//tools:cc.bzl", "cc_library")
+
 USERS = [
     "//cli:__pkg__",
     "//python:__subpackages__",

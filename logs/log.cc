@@ -6,6 +6,7 @@
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_split.h"
 #include "base/format_version.h"
+#include "base/json.h"
 #include "env/notation.h"
 #include "env/view/public_state.h"
 

@@ -8,6 +8,7 @@
 
 #include "absl/container/flat_hash_map.h"
 #include "absl/strings/match.h"
+#include "base/json.h"
 #include "env/notation.h"
 #include "logs/log.h"
 

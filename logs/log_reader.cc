@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "base/input_file.h"
+#include "base/json.h"
 #include "env/query/json_fields.h"
 
 namespace zimo {

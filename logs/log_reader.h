@@ -21,6 +21,7 @@
 #include <string_view>
 #include <vector>
 
+#include "base/json.h"
 #include "base/json_reader.h"
 #include "base/status.h"
 #include "base/thread_pool.h"

@@ -6,7 +6,7 @@
 #include <span>
 #include <string>
 
-#include "base/json.h"
+#include "base/json_fwd.h"
 #include "env/room.h"
 #include "env/table/record.h"
 

@@ -6,6 +6,7 @@
 #include <span>
 #include <utility>
 
+#include "base/json.h"
 #include "env/notation.h"
 #include "env/query/json_fields.h"
 #include "env/table/table.h"

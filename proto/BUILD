@@ -1,5 +1,6 @@
 # Schemas of the files that users keep, and their conversion to plain structs.
 
+load("//tools:cc.bzl", "COLD", "cc_library")
 load("//tools:proto.bzl", "cc_proto")
 
 USERS = [
@@ -21,6 +22,7 @@ cc_library(
     name = "text_proto",
     srcs = ["text_proto.cc"],
     hdrs = ["text_proto.h"],
+    copts = COLD,
     visibility = USERS,
     deps = [
         "//base",
@@ -33,6 +35,7 @@ cc_library(
     name = "rules_file",
     srcs = ["rules_file.cc"],
     hdrs = ["rules_file.h"],
+    copts = COLD,
     visibility = USERS,
     deps = [
         ":rules",

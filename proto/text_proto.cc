@@ -10,10 +10,12 @@
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_replace.h"
 #include "absl/strings/str_split.h"
+#include "base/json.h"
 #include "base/utf8.h"
 #include "google/protobuf/descriptor.h"
 #include "google/protobuf/io/tokenizer.h"
 #include "google/protobuf/json/json.h"
+#include "google/protobuf/message.h"
 #include "google/protobuf/text_format.h"
 
 namespace zimo {

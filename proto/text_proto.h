@@ -7,9 +7,12 @@
 #include <string_view>
 
 #include "base/input_file.h"
-#include "base/json.h"
+#include "base/json_fwd.h"
 #include "base/status.h"
-#include "google/protobuf/message.h"
+
+namespace google::protobuf {
+class Message;
+}  // namespace google::protobuf
 
 namespace zimo {
 

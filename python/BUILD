@@ -1,5 +1,6 @@
 # The `zimo` Python package, which also carries the programs and the C library.
 
+load("//tools:cc.bzl", "cc_binary", "cc_library")
 load("//tools:file_tree.bzl", "file_tree")
 
 # It needs no library but the C runtime and shows no symbol but its entry, so it

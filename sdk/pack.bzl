@@ -5,8 +5,9 @@ load("@conda//:environment.bzl", "PREFIX")
 _SourcesInfo = provider("A library's sources, and its dependencies'.", fields = ["files"])
 
 def _collect(_target, ctx):
+    own = ctx.rule.files.srcs + ctx.rule.files.hdrs + ctx.rule.files.textual_hdrs
     return _SourcesInfo(files = depset(
-        ctx.rule.files.srcs + ctx.rule.files.hdrs,
+        [file for file in own if file.is_source],
         transitive = [dep[_SourcesInfo].files for dep in ctx.rule.attr.deps],
     ))
 

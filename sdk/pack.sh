@@ -17,7 +17,7 @@ entry() {
   printf '.hidden kZimoSdkFiles\nkZimoSdkFiles:\n'
   for file in "$@"; do
     case "${file}" in
-      sdk/folder/*) entry "${file##*/}" "${file}" ;;
+      sdk/folder/* | */THIRD_PARTY_NOTICES.txt) entry "${file##*/}" "${file}" ;;
       */libzimo.*) entry "lib/${file##*/}" "${file}" ;;
       */zimo.h) entry include/zimo.h "${file}" ;;&
       *) entry "src/${file}" "${file}" ;;

@@ -1,5 +1,7 @@
 # Answering other programs: the HTTP server, and the decision service.
 
+load("//tools:cc.bzl", "cc_library")
+
 package(default_visibility = [
     "//cli:__pkg__",
     "//tests:__subpackages__",

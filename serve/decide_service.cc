@@ -5,6 +5,7 @@
 #include <string_view>
 
 #include "agents/decide_json.h"
+#include "base/json.h"
 #include "env/query/field_names.h"
 #include "env/query/json_fields.h"
 #include "env/query/request.h"
@@ -60,11 +61,6 @@ StatusOr<std::unique_ptr<DecideService>> DecideService::Create(
   std::unique_ptr<DecideService> service(new DecideService(options));
   ZIMO_RETURN_IF_ERROR(service->Adopt(std::move(agents)));
   return service;
-}
-
-StatusOr<std::unique_ptr<DecideService>> DecideService::Create(
-    const std::string& agent) {
-  return Create(ServiceOptions{.agents = {{agent, agent}}});
 }
 
 StatusOr<Json> DecideService::Answer(const Json& request,

@@ -3,7 +3,7 @@
 // Thread-safe.
 //
 //   ZIMO_ASSIGN_OR_RETURN(const auto service,
-//                         DecideService::Create("pretrained"));
+//                         DecideService::Create({.agents = {source}}));
 //   ZIMO_ASSIGN_OR_RETURN(const Json answer, service->Answer(request));
 
 #ifndef ZIMO_SERVE_DECIDE_SERVICE_H_
@@ -35,8 +35,6 @@ class DecideService {
  public:
   static StatusOr<std::unique_ptr<DecideService>> Create(
       const ServiceOptions& options);
-  static StatusOr<std::unique_ptr<DecideService>> Create(
-      const std::string& agent);
 
   // `complete`, if given, receives the request with the service's defaults
   // written into it.

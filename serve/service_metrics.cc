@@ -1,5 +1,6 @@
 #include "serve/service_metrics.h"
 
+#include "base/json.h"
 #include "prometheus/text_serializer.h"
 
 namespace zimo {

@@ -4,6 +4,8 @@
 #include <cstdint>
 #include <utility>
 
+#include "base/json.h"
+
 namespace zimo {
 namespace {
 

@@ -12,12 +12,15 @@ test_suite(
     ],
 )
 
-# With --config=tsan: the pool, the vector environment and the C API.
+# With --config=tsan: the pool, the vector environment, the C API, the server and
+# the CPU learner.
 test_suite(
     name = "threaded",
     tests = [
         "//tests/agents:runtime_test",
         "//tests/base:base_test",
         "//tests/env:random_play_test",
+        "//tests/serve:server_test",
+        "//tests/training:cpu_learner_test",
     ],
 )

@@ -3,10 +3,17 @@ exports_files([
     "embed.sh",
     "environments.sh",
     "measure_values.py",
+    "packaging/notices.py",
     "packaging/recipe.yaml",
     "run_python.sh",
     "wasm.sh",
 ])
+
+filegroup(
+    name = "packaging",
+    srcs = glob(["packaging/*.*"]),
+    visibility = ["//tests:__subpackages__"],
+)
 
 config_setting(
     name = "sanitized",

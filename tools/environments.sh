@@ -46,6 +46,18 @@ https://mamba.readthedocs.io/en/latest/installation/micromamba-installation.html
     --prefix "$2" "${wanted[@]}"
 }
 
+# Copies each package's licence into the prefix $1, for the notices that we
+# ship. The package manager leaves them in its cache, which a user may clean.
+keep_licences() {
+  local unpacked
+  mkdir -p "$1/licences"
+  sed -n 's/^ *"extracted_package_dir": "\(.*\)",\?$/\1/p' "$1"/conda-meta/*.json |
+    while IFS= read -r unpacked; do
+      [[ ! -d "${unpacked}/info/licenses" ]] ||
+        cp -r "${unpacked}/info/licenses" "$1/licences/${unpacked##*/}" || exit 1
+    done
+}
+
 # Prints the prefix of the environment named $1, creating it if need be.
 environment() {
   local file="${ROOT}/tools/environments/$1.yml" prefix
@@ -59,6 +71,7 @@ environment() {
     rm -rf "${prefix}"
     install_environment "${file}" "${prefix}" ||
       die "could not install ${file}; run the command again to retry"
+    keep_licences "${prefix}" || exit 1
     touch "${prefix}/.complete"
   ) </dev/null >&2 || exit 1
   echo "${prefix}"

@@ -70,6 +70,23 @@ check() {
   ((${#files[@]} == 0)) || "${@:2}" "${files[@]}" || failures+=("$2")
 }
 
+# Prints a line for each set of files that clang-tidy may read as one. In a full
+# run that is a folder's sources, but for programs, and for the game and base/:
+# users' own builds compile those a file at a time, so each must stand alone.
+tidy_groups() {
+  local file group
+  local -A groups=()
+  for file in "$@"; do
+    group="${file%/*}"
+    if ((${#paths[@]} > 0)) || [[ "${fix}" == true || "${file}" =~ ^(base|env)/ ]] ||
+      grep -q '^int main(' "${file}"; then
+      group="${file}"
+    fi
+    groups["${group}"]+=" ${file@Q}"
+  done
+  printf '%s\n' "${groups[@]}"
+}
+
 clang_tidy() {
   local prefix generators generated jobs
   prefix="$(environment build)" || return 1
@@ -88,8 +105,8 @@ clang_tidy() {
   jobs="$(nproc)"
   # Two runs at once could both rewrite a header that they share.
   [[ "${fix}" == false ]] || jobs=1
-  printf '%s\0' "$@" | xargs -0 -n 1 -P "${jobs}" \
-    tools/tidy_file.sh "${prefix}" "${generated}" "${CACHE}/tidy" "${fix}"
+  tidy_groups "$@" | xargs -L 1 -P "${jobs}" \
+    tools/tidy_files.sh "${prefix}" "${generated}" "${CACHE}/tidy" "${fix}"
 }
 
 check_types() {

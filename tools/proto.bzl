@@ -1,5 +1,7 @@
 """C++ code for Protocol Buffers, from the build environment's protoc."""
 
+load(":cc.bzl", "COLD")
+
 def cc_proto(name, src, deps = [], visibility = None):
     """A library that gives `#include "<package>/<file>.pb.h"`.
 
@@ -28,7 +30,7 @@ def cc_proto(name, src, deps = [], visibility = None):
         name = name,
         srcs = [stem + ".pb.cc"],
         hdrs = [stem + ".pb.h"],
-        copts = ["-w"],
+        copts = COLD + ["-w"],
         visibility = visibility,
         deps = deps + ["@conda//:protobuf"],
     )

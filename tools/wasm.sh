@@ -34,5 +34,7 @@ export PATH="${prefix}/bin:${PATH}"
   cmake --build "${work}/build" --parallel "${ZIMO_JOBS:-$(nproc)}"
 } >&2
 cp "${work}"/build/zimo_wasm.{js,wasm} "${package}"
+python -B "${ROOT}/tools/packaging/notices.py" "${prefix}" emscripten \
+  nlohmann_json >"${package}/THIRD_PARTY_NOTICES.txt"
 echo "${out}/$(npm pack --silent --offline --cache "${work}/npm" \
   --pack-destination "$(realpath "${out}")" "${package}")"

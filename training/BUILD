@@ -1,5 +1,7 @@
 # Self-play. Only torch/ includes LibTorch; torch/interface.h says why.
 
+load("//tools:cc.bzl", "COLD", "cc_library")
+
 FRONTS = [
     "//cli:__pkg__",
     "//python:__subpackages__",
@@ -46,7 +48,7 @@ cc_library(
     name = "torch_library",
     srcs = ["torch/library.cc"],
     # It only hands work to LibTorch's kernels.
-    copts = ["-O1"],
+    copts = COLD,
     visibility = FRONTS,
     deps = [":torch_parts"],
     alwayslink = True,
@@ -78,6 +80,7 @@ cc_library(
         "networks/choices.h",
         "networks/network_builder.h",
     ],
+    copts = COLD,
     visibility = TESTS + ["//eval:__subpackages__"],
     deps = [
         "//agents:network",
@@ -92,6 +95,7 @@ cc_library(
     name = "config",
     srcs = ["config.cc"],
     hdrs = ["config.h"],
+    copts = COLD,
     visibility = FRONTS,
     deps = [
         ":architectures",
@@ -257,6 +261,7 @@ cc_library(
     name = "device_check",
     srcs = ["device/device_check.cc"],
     hdrs = ["device/device_check.h"],
+    copts = COLD,
     visibility = FRONTS,
     deps = [":trainer"],
 )
@@ -265,6 +270,7 @@ cc_library(
     name = "run",
     srcs = glob(["run/*.cc"]),
     hdrs = glob(["run/*.h"]),
+    copts = COLD,
     visibility = FRONTS,
     deps = [
         ":trainer",

@@ -8,6 +8,7 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
 #include "base/format_version.h"
+#include "base/json.h"
 #include "base/thread_pool.h"
 #include "env/rules/rules_json.h"
 #include "google/protobuf/text_format.h"

@@ -1,5 +1,6 @@
 # The table in a browser: the game service, and the page that draws it.
 
+load("//tools:cc.bzl", "COLD", "cc_library")
 load("//tools:embed.bzl", "cc_embed")
 
 PAGE = glob(["page/*"])
@@ -47,6 +48,7 @@ cc_library(
         "uploads.h",
         "wall_layout.h",
     ],
+    copts = COLD,
     visibility = [
         "//cli:__pkg__",
         "//tests/web:__pkg__",
@@ -64,6 +66,7 @@ cc_library(
     name = "site",
     srcs = ["site.cc"],
     hdrs = ["site.h"],
+    copts = COLD,
     visibility = [
         "//cli:__pkg__",
         "//tests/web:__pkg__",

@@ -2,6 +2,7 @@
 
 #include <string>
 
+#include "base/json.h"
 #include "base/random.h"
 #include "env/notation.h"
 #include "env/query/hand_query.h"

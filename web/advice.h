@@ -5,7 +5,7 @@
 #define ZIMO_WEB_ADVICE_H_
 
 #include "agents/agent.h"
-#include "base/json.h"
+#include "base/json_fwd.h"
 #include "env/view/seat_view.h"
 
 namespace zimo {

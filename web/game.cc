@@ -3,6 +3,8 @@
 #include <utility>
 #include <vector>
 
+#include "base/json.h"
+
 namespace zimo {
 
 Game::Game(Room room, std::unique_ptr<Agent> agent, int level,

@@ -8,7 +8,7 @@
 
 #include "agents/agent.h"
 #include "agents/levels.h"
-#include "base/json.h"
+#include "base/json_fwd.h"
 #include "base/status.h"
 #include "env/room.h"
 #include "env/table/match.h"

@@ -8,6 +8,7 @@
 
 #include "agents/levels.h"
 #include "agents/roster.h"
+#include "base/json.h"
 #include "env/notation.h"
 #include "env/query/hand_query_json.h"
 #include "env/query/json_fields.h"

@@ -23,7 +23,7 @@
 #include <string_view>
 
 #include "agents/roster.h"
-#include "base/json.h"
+#include "base/json_fwd.h"
 #include "base/status.h"
 #include "env/rules/rules.h"
 #include "logs/log_reader.h"

@@ -1,5 +1,6 @@
 #include "web/live_hand.h"
 
+#include "base/json.h"
 #include "env/notation.h"
 #include "web/advice.h"
 #include "web/result_card.h"

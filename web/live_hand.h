@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "agents/agent.h"
-#include "base/json.h"
+#include "base/json_fwd.h"
 #include "base/random.h"
 #include "base/status.h"
 #include "env/room.h"

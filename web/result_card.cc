@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "base/bits.h"
+#include "base/json.h"
 #include "env/hand/completion.h"
 #include "env/notation.h"
 #include "env/query/hand_query_json.h"

@@ -5,7 +5,7 @@
 #ifndef ZIMO_WEB_RESULT_CARD_H_
 #define ZIMO_WEB_RESULT_CARD_H_
 
-#include "base/json.h"
+#include "base/json_fwd.h"
 #include "env/room.h"
 #include "env/table/record.h"
 #include "web/log_gaps.h"

@@ -4,6 +4,7 @@
 #include <array>
 #include <optional>
 
+#include "base/json.h"
 #include "env/notation.h"
 #include "env/table/table.h"
 #include "web/advice.h"

@@ -4,7 +4,7 @@
 #define ZIMO_WEB_REVIEW_H_
 
 #include "agents/agent.h"
-#include "base/json.h"
+#include "base/json_fwd.h"
 #include "logs/log_reader.h"
 
 namespace zimo {

@@ -1,5 +1,6 @@
 #include "web/room_words.h"
 
+#include "base/json.h"
 #include "env/rules/presets.h"
 
 namespace zimo {

@@ -3,6 +3,7 @@
 #include <utility>
 #include <vector>
 
+#include "base/json.h"
 #include "env/notation.h"
 #include "env/rules/rules_json.h"
 

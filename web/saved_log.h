@@ -4,7 +4,7 @@
 #ifndef ZIMO_WEB_SAVED_LOG_H_
 #define ZIMO_WEB_SAVED_LOG_H_
 
-#include "base/json.h"
+#include "base/json_fwd.h"
 #include "env/rules/rules.h"
 #include "logs/log.h"
 

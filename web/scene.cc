@@ -3,6 +3,7 @@
 #include <string>
 #include <string_view>
 
+#include "base/json.h"
 #include "env/notation.h"
 #include "web/tile_lists.h"
 #include "web/wall_layout.h"

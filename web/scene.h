@@ -11,7 +11,7 @@
 #include <array>
 #include <optional>
 
-#include "base/json.h"
+#include "base/json_fwd.h"
 #include "env/room.h"
 #include "env/table/deal.h"
 #include "env/table/table.h"

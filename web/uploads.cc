@@ -4,6 +4,8 @@
 #include <cstddef>
 #include <utility>
 
+#include "base/json.h"
+
 namespace zimo {
 namespace {
 

@@ -16,6 +16,7 @@ StatusOr<Bot> Bot::Create(const BotFile& file) {
       Interpreter::Create(file.network, file.encoder->inputs));
   Bot bot(file.rooms, *file.encoder, std::move(network));
   bot.checksum_ = file.checksum;
+  bot.value_scale_ = file.value_scale;
   if (file.values) {
     ZIMO_ASSIGN_OR_RETURN(
         bot.values_, Interpreter::Create(*file.values, file.encoder->inputs));
@@ -38,8 +39,8 @@ Action Bot::Decide(const SeatView& view, Random& random) const {
 Logits Bot::Evaluate(const Interpreter& network, const SeatView& view) const {
   std::array<std::uint8_t, kMaxRowBytes> row;
   // In a room whose values are all larger, the bot reads them in the units
-  // that it learnt. The scale is 1 in every room that it covers.
-  const float scale = ValueScale(view.rules(), rooms_.base());
+  // that it learnt.
+  const float scale = value_scale_ * ValueScale(view.rules(), rooms_.base());
   if (scale != 1 && encoder_->encode_scaled != nullptr) {
     encoder_->encode_scaled(view, scale, row.data());
   } else {

@@ -52,6 +52,7 @@ class Bot : public Agent {
   Interpreter network_;
   std::optional<Interpreter> values_;
   std::string checksum_;
+  float value_scale_ = 1;
 };
 
 }  // namespace zimo

@@ -48,6 +48,14 @@ StatusOr<RoomFamily> RoomsIn(Metadata& metadata) {
                              {options.begin(), options.end()});
 }
 
+StatusOr<float> ValueScaleIn(Metadata& metadata) {
+  const StatusOr<Json> scale = ParseJson(metadata["value_scale"]);
+  const double number =
+      scale.ok() && scale->is_number() ? scale->get<double>() : 0;
+  if (number >= 1e-6 && number <= 1e6) return static_cast<float>(number);
+  return BadInput("value_scale must be a number from 0.000001 to 1000000");
+}
+
 // Takes the value network's tensors out of the file.
 StatusOr<Network> TakeValues(Safetensors& file) {
   Network values;
@@ -99,6 +107,9 @@ StatusOr<BotFile> Parse(std::string_view bytes) {
   if (format > 1 && metadata.contains("values_graph")) {
     ZIMO_ASSIGN_OR_RETURN(bot.values, TakeValues(file).In("values_graph"));
   }
+  if (format > 2) {
+    ZIMO_ASSIGN_OR_RETURN(bot.value_scale, ValueScaleIn(metadata));
+  }
   bot.network.tensors = std::move(file.tensors);
   bot.training = metadata["training"];
   ZIMO_RETURN_IF_ERROR(CheckBot(bot).status());
@@ -109,6 +120,14 @@ StatusOr<BotFile> Parse(std::string_view bytes) {
 
 float PointsPerStake(const RoomFamily& trained_on, const Rules& rules) {
   return StakeOf(rules) * ValueScale(rules, trained_on.base());
+}
+
+Status CheckReadsPlainValues(const BotFile& bot) {
+  if (bot.value_scale == 1) return Ok();
+  return BadInput("the bot reads score values divided by ",
+                  PrintJson(bot.value_scale),
+                  ", which an observation alone does not do; train it with ",
+                  "--set value_scale=1");
 }
 
 StatusOr<CheckedGraph> CheckBot(const BotFile& bot) {
@@ -139,16 +158,19 @@ StatusOr<BotFile> ReadBotFile(const std::string& path) {
 }
 
 std::string SerializeBotFile(const BotFile& bot) {
+  // Format 3 adds only the scale, so most bots still load in older libraries.
+  const bool is_scaled = bot.value_scale != 1;
   Safetensors file;
   file.tensors = bot.network.tensors;
   file.metadata = {{"format", std::string(kFormat)},
-                   {"format_version", Cat(kBotFormatVersion)},
+                   {"format_version", Cat(is_scaled ? 3 : 2)},
                    {"encoder", std::string(bot.encoder->name)},
                    {"encoder_version", Cat(bot.encoder->version)},
                    {"graph", PrintGraph(bot.network.graph)},
                    {"rules", PrintJson(RulesToJson(bot.rooms.base()))},
                    {"any_options", Join(bot.rooms.options(), ",")},
                    {"training", bot.training}};
+  if (is_scaled) file.metadata["value_scale"] = PrintJson(bot.value_scale);
   if (bot.values) {
     file.metadata["values_graph"] = PrintGraph(bot.values->graph);
     for (const auto& [name, tensor] : bot.values->tensors) {

@@ -19,7 +19,7 @@
 
 namespace zimo {
 
-inline constexpr int kBotFormatVersion = 2;
+inline constexpr int kBotFormatVersion = 3;
 inline constexpr std::size_t kMaxBotBytes = std::size_t{64} << 20;
 // The name that a bot has in a run's folder and in an SDK.
 inline constexpr std::string_view kBotFileName = "bot.zimo";
@@ -33,7 +33,12 @@ struct BotFile {
   // gives the stakes that the seat can expect after that action.
   std::optional<Network> values = std::nullopt;
   std::string checksum{};  // Of the file that it was read from, if any.
+  // Under its base rules, the networks read each score value divided by this.
+  float value_scale = 1;
 };
+
+// For whoever feeds a bot's network by an encoder alone, which knows no scale.
+Status CheckReadsPlainValues(const BotFile& bot);
 
 // The points that a value network counts as one stake under `rules`.
 float PointsPerStake(const RoomFamily& trained_on, const Rules& rules);

@@ -16,6 +16,7 @@
 #include "base/json.h"
 #include "base/version.h"
 #include "env/rules/rules_json.h"
+#include "proto/checkpoint.pb.h"
 #include "proto/text_proto.h"
 
 namespace zimo {

@@ -12,9 +12,14 @@
 #include "agents/network/graph.h"
 #include "agents/roster.h"
 #include "base/status.h"
-#include "proto/checkpoint.pb.h"
 
 namespace zimo {
+
+namespace proto {
+class Checkpoint;
+class NetworkState;
+class TrainConfig;
+}  // namespace proto
 
 inline constexpr int kCheckpointFormatVersion = 2;
 // Protobuf's limit.

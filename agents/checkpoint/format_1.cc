@@ -8,6 +8,7 @@
 #include "agents/checkpoint/checkpoint_file.h"
 #include "agents/network/choices_graph.h"
 #include "agents/network/op_shapes.h"
+#include "proto/checkpoint.pb.h"
 
 namespace zimo {
 namespace {

@@ -5,9 +5,12 @@
 #define ZIMO_AGENTS_CHECKPOINT_FORMAT_1_H_
 
 #include "base/status.h"
-#include "proto/checkpoint.pb.h"
 
 namespace zimo {
+
+namespace proto {
+class Checkpoint;
+}  // namespace proto
 
 // Rewrites one in the present format.
 Status MigrateFormat1(proto::Checkpoint& checkpoint);

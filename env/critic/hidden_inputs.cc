@@ -99,14 +99,39 @@ void EncodeHiddenInputs(const Table& table, Prospects& prospects,
   }
 }
 
-Layout HiddenInputsLayout() {
+void EncodeHiddenInputs(const Table& table, HiddenInputsAndTiles& out) {
+  Prospects prospects;
+  EncodeHiddenInputs(table, prospects, out.inputs);
+  out.hands = {};
+  const Room& room = table.room();
+  for (int steps = 1; steps < room.players(); ++steps) {
+    const Seat seat = room.SeatAfter(table.seat_to_act(), steps);
+    EncodeCounts(table.ViewOf(seat).tiles(), out.hands[steps - 1]);
+  }
+}
+
+Status CheckCriticVersion(int version) {
+  if (version == HiddenInputs::kVersion ||
+      version == HiddenInputsAndTiles::kVersion) {
+    return Ok();
+  }
+  return BadInput("the critic's inputs have no version ", version,
+                  "; choose 2, or 3, which adds the other seats' tiles");
+}
+
+Layout HiddenInputsLayout(int version) {
   static_assert(offsetof(HiddenInputs, context) == 0);
   using Struct = HiddenContext;
-  return {
+  Layout layout = {
       ZIMO_FIELD(rivals),
       ZIMO_FIELD(bonus_hits),
       ZIMO_FIELD(wilds_in_wall),
       {"claims", offsetof(HiddenInputs, claims), sizeof(HiddenInputs::claims)}};
+  if (version == HiddenInputsAndTiles::kVersion) {
+    layout.push_back({"hands", offsetof(HiddenInputsAndTiles, hands),
+                      sizeof(HiddenInputsAndTiles::hands)});
+  }
+  return layout;
 }
 
 }  // namespace zimo

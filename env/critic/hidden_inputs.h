@@ -1,7 +1,7 @@
-// Version 2 of the critic inputs: what the other hands and the wall mean for
-// the seat to act. The trainer's critic reads these beside `features`, and a
-// VectorEnv writes them for a critic of your own. They are made from a Table,
-// never from a SeatView, and the shipped runtime does not include them.
+// A critic's inputs: what the other hands and the wall mean for the seat to
+// act. The trainer's critic reads these beside `features`, and a VectorEnv
+// writes them for a critic of your own. They are made from a Table, never from
+// a SeatView, and the shipped runtime does not include them.
 
 #ifndef ZIMO_ENV_CRITIC_HIDDEN_INPUTS_H_
 #define ZIMO_ENV_CRITIC_HIDDEN_INPUTS_H_
@@ -10,6 +10,7 @@
 #include <cstdint>
 
 #include "base/small_vector.h"
+#include "base/status.h"
 #include "env/critic/prospects.h"
 #include "env/observation/features.h"
 #include "env/observation/layout.h"
@@ -55,6 +56,17 @@ struct HiddenInputs {
 };
 static_assert(sizeof(HiddenInputs) == 115 && alignof(HiddenInputs) == 1);
 
+struct HiddenInputsAndTiles {
+  static constexpr int kVersion = 3;
+
+  HiddenInputs inputs;
+  // Each other seat's concealed tiles, as a count of each kind.
+  std::array<std::array<std::uint8_t, kKinds>, kOpponents> hands;
+};
+static_assert(sizeof(HiddenInputsAndTiles) == 217);
+
+Status CheckCriticVersion(int version);
+
 // Encodes a part at a time, for a trainer that values only some choices. The
 // table and the prospects must outlive it.
 class HiddenView {
@@ -72,8 +84,9 @@ class HiddenView {
 // Keeping a table's `prospects` between steps saves time, and changes no byte.
 void EncodeHiddenInputs(const Table& table, Prospects& prospects,
                         HiddenInputs& out);
+void EncodeHiddenInputs(const Table& table, HiddenInputsAndTiles& out);
 
-Layout HiddenInputsLayout();
+Layout HiddenInputsLayout(int version);
 
 }  // namespace zimo
 

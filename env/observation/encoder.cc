@@ -51,6 +51,13 @@ std::span<const Encoder> Encoders() {
 
 StatusOr<const Encoder*> FindEncoder(std::string_view name,
                                      std::optional<std::int64_t> version) {
+  if (const std::size_t at = name.find('@'); at != std::string_view::npos) {
+    version = ParseInteger(name.substr(at + 1));
+    if (!version) {
+      return BadInput("in ", Quoted(name), ", a version must follow the @");
+    }
+    name = name.substr(0, at);
+  }
   const std::string word = Lowercase(name);
   const Encoder* newest = nullptr;
   for (const Encoder& encoder : Encoders()) {

@@ -65,7 +65,8 @@ void EncodeRow(const SeatView& view, std::uint8_t* row) {
 // In the order that they were added, which never changes.
 std::span<const Encoder> Encoders();
 
-// Without a version it is the first, so that a name keeps its meaning.
+// The name may end in a version, as in `tensor@1`. With none it is the first,
+// so that a name keeps its meaning.
 StatusOr<const Encoder*> FindEncoder(
     std::string_view name, std::optional<std::int64_t> version = std::nullopt);
 

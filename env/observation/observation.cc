@@ -6,6 +6,7 @@ StatusOr<Observation> ParseObservation(std::string_view text) {
   if (Lowercase(text) == "none") return Observation::kNone;
   const StatusOr<const Encoder*> encoder = FindEncoder(text);
   if (encoder.ok()) return ObservationOf(**encoder);
+  if (text.find('@') != std::string_view::npos) return encoder.status();
   return BadInput("unknown observation ", Quoted(text), "; choose from none, ",
                   Join(Encoders(), ", ", &Encoder::name));
 }

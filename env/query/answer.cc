@@ -4,6 +4,7 @@
 #include <string>
 #include <string_view>
 
+#include "base/json.h"
 #include "env/query/field_names.h"
 
 namespace zimo {

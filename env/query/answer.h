@@ -4,7 +4,7 @@
 #ifndef ZIMO_ENV_QUERY_ANSWER_H_
 #define ZIMO_ENV_QUERY_ANSWER_H_
 
-#include "base/json.h"
+#include "base/json_fwd.h"
 #include "base/status.h"
 
 namespace zimo {

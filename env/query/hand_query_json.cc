@@ -6,6 +6,7 @@
 #include <string_view>
 #include <utility>
 
+#include "base/json.h"
 #include "env/notation.h"
 #include "env/query/json_fields.h"
 #include "env/query/request.h"

@@ -3,7 +3,7 @@
 #ifndef ZIMO_ENV_QUERY_HAND_QUERY_JSON_H_
 #define ZIMO_ENV_QUERY_HAND_QUERY_JSON_H_
 
-#include "base/json.h"
+#include "base/json_fwd.h"
 #include "base/status.h"
 #include "env/query/answer.h"
 #include "env/query/hand_query.h"

@@ -3,6 +3,7 @@
 #include <array>
 #include <utility>
 
+#include "base/json.h"
 #include "env/query/field_names.h"
 #include "env/rules/rules_json.h"
 

@@ -12,6 +12,7 @@
 #include <vector>
 
 #include "base/format_version.h"
+#include "base/json.h"
 #include "env/query/answer.h"
 #include "env/query/field_names.h"
 #include "env/query/json_fields.h"

@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "base/format_version.h"
+#include "base/json.h"
 #include "env/notation.h"
 #include "env/query/json_fields.h"
 #include "env/rules/rules_json.h"

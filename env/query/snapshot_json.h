@@ -3,7 +3,7 @@
 #ifndef ZIMO_ENV_QUERY_SNAPSHOT_JSON_H_
 #define ZIMO_ENV_QUERY_SNAPSHOT_JSON_H_
 
-#include "base/json.h"
+#include "base/json_fwd.h"
 #include "base/status.h"
 #include "env/query/request.h"
 #include "env/query/snapshot.h"

@@ -2,6 +2,7 @@
 
 #include <string_view>
 
+#include "base/json.h"
 #include "env/rules/presets.h"
 #include "env/rules/rule_fields.h"
 

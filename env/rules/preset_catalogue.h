@@ -3,7 +3,7 @@
 #ifndef ZIMO_ENV_RULES_PRESET_CATALOGUE_H_
 #define ZIMO_ENV_RULES_PRESET_CATALOGUE_H_
 
-#include "base/json.h"
+#include "base/json_fwd.h"
 
 namespace zimo {
 

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "base/format_version.h"
+#include "base/json.h"
 #include "base/text.h"
 #include "env/rules/presets.h"
 #include "env/rules/rule_fields.h"

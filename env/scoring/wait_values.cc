@@ -10,7 +10,7 @@ namespace {
 
 // Only hands rich in wild tiles have more waits or readings than these.
 constexpr int kMostWaitsScored = 5;
-constexpr int kMostReadings = 8;
+constexpr int kMostReadingsOfAWait = 8;
 
 }  // namespace
 
@@ -29,7 +29,7 @@ WaitValues EstimateWaits(const Room& room, Win win, KindSet waits,
     // A wait that is skipped takes the value of the one before it.
     if (index++ % stride == 0) {
       win.tile = tile;
-      value = EstimateWin(room, win, waits, kMostReadings);
+      value = EstimateWin(room, win, waits, kMostReadingsOfAWait);
     }
     values.least = index == 1 ? value : std::min(values.least, value);
     values.most = std::max(values.most, value);

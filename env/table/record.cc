@@ -6,6 +6,7 @@
 #include <string_view>
 
 #include "base/format_version.h"
+#include "base/json.h"
 #include "env/notation.h"
 #include "env/query/hand_query_json.h"
 #include "env/query/json_fields.h"

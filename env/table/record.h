@@ -6,7 +6,7 @@
 
 #include <vector>
 
-#include "base/json.h"
+#include "base/json_fwd.h"
 #include "base/status.h"
 #include "env/action.h"
 #include "env/room.h"

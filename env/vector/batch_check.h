@@ -9,6 +9,7 @@
 
 #include "base/status.h"
 #include "base/thread_pool.h"
+#include "env/critic/hidden_inputs.h"
 #include "env/vector/vector_env.h"
 
 namespace zimo {
@@ -18,9 +19,7 @@ inline Status CheckOptions(const VectorEnvOptions& options) {
     return BadInput("tables must be from 1 to ", kMaxTables);
   }
   ZIMO_RETURN_IF_ERROR(CheckThreads(options.threads));
-  if (options.critic_version != 1 && options.critic_version != 2) {
-    return BadInput("critic_version must be 1 or 2");
-  }
+  ZIMO_RETURN_IF_ERROR(CheckCriticVersion(options.critic_version));
   return options.rooms.empty() ? BadInput("no rules were given") : Ok();
 }
 

@@ -11,7 +11,6 @@
 #include "env/action_check.h"
 #include "env/critic/hidden_inputs.h"
 #include "env/vector/batch_check.h"
-#include "env/vector/critic.h"
 #include "env/vector/history_json.h"
 
 namespace zimo {
@@ -50,8 +49,9 @@ int ActionCount(const VectorEnvOptions& options) {
 }
 
 int CriticBytes(int critic_version) {
-  return critic_version == CriticInputs::kVersion ? sizeof(CriticInputs)
-                                                  : sizeof(HiddenInputs);
+  return critic_version == HiddenInputs::kVersion
+             ? sizeof(HiddenInputs)
+             : sizeof(HiddenInputsAndTiles);
 }
 
 StatusOr<std::string> TableState::Save() const {
@@ -197,8 +197,8 @@ inline void VectorEnv::Describe(int index, const StepBuffers& out) {
   if (!out.seats.empty()) out.seats[index] = table.seat_to_act();
   if (!out.critic.empty()) {
     std::uint8_t* row = Row(out.critic, index, critic_bytes());
-    if (critic_version_ == CriticInputs::kVersion) {
-      EncodeCriticInputs(table, *reinterpret_cast<CriticInputs*>(row));
+    if (critic_version_ == HiddenInputsAndTiles::kVersion) {
+      EncodeHiddenInputs(table, *reinterpret_cast<HiddenInputsAndTiles*>(row));
     } else {
       EncodeHiddenInputs(table, prospects_[index],
                          *reinterpret_cast<HiddenInputs*>(row));

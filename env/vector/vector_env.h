@@ -50,8 +50,8 @@ struct VectorEnvOptions {
   // Added to table numbers when dealing and choosing rooms, so that several
   // environments can each be a part of a larger one.
   std::uint64_t first_table = 0;
-  // Of the `critic` buffer: 1 is CriticInputs, and 2 is HiddenInputs.
-  int critic_version = 1;
+  // Of the `critic` buffer: 2 is HiddenInputs, and 3 is HiddenInputsAndTiles.
+  int critic_version = 3;
   // Keeps each table's deal and actions, which records and saving need.
   bool keep_history = false;
 };
@@ -164,8 +164,10 @@ class VectorEnv {
   const int actions_;
   const int critic_version_;
   std::vector<TableInPlay> states_;
-  std::vector<History> histories_;    // Empty without `keep_history`.
-  std::vector<Prospects> prospects_;  // Only for HiddenInputs.
+  std::vector<History> histories_;  // Empty without `keep_history`.
+  // Only for version 2. Most environments never write their `critic` buffer, so
+  // the default version keeps nothing for it.
+  std::vector<Prospects> prospects_;
   // A dense copy, so that checking a batch does not pull in every table.
   std::vector<ActionSet> legal_;
   ThreadPool pool_;

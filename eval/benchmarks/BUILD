@@ -1,5 +1,7 @@
 # ./zimo bazel run //eval/benchmarks -- --benchmark_filter=Observe
 
+load("//tools:cc.bzl", "cc_binary")
+
 cc_binary(
     name = "benchmarks",
     srcs = glob([

@@ -10,8 +10,8 @@
 #include "agents/roster.h"
 #include "base/random.h"
 #include "benchmark/benchmark.h"
+#include "env/critic/hidden_inputs.h"
 #include "env/observation/observation.h"
-#include "env/vector/critic.h"
 #include "env/vector/vector_env.h"
 #include "eval/benchmarks/positions.h"
 #include "training/networks/architecture.h"
@@ -47,9 +47,9 @@ BENCHMARK_CAPTURE(BM_Observe, tensor, Observation::kTensor)
     ->ArgsProduct({EachPreset()});
 
 void BM_ObserveForCritic(benchmark::State& state) {
-  CriticInputs inputs;
+  HiddenInputsAndTiles inputs;
   ForEachPosition(state, PresetRoom(state), [&](const Table& table) {
-    EncodeCriticInputs(table, inputs);
+    EncodeHiddenInputs(table, inputs);
     benchmark::DoNotOptimize(inputs);
   });
 }

@@ -1,6 +1,7 @@
 # What the C library and the service cost. Run these with `./zimo bazel run`.
 
 load("@conda//:environment.bzl", "PREFIX")
+load("//tools:cc.bzl", "cc_binary", "cc_library")
 
 cc_library(
     name = "positions",

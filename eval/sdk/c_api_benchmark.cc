@@ -12,6 +12,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "base/file.h"
+#include "base/json.h"
 #include "benchmark/benchmark.h"
 #include "env/query/snapshot_json.h"
 #include "env/rules/presets.h"

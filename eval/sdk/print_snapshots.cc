@@ -4,6 +4,7 @@
 #include <cstdio>
 
 #include "absl/strings/numbers.h"
+#include "base/json.h"
 #include "env/query/snapshot_json.h"
 #include "eval/sdk/positions.h"
 

@@ -10,6 +10,7 @@
 #include <utility>
 #include <vector>
 
+#include "base/json.h"
 #include "env/notation.h"
 #include "env/observation/observation.h"
 #include "env/query/json_fields.h"

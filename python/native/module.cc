@@ -24,7 +24,6 @@
 #include "env/rules/rules_json.h"
 #include "env/table/record.h"
 #include "env/vector/advantages.h"
-#include "env/vector/critic.h"
 #include "env/vector/history_json.h"
 #include "python/native/binding.h"
 
@@ -37,18 +36,18 @@ std::string Answer(const std::string& request) {
 }
 
 StatusOr<Layout> LayoutNamed(const std::string& name, int version) {
+  if (name == "critic") {
+    ZIMO_RETURN_IF_ERROR(CheckCriticVersion(version));
+    return HiddenInputsLayout(version);
+  }
   const std::map<std::string, Layout> others = {{"context", ContextLayout()},
                                                 {"choice", ChoiceLayout()},
-                                                {"hand", HandLayout()},
-                                                {"critic", CriticLayout()}};
+                                                {"hand", HandLayout()}};
   if (const auto other = others.find(name); other != others.end()) {
     if (version == 1) return other->second;
-    if (name == "critic" && version == HiddenInputs::kVersion) {
-      return HiddenInputsLayout();
-    }
     return BadInput("there is no ", name, " version ", version);
   }
-  if (!FindEncoder(name).ok()) {
+  if (name.find('@') == std::string::npos && !FindEncoder(name).ok()) {
     return BadInput("unknown layout ", Quoted(name), "; choose from ",
                     Join(Encoders(), ", ", &Encoder::name),
                     ", context, choice, hand, critic");

@@ -32,6 +32,7 @@ std::string_view ViewOf(const nb::bytes& bytes) {
 // Gives what SerializeBot takes, in the same order.
 auto ReadBot(const std::string& name, const std::string& rules) {
   BotFile bot = Take(FindBotFile(name, Take(ParseRules(rules))));
+  Check(CheckReadsPlainValues(bot));
   std::map<std::string, nb::object> tensors;
   for (auto& [key, tensor] : bot.network.tensors) {
     tensors[key] = ToNumpy(std::move(tensor.values),

@@ -6,7 +6,7 @@ from typing import Any, ClassVar
 
 from zimo._arguments import to_json
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 
 
 class Stored:
@@ -23,6 +23,12 @@ class Stored:
 
     def _rebuild(self, fields: dict[str, Any], data: bytes) -> None:
         raise NotImplementedError
+
+    def _migrate(
+        self, fields: dict[str, Any], data: bytes
+    ) -> tuple[dict[str, Any], bytes]:
+        """Turns a description of format 1 into today's."""
+        return fields, data
 
     def __getstate__(self) -> dict[str, Any]:
         fields, data = self._describe()
@@ -46,9 +52,12 @@ class Stored:
                     f"it has format version {state['format_version']}, which "
                     f"needs a newer Zimo; this one reads up to {FORMAT_VERSION}"
                 )
-            fields, _, data = zlib.decompress(state["sealed"]).partition(b"\n")
+            text, _, data = zlib.decompress(state["sealed"]).partition(b"\n")
+            fields = json.loads(text)
             vars(self).update(state["attributes"])
-            self._rebuild(json.loads(fields), data)
+            if state["format_version"] == 1:
+                fields, data = self._migrate(fields, data)
+            self._rebuild(fields, data)
         except (KeyError, TypeError, zlib.error) as error:
             raise ValueError(f"{refusal}: it is damaged ({error})") from error
         except ValueError as error:

@@ -39,7 +39,9 @@ _ENDING = np.dtype(
     ]
 )
 _NO_ENDING = np.array((False, False, -1, False), _ENDING)
-_NEWEST_CRITIC = 2
+_NEWEST_CRITIC = 3
+# Pickles of format 1 may hold rows of the critic's first version.
+_FIRST_CRITIC_BYTES = 304
 
 
 def actions(rules: Rules) -> tuple[str, ...]:
@@ -50,13 +52,16 @@ def actions(rules: Rules) -> tuple[str, ...]:
     return tuple(_core.ACTIONS[: _core.action_count(rules_text(rules))])
 
 
-def layout(name: str, version: int = 1) -> dict[str, slice]:
+def layout(name: str, version: int | None = None) -> dict[str, slice]:
     """Gives the bytes that each field takes in a row.
 
     Args:
         name: An observation, `critic`, or one of the parts of `features`:
             `context`, `choice` and `hand`.
+        version: By default 1, but for `critic` that of `critic=True`.
     """
+    if version is None:
+        version = _NEWEST_CRITIC if name == "critic" else 1
     fields = _core.layout(name, whole("version", version, 1, 2**31 - 1))
     return {
         field: slice(offset, offset + size) for field, offset, size in fields
@@ -142,10 +147,9 @@ def prepare_tables(
     history: bool = False,
 ) -> tuple[_core.Options, Step, list[NDArray[Any]]]:
     """Gives checked options, new arrays, and those as `_core` takes them."""
-    is_flag = critic is None or isinstance(critic, np.bool_)
-    critic = whole(
-        "critic", bool(critic) if is_flag else critic, 0, _NEWEST_CRITIC
-    )
+    if critic is None or isinstance(critic, bool | np.bool_):
+        critic = _NEWEST_CRITIC if critic else 0
+    critic = whole("critic", critic, 0, _NEWEST_CRITIC)
     random_actions = flag("random_actions", random_actions)
     options = _core.Options(
         rooms,
@@ -155,7 +159,7 @@ def prepare_tables(
         observation,
         dealing,
         whole("first_table", first_table, 0, MAX_SEED),
-        max(critic, 1),
+        critic or _NEWEST_CRITIC,
         flag("history", history),
     )
     step = Step(
@@ -182,7 +186,8 @@ class VectorEnv(Stored):
         dealing: "matches" follows the dealer rule, "sampled" picks the dealer
             and streak at random, and "fixed" has seat 0 deal at streak 1.
         critic: Also write the hidden inputs for a critic, in this version of
-            their encoding. True is version 1; Zimo's trainer reads version 2.
+            their encoding. Zimo's trainer reads version 2; True is version 3,
+            which adds the other seats' tiles.
         random_actions: Also write a random legal action for each table.
         first_table: The number of table 0, so that several environments can
             each be a part of a larger one.
@@ -349,15 +354,34 @@ class VectorEnv(Stored):
         arrays = (*self._step, self._endings)
         return fields, b"".join(array.tobytes() for array in arrays)
 
-    def _rebuild(self, fields: dict[str, Any], data: bytes) -> None:
+    def _migrate(
+        self, fields: dict[str, Any], data: bytes
+    ) -> tuple[dict[str, Any], bytes]:
+        """Writes a critic's rows of version 1 anew, from the stored tables."""
+        settings = fields["settings"]
+        if settings["critic"] != 1:  # True equals 1.
+            return fields, data
+        settings["critic"] = True
+        self._open_tables(fields)
+        step = self.observe()
+        before = step[: Step._fields.index("critic")]
+        start = sum(array.nbytes for array in before)
+        end = start + self._tables * _FIRST_CRITIC_BYTES
+        return fields, data[:start] + step.critic.tobytes() + data[end:]
+
+    def _open_tables(self, fields: dict[str, Any]) -> None:
         self._open(fields["rooms"], **fields["settings"])
-        self._lineage = fields["lineage"]
-        arrays = (*self._step, self._endings)
-        size = sum(array.nbytes for array in arrays)
-        if (len(fields["tables"]), len(data)) != (self._tables, size):
+        if len(fields["tables"]) != self._tables:
             raise ValueError(f"it does not hold {self._tables} whole tables")
         for table, saved in enumerate(fields["tables"]):
             self._native.load(table, saved)
+
+    def _rebuild(self, fields: dict[str, Any], data: bytes) -> None:
+        self._open_tables(fields)
+        self._lineage = fields["lineage"]
+        arrays = (*self._step, self._endings)
+        if len(data) != sum(array.nbytes for array in arrays):
+            raise ValueError(f"it does not hold {self._tables} whole tables")
         start = 0
         for array in arrays:
             stored = np.frombuffer(data, array.dtype, array.size, start)

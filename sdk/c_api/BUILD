@@ -1,5 +1,6 @@
 # The C library. What ships is zimo.h, libzimo.a and libzimo.so.
 
+load("//tools:cc.bzl", "cc_library")
 load(":link.bzl", "standalone_libraries")
 
 USERS = [

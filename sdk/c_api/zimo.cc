@@ -11,6 +11,7 @@
 
 #include "agents/bot/bot.h"
 #include "agents/decide_json.h"
+#include "base/json.h"
 #include "base/version.h"
 #include "env/action_check.h"
 #include "env/observation/encoder.h"

@@ -1,5 +1,6 @@
 # A bot as an ONNX model.
 
+load("//tools:cc.bzl", "COLD", "cc_library")
 load("//tools:proto.bzl", "cc_proto")
 
 cc_proto(
@@ -17,6 +18,7 @@ cc_library(
         "onnx_model.cc",
     ],
     hdrs = ["onnx_model.h"],
+    copts = COLD,
     visibility = ["//cli:__pkg__"],
     deps = [
         ":schema",

@@ -160,6 +160,7 @@ class ModelWriter {
 StatusOr<std::string> SerializeOnnxModel(const BotFile& bot,
                                          const Rules& rules) {
   ZIMO_RETURN_IF_ERROR(CheckBot(bot).status());
+  ZIMO_RETURN_IF_ERROR(CheckReadsPlainValues(bot));
   onnx::Model model;
   model.set_ir_version(kIrVersion);
   model.add_opset_import()->set_version(kOperatorSet);

@@ -1,3 +1,5 @@
+load("//tools:cc.bzl", "COLD", "cc_library", "cc_test")
+
 cc_test(
     name = "agents_test",
     # Seconds as a rule, but minutes under a sanitizer.
@@ -8,6 +10,7 @@ cc_test(
         "decide_test.cc",
         "levels_test.cc",
         "matmul_test.cc",
+        "service_of.h",
         "values_test.cc",
     ],
     deps = [
@@ -49,6 +52,7 @@ cc_library(
     name = "planner_tests",
     testonly = True,
     srcs = ["planner_test.cc"],
+    copts = COLD,
     deps = [
         "//agents:planner",
         "//agents:roster",

@@ -50,8 +50,8 @@ TEST(BotFileTest, AFlippedBitAnywhereIsRefused) {
 }
 
 TEST(BotFileTest, ANewerFileAsksForANewerZimo) {
-  EXPECT_TRUE(Refused(ParseBotFile(WithMetadata("format_version", "3")),
-                      "format version 3, which needs a newer Zimo"));
+  EXPECT_TRUE(Refused(ParseBotFile(WithMetadata("format_version", "4")),
+                      "format version 4, which needs a newer Zimo"));
   EXPECT_TRUE(Refused(ParseBotFile(WithMetadata("encoder_version", "9")),
                       "features version 9, which needs a newer Zimo"));
 }

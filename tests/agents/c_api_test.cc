@@ -8,6 +8,7 @@
 #include <utility>
 #include <vector>
 
+#include "base/json.h"
 #include "env/notation.h"
 #include "env/observation/features.h"
 #include "env/query/hand_query_json.h"

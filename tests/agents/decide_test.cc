@@ -3,15 +3,17 @@
 #include <set>
 #include <string>
 
+#include "base/json.h"
 #include "serve/decide_service.h"
 #include "tests/agents/bots.h"
+#include "tests/agents/service_of.h"
 #include "tests/support/results.h"
 
 namespace zimo {
 namespace {
 
 StatusOr<Json> Ask(const std::string& agent, std::string_view fields) {
-  return Must(DecideService::Create(agent))->Answer(RequestWith(fields));
+  return Must(ServiceOf(agent))->Answer(RequestWith(fields));
 }
 
 std::string ActionOf(const std::string& agent, std::string_view fields) {
@@ -114,8 +116,8 @@ TEST(DecideTest, BadRequestsAndNamesAreRefused) {
   EXPECT_TRUE(Refused(
       Ask("pretrained", R"("rules": {"preset": "ningdu", "chow": true})"),
       "chow is true"));
-  EXPECT_TRUE(Refused(DecideService::Create("greedy@0"), "from 1 to 5"));
-  EXPECT_TRUE(Refused(DecideService::Create("gredy@3"), "no agent or file"));
+  EXPECT_TRUE(Refused(ServiceOf("greedy@0"), "from 1 to 5"));
+  EXPECT_TRUE(Refused(ServiceOf("gredy@3"), "no agent or file"));
 }
 
 }  // namespace

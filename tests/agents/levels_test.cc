@@ -8,6 +8,7 @@
 
 #include "agents/random_agent.h"
 #include "base/bits.h"
+#include "base/json.h"
 #include "env/notation.h"
 #include "env/query/hand_query.h"
 #include "env/query/snapshot_json.h"

@@ -6,20 +6,22 @@
 #include <string_view>
 
 #include "agents/bot/bot.h"
+#include "base/json.h"
 #include "env/query/snapshot.h"
 #include "env/rules/rule_fields.h"
 #include "env/scoring/scorer.h"
 #include "eval/sdk/positions.h"
 #include "serve/decide_service.h"
 #include "tests/agents/bots.h"
+#include "tests/agents/service_of.h"
 #include "tests/support/play.h"
 #include "tests/support/results.h"
 
 namespace zimo {
 namespace {
 
-Json Ask(const std::string& agent, std::string_view fields) {
-  return Must(Must(DecideService::Create(agent))->Answer(RequestWith(fields)));
+Json ValuedAnswer(const std::string& agent, std::string_view fields) {
+  return Must(Must(ServiceOf(agent))->Answer(RequestWith(fields)));
 }
 
 TEST(ValuesTest, PlainWinsInPlayAreWorthWhatTheyPay) {
@@ -42,20 +44,20 @@ TEST(ValuesTest, PlainWinsInPlayAreWorthWhatTheyPay) {
 
 TEST(ValuesTest, FollowTheBasePoints) {
   const std::string win = R"("hand": "123m 456m 789p 55s 678s", "drawn": "8s")";
-  const Json best = Ask("pretrained", win)["ranked"][0];
+  const Json best = ValuedAnswer("pretrained", win)["ranked"][0];
   EXPECT_EQ(best["action"], "win");
   const Json dearer =
-      Ask("pretrained", win + R"(, "rules": "ningdu:base_points=10")");
+      ValuedAnswer("pretrained", win + R"(, "rules": "ningdu:base_points=10")");
   EXPECT_NEAR(dearer["ranked"][0]["points"], 10 * best["points"].get<double>(),
               0.01);
 }
 
 TEST(ValuesTest, EveryLevelHasThemAndAScriptedAgentHasNone) {
-  const Json careless = Ask("pretrained", R"("level": 1)");
+  const Json careless = ValuedAnswer("pretrained", R"("level": 1)");
   for (const Json& entry : careless["ranked"]) {
     EXPECT_TRUE(entry.contains("points"));
   }
-  EXPECT_FALSE(Ask("greedy", "")["ranked"][0].contains("points"));
+  EXPECT_FALSE(ValuedAnswer("greedy", "")["ranked"][0].contains("points"));
 }
 
 TEST(ValuesTest, SurviveTheBotFileAndAreChecked) {
@@ -99,15 +101,16 @@ TEST(ValuesTest, ARoomWithEveryValueTimesFiftyIsPlayedTheSame) {
 }
 
 TEST(RarePositionsTest, TakesADealtWinOverAKong) {
-  EXPECT_EQ(Ask("pretrained",
-                R"("seat": 0, "tiles_left": 83, "seats": [{}, {}, {}, {}],
+  EXPECT_EQ(
+      ValuedAnswer("pretrained",
+                   R"("seat": 0, "tiles_left": 83, "seats": [{}, {}, {}, {}],
       "hand": "222555m66667777m", "drawn": "6m")")["action"],
-            "win");
+      "win");
 }
 
 // All four 8s are in sight, so no seat can be waiting on the 9s.
 TEST(RarePositionsTest, MakesALastKongThatNobodyCanRob) {
-  EXPECT_EQ(Ask("pretrained", R"("seat": 0, "tiles_left": 1,
+  EXPECT_EQ(ValuedAnswer("pretrained", R"("seat": 0, "tiles_left": 1,
       "hand": "345m3478999s", "offer": {"seat": 1, "tile": "9s"}, "seats": [
       {"melds": ["kong 1s"], "discards": "S5s7pN2pP9p5p3m4s7sFE5p8s8m1m6s3sN"},
       {"discards": "1pNFPC8s8p9p4p7m7m5s6pF5s7mE1m1m9s"},

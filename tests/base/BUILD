@@ -1,3 +1,5 @@
+load("//tools:cc.bzl", "cc_test")
+
 cc_test(
     name = "base_test",
     size = "small",

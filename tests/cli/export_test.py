@@ -34,6 +34,7 @@ def test_the_sdk_folder_is_whole_and_overwrites_nothing(tmp_path):
     zimo("export", "--agent", SICHUAN, "--out", ".", cwd=tmp_path)
     assert {path.name for path in tmp_path.iterdir()} == {
         *("CMakeLists.txt", "README.md", "bot.zimo", "example.c"),
+        "THIRD_PARTY_NOTICES.txt",
         *("include", "lib", "rules.json", "src"),
     }
     assert (

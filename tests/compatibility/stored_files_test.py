@@ -1,6 +1,7 @@
 """Files of every format version still open, and still decide as they did."""
 
 import json
+import pickle
 import shutil
 from pathlib import Path
 
@@ -124,3 +125,18 @@ def test_a_bots_values_stay_the_same():
 def test_a_servers_log_passes_its_audit():
     verdicts = answers("audit", VERSIONS[1] / "log.jsonl")
     assert [verdict["scores_checked"] for verdict in verdicts] == [True] * 3
+
+
+def test_a_pickle_with_the_first_critic_plays_on_with_todays():
+    stored = Path(__file__).with_name("pickles_1")
+    env = pickle.loads((stored / "vector_env.pickle").read_bytes())
+    held = env._step.critic.copy()
+    assert held.shape == (len(env), 217)
+    steps = [env._step.random_actions.tolist()]
+    for _ in range(50):
+        step = env.step(steps[-1])
+        steps.append(step.random_actions.tolist())
+    assert steps == json.loads((stored / "random_actions.json").read_text())
+
+    again = pickle.loads((stored / "vector_env.pickle").read_bytes())
+    assert (again.observe().critic == held).all()

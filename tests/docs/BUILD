@@ -1,4 +1,5 @@
 load("//tests/support:pytest.bzl", "package_test")
+load("//tools:cc.bzl", "cc_test")
 
 # Each torchrun example loads PyTorch four times, so that page stands apart.
 [

@@ -1,5 +1,7 @@
 # Test files share binaries, since each link and start costs time.
 
+load("//tools:cc.bzl", "cc_library", "cc_test")
+
 cc_test(
     name = "env_test",
     size = "medium",
@@ -12,7 +14,7 @@ cc_test(
             "table/random_play_test.cc",
             "vector/*",
         ],
-    ),
+    ) + ["table/scripted_hands.h"],
     data = glob(["cases/*.jsonl"]),
     deps = [
         "//base",

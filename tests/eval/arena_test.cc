@@ -10,6 +10,7 @@
 
 #include "agents/greedy.h"
 #include "agents/random_agent.h"
+#include "base/json.h"
 #include "gtest/gtest.h"
 #include "tests/eval/wavering.h"
 #include "tests/support/must.h"
@@ -64,8 +65,10 @@ TEST_P(Arena, ThreadsAndBatchingChangeNothing) {
     }
     return Ok();
   };
-  EXPECT_EQ(Must(Evaluate(room, batched, wavering, {.deals = 30})).ToJson(),
-            alone);
+  EXPECT_EQ(
+      Must(Evaluate(room, {.policy = batched}, {&wavering}, {.deals = 30}))
+          .ToJson(),
+      alone);
   EXPECT_NE(Must(Evaluate(room, greedy, wavering,
                           {.deals = 30, .purpose = WallsFor::kSelection}))
                 .ToJson(),
@@ -110,8 +113,9 @@ TEST(ArenaErrors, RefusesAnIllegalActionFromAPolicy) {
     std::ranges::fill(actions, Action::Pass());
     return Ok();
   };
-  EXPECT_TRUE(Refused(Evaluate(Must(Room::Parse("ningdu")), passes,
-                               GreedyAgent(), {.deals = 1}),
+  const GreedyAgent greedy;
+  EXPECT_TRUE(Refused(Evaluate(Must(Room::Parse("ningdu")), {.policy = passes},
+                               {&greedy}, {.deals = 1}),
                       "is illegal"));
 }
 

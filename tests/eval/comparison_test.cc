@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "agents/greedy.h"
+#include "base/json.h"
 #include "gtest/gtest.h"
 #include "tests/eval/wavering.h"
 #include "tests/support/must.h"

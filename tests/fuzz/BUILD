@@ -1,3 +1,5 @@
+load("//tools:cc.bzl", "COLD", "cc_binary", "cc_library", "cc_test")
+
 package(default_testonly = True)
 
 cc_library(
@@ -7,6 +9,7 @@ cc_library(
         "expect.h",
         "graph_target.h",
     ],
+    copts = COLD,
     visibility = ["//tests:__subpackages__"],
     deps = [
         "//agents:network",
@@ -21,6 +24,7 @@ cc_library(
         "http_target.cc",
     ],
     hdrs = ["http_target.h"],
+    copts = COLD,
     deps = [
         "//serve:http_server",
         "//tests/support",
@@ -35,6 +39,7 @@ cc_library(
         "targets.cc",
     ],
     hdrs = ["targets.h"],
+    copts = COLD,
     deps = [
         ":graph_target",
         ":http_target",

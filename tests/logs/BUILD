@@ -1,4 +1,5 @@
 load("//tests/support:pytest.bzl", "package_test")
+load("//tools:cc.bzl", "cc_test")
 
 cc_test(
     name = "referee_test",

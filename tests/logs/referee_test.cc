@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "base/json.h"
 #include "env/rules/presets.h"
 #include "env/table/match.h"
 #include "gtest/gtest.h"

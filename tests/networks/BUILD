@@ -51,6 +51,7 @@ package_test(
         "//sdk:npm",
         "//tests/sdk:sdk.py",
         "//tools:environments.sh",
+        "//tools:packaging",
         "//tools:wasm.sh",
         "//tools/environments:wasm.yml",
     ],

@@ -1,3 +1,5 @@
+load("//tools:cc.bzl", "cc_test")
+
 cc_test(
     name = "rules_file_test",
     size = "small",

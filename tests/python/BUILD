@@ -61,11 +61,27 @@ package_test(
     tags = ["full"],
 )
 
+package_test(
+    name = "packages_test",
+    size = "large",
+    srcs = ["packages_test.py"],
+    data = [
+        "installing.py",
+        "//:pages",
+        "//:pins",
+        "//tools:environments.sh",
+        "//tools:packaging",
+    ],
+    env_inherit = INSTALLER_VARIABLES,
+    tags = ["local"],
+)
+
 # It builds the checkout again, with the user's caches and package manager.
 package_test(
     name = "install_test",
     size = "enormous",
     srcs = ["install_test.py"],
+    data = ["installing.py"],
     env_inherit = [
         "HOME",
         "MAMBA_ROOT_PREFIX",

@@ -214,8 +214,8 @@ def test_a_damaged_or_newer_pickle_is_refused(make):
     with pytest.raises(ValueError, match="cannot load the pickled .* damaged"):
         pickle.loads(damaged)
     blank = object.__new__(type(original))
-    with pytest.raises(ValueError, match="version 2, which needs a newer"):
-        blank.__setstate__({**state, "format_version": 2})
+    with pytest.raises(ValueError, match="version 3, which needs a newer"):
+        blank.__setstate__({**state, "format_version": 3})
 
 
 def test_a_pickle_that_lost_a_table_is_refused():

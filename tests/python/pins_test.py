@@ -16,6 +16,10 @@ def test_the_cuda_environments_pytorch_is_one_that_is_compiled_for():
     assert zimo_torch.OLDEST_RELEASE <= release != zimo_torch.PREBUILT_RELEASE
 
 
+def test_the_npm_package_gives_the_licence_of_the_json_that_it_contains():
+    assert pins("wasm")["nlohmann_json"] == pins("build")["nlohmann_json"]
+
+
 def test_the_packages_ask_for_the_libraries_of_the_build():
     built = pins("build")
     recipe = Path("tools/packaging/recipe.yaml").read_text()

@@ -255,8 +255,17 @@ def test_opening_choices_widen_the_masks_of_their_rooms_alone():
     assert {names[at].split()[0] for at in masks.nonzero()[1]} == {"give"}
 
 
-def test_the_critics_second_version_is_the_trainers():
-    step = zimo.VectorEnv("xian", 2, critic=2).observe()
-    first = zimo.VectorEnv("xian", 2, critic=True).observe()
-    assert step.critic.any()
-    assert step.critic.shape != first.critic.shape
+def test_the_critic_is_the_trainers_bytes_and_then_the_tiles():
+    envs = [
+        zimo.VectorEnv("xian", 4, critic=critic, random_actions=True)
+        for critic in (2, True, 3)
+    ]
+    second, default, third = (play(env, 60) and env.observe() for env in envs)
+    assert second.critic.any()
+    assert (default.critic[:, :115] == second.critic).all()
+    assert (default.critic == third.critic).all()
+    assert zimo.layout("critic") == zimo.layout("critic", 2) | {
+        "hands": slice(115, 217)
+    }
+    with pytest.raises(ValueError, match="no version 1; choose 2, or 3"):
+        zimo.VectorEnv("xian", 4, critic=1)

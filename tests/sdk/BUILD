@@ -2,6 +2,7 @@
 # An instrumented library needs its sanitizer's runtime, which no host has.
 
 load("//tests/support:pytest.bzl", "INSTALLER_VARIABLES", "UNSANITIZED", "package_test", "program_test")
+load("//tools:cc.bzl", "cc_test")
 
 exports_files(
     ["sdk.py"],
@@ -47,28 +48,37 @@ program_test(
     target_compatible_with = UNSANITIZED,
 )
 
-program_test(
-    name = "wasm_test",
-    size = "enormous",
-    srcs = ["wasm_test.py"],
-    data = [
-        "sdk.py",
-        "wasm_user.mts",
-        "//:pages",
-        "//models:bots",
-        "//sdk:npm",
-        "//tools:browsers.sh",
-        "//tools:environments.sh",
-        "//tools:wasm.sh",
-        "//tools/environments:wasm.yml",
-    ],
-    env_inherit = INSTALLER_VARIABLES,
-    tags = [
-        "full",
-        "local",
-    ],
-    target_compatible_with = UNSANITIZED,
-)
+[
+    program_test(
+        name = name,
+        size = "enormous",
+        srcs = ["wasm_test.py"],
+        args = ["-k '%s'" % cases],
+        data = [
+            "sdk.py",
+            "wasm_user.mts",
+            "//:pages",
+            "//models:bots",
+            "//sdk:npm",
+            "//tools:browsers.sh",
+            "//tools:environments.sh",
+            "//tools:packaging",
+            "//tools:wasm.sh",
+            "//tools/environments:wasm.yml",
+        ],
+        env_inherit = INSTALLER_VARIABLES,
+        tags = tags + ["local"],
+        target_compatible_with = UNSANITIZED,
+    )
+    for name, cases, tags in [
+        ("wasm_test", "not bundle", []),
+        (
+            "bundlers_test",
+            "bundle",
+            ["full"],
+        ),
+    ]
+]
 
 cc_test(
     name = "encoders_test",

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "base/json.h"
 #include "env/observation/encoder.h"
 #include "env/query/snapshot_json.h"
 #include "eval/allocation_count.h"

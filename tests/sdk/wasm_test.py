@@ -75,6 +75,13 @@ def test_the_package_is_small(tarball, record_property):
     assert tarball.stat().st_size <= 3_000_000
 
 
+def test_the_package_has_the_notices_of_what_it_contains(in_project):
+    package = in_project.folder / "node_modules" / "zimo"
+    notices = (package / "THIRD_PARTY_NOTICES.txt").read_text()
+    for words in ("Niels Lohmann", "Emscripten authors", "musl", "LLVM"):
+        assert words in notices
+
+
 def test_the_readme_example_runs(in_project):
     example = block("sdk/npm/README.md", "js")
     assert run_module(in_project, example).startswith("discard ")

@@ -1,5 +1,7 @@
 # What tests share.
 
+load("//tools:cc.bzl", "cc_library")
+
 package(
     default_testonly = True,
     default_visibility = ["//tests:__subpackages__"],

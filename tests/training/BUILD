@@ -1,12 +1,16 @@
 load("//tests/support:pytest.bzl", "package_test")
+load("//tools:cc.bzl", "cc_test")
 
 cc_test(
     name = "training_test",
     size = "medium",
-    srcs = glob([
-        "*.cc",
-        "*.h",
-    ]),
+    srcs = glob(
+        [
+            "*.cc",
+            "*.h",
+        ],
+        exclude = ["cpu_learner_test.cc"],
+    ),
     data = ["//cli:libzimo_torch.so"],
     env = {"ZIMO_TORCH_LIBRARIES": "$(rootpath //cli:libzimo_torch.so)"},
     deps = [
@@ -16,6 +20,19 @@ cc_test(
         "//training:run",
         "//training:torch_parts",
         "@conda//:gtest_main",
+    ],
+)
+
+cc_test(
+    name = "cpu_learner_test",
+    size = "medium",
+    srcs = [
+        "cpu_learner_test.cc",
+        "small_runs.h",
+    ],
+    deps = [
+        "//tests/support:results",
+        "//training:trainer",
     ],
 )
 

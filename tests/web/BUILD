@@ -1,5 +1,7 @@
 # browser/ is run by `./zimo test-browser`.
 
+load("//tools:cc.bzl", "cc_test")
+
 cc_test(
     name = "web_test",
     size = "small",

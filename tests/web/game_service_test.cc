@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+#include "base/json.h"
 #include "env/query/json_fields.h"
 #include "env/table/record.h"
 #include "gtest/gtest.h"

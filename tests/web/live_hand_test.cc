@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "agents/greedy.h"
+#include "base/json.h"
 #include "env/notation.h"
 #include "gtest/gtest.h"
 #include "tests/support/hands.h"

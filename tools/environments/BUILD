@@ -1,4 +1,4 @@
-# The environments that slow tests install for themselves.
+# The environments that tests install for themselves.
 
 exports_files(
     [
@@ -15,6 +15,7 @@ filegroup(
     srcs = [
         "build.yml",
         "cuda.yml",
+        "wasm.yml",
     ],
     visibility = ["//:__pkg__"],
 )

@@ -20,6 +20,7 @@ dependencies:
   - numpy=2.4.6
   - onnx=1.22.0
   - onnxruntime=1.26.0
+  - pip=26.2.1
   - prometheus-cpp=1.3.0
   - prometheus_client=0.26.0
   - pytest=9.1.1

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "absl/strings/str_cat.h"
+#include "base/json.h"
 #include "base/json_reader.h"
 #include "env/query/field_names.h"
 #include "env/query/json_fields.h"

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "base/bits.h"
+#include "base/json.h"
 #include "env/table/table.h"
 #include "eval/play_stats.h"
 

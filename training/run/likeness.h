@@ -7,7 +7,7 @@
 #include <span>
 
 #include "agents/agent.h"
-#include "base/json.h"
+#include "base/json_fwd.h"
 #include "base/status.h"
 #include "training/rollout/logged_hands.h"
 

@@ -12,20 +12,21 @@
 #include "absl/strings/str_cat.h"
 #include "absl/time/clock.h"
 #include "absl/time/time.h"
+#include "base/json.h"
 #include "eval/metrics_file.h"
 
 namespace zimo {
 namespace {
 
 template <typename Integer>
-std::string BytesOf(Integer number) {
+std::string LittleEndian(Integer number) {
   return {reinterpret_cast<const char*>(&number), sizeof(number)};
 }
 
 // A TFRecord follows its length, and then its data, with this form of CRC.
 std::string WithMaskedCrc(const std::string& bytes) {
   const auto crc = static_cast<std::uint32_t>(absl::ComputeCrc32c(bytes));
-  return bytes + BytesOf<std::uint32_t>(std::rotr(crc, 15) + 0xA282EAD8);
+  return bytes + LittleEndian<std::uint32_t>(std::rotr(crc, 15) + 0xA282EAD8);
 }
 
 StatusOr<std::string> LinesUpTo(const std::filesystem::path& path,
@@ -93,8 +94,9 @@ Status MetricsLog::Add(std::int64_t steps, double seconds, const Json& groups) {
 Status MetricsLog::AddEvent(proto::BoardEvent event) {
   event.set_wall_time(absl::ToDoubleSeconds(absl::Now() - absl::UnixEpoch()));
   const std::string data = event.SerializeAsString();
-  return Append(events_, WithMaskedCrc(BytesOf<std::uint64_t>(data.size())) +
-                             WithMaskedCrc(data));
+  return Append(events_,
+                WithMaskedCrc(LittleEndian<std::uint64_t>(data.size())) +
+                    WithMaskedCrc(data));
 }
 
 Status MetricsLog::Append(const FilePointer& file,

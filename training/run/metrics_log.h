@@ -9,7 +9,7 @@
 #include <string_view>
 
 #include "base/file.h"
-#include "base/json.h"
+#include "base/json_fwd.h"
 #include "base/status.h"
 #include "proto/tensorboard.pb.h"
 

@@ -10,6 +10,7 @@
 #include <string>
 #include <vector>
 
+#include "base/json.h"
 #include "base/status.h"
 #include "eval/play_stats.h"
 #include "proto/training.pb.h"

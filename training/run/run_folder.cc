@@ -110,7 +110,7 @@ StatusOr<std::optional<proto::Checkpoint>> RunFolder::LatestCheckpoint(
                       "); falling back to the one before"));
     damaged.push_back(file);
   }
-  if (damaged.empty()) return std::optional<proto::Checkpoint>();
+  if (damaged.empty()) return std::nullopt;
   return Failure("every checkpoint in ", path_.string(),
                  " is damaged; start a new run with --init ", BotPath());
 }

@@ -8,6 +8,7 @@
 #include "absl/strings/str_cat.h"
 #include "agents/bot/bot.h"
 #include "agents/greedy.h"
+#include "base/json.h"
 #include "eval/arena.h"
 #include "training/run/likeness.h"
 

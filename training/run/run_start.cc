@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "absl/strings/str_cat.h"
+#include "base/json.h"
 #include "env/rules/rules_json.h"
 #include "eval/metrics_file.h"
 #include "proto/text_proto.h"

@@ -19,9 +19,10 @@ struct Suit {
 
 // For each run, the tiles held toward `kStack` copies of it.
 template <int kStack>
-class RunStacks {
+class RunStacksByDiscard {
  public:
-  explicit RunStacks(const std::array<Suit, kSuits>& suits) : suits_(suits) {
+  explicit RunStacksByDiscard(const std::array<Suit, kSuits>& suits)
+      : suits_(suits) {
     for (int suit = 0; suit < kSuits; ++suit) {
       const Suit& counts = suits[suit];
       const auto capped = [&](int rank) {
@@ -155,12 +156,12 @@ void DescribeZuiAfterDiscards(const HandSetting& setting,
       }
     }
 
-    const RunStacks<2> twins(suits);
+    const RunStacksByDiscard<2> twins(suits);
     out.twin_held = twins.most();
     out.twin_outs = twins.Outs();
     out.twins = twins.RunsHolding(6);
     out.near_twins = twins.RunsHolding(5);
-    const RunStacks<3> linked(suits);
+    const RunStacksByDiscard<3> linked(suits);
     out.linked_held = linked.most();
     out.linked_outs = linked.Outs();
     out.live_triplets = CountLive(setting.unseen, discards, 2);

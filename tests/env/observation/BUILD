@@ -1,3 +1,5 @@
+load("//tools:cc.bzl", "cc_test")
+
 cc_test(
     name = "observation_test",
     size = "medium",

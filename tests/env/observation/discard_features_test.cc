@@ -17,7 +17,7 @@
 namespace zimo {
 namespace {
 
-auto Bytes(const HandFeatures& hand) {
+auto BytesIn(const HandFeatures& hand) {
   return std::bit_cast<std::array<std::uint8_t, sizeof(HandFeatures)>>(hand);
 }
 
@@ -37,13 +37,13 @@ int CheckDiscards(const SeatView& view) {
     DescribeHand(setting, view.tiles().Without(tile), view.melds(),
                  analysis.hand().Without(tile), analysis.AfterDiscard(tile),
                  alone);
-    EXPECT_EQ(Bytes(together[slot].hand), Bytes(alone))
+    EXPECT_EQ(BytesIn(together[slot].hand), BytesIn(alone))
         << "discarding " << TileText(tile) << " in " << view.rules().preset;
     ready += alone.ready;
     ++slot;
   }
   for (; slot < Features::kSlots; ++slot) {
-    EXPECT_EQ(Bytes(together[slot].hand), Bytes({})) << "slot " << slot;
+    EXPECT_EQ(BytesIn(together[slot].hand), BytesIn({})) << "slot " << slot;
   }
   return ready;
 }

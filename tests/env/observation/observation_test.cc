@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <string>
 
+#include "env/critic/hidden_inputs.h"
 #include "env/observation/layout.h"
 #include "env/query/snapshot.h"
-#include "env/vector/critic.h"
 #include "gtest/gtest.h"
 #include "tests/support/hands.h"
 #include "tests/support/rooms.h"
@@ -82,10 +82,12 @@ TEST(LayoutTest, FeaturesVersion1) {
             "longest_melded_suit@122 opponent_jing_shown@125");
 }
 
-TEST(LayoutTest, CriticVersion1) {
-  EXPECT_EQ(CriticInputs::kVersion, 1);
-  EXPECT_EQ(Tiled(CriticLayout(), sizeof(CriticInputs)),
-            "outlooks@0 bonus_hits@192 hands@196 next_draws@298");
+TEST(LayoutTest, CriticVersions2And3) {
+  const std::string shared =
+      "rivals@0 bonus_hits@30 wilds_in_wall@34 claims@35";
+  EXPECT_EQ(Tiled(HiddenInputsLayout(2), sizeof(HiddenInputs)), shared);
+  EXPECT_EQ(Tiled(HiddenInputsLayout(3), sizeof(HiddenInputsAndTiles)),
+            shared + " hands@115");
 }
 
 // Seat 2 has punged the dealer's E and discarded N. Seat 3 has drawn W, and is
@@ -201,15 +203,16 @@ TEST(FeaturesTest, OnlyThePlanesReadOptionalPublicDetail) {
   EXPECT_EQ(with, without);
 }
 
-TEST(CriticTest, SeesTheOtherHandsAndTheNextDraws) {
+TEST(CriticTest, SeesTheOtherSeatsTiles) {
   const Table table = Example();
-  CriticInputs inputs;
-  EncodeCriticInputs(table, inputs);
+  HiddenInputsAndTiles inputs;
+  EncodeHiddenInputs(table, inputs);
   for (Tile tile = 0; tile < kKinds; ++tile) {
-    EXPECT_EQ(inputs.hands[0][tile], table.ViewOf(0).tiles().Count(tile));
+    for (Seat seat = 0; seat < 3; ++seat) {
+      EXPECT_EQ(inputs.hands[seat][tile],
+                table.ViewOf(seat).tiles().Count(tile));
+    }
   }
-  EXPECT_EQ(inputs.outlooks[2].melds, 1);
-  EXPECT_EQ(inputs.next_draws[0], TileOf("7p") + 1);
 }
 
 }  // namespace

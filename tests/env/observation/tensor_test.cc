@@ -31,7 +31,7 @@ Bytes RowOf(const SeatView& view, std::uint8_t stale = 0xAA) {
 }
 
 // Seat 2 has punged E. Seat 3 has discarded W, 9s and W, and has drawn 7p.
-Table Example() {
+Table WithWildTiles() {
   const Room& room = RoomOf("xian");
   Table table(
       room, BuildDeal(room, {.hands = {"E", "", "E E N", "123456789m 11p 45s"},
@@ -43,6 +43,13 @@ Table Example() {
        "3: discard 9s, 0: discard 8p, 1: discard 8p, 2: discard 8p, "
        "3: discard W, 0: discard 2s, 1: discard 2s, 2: discard 2s");
   return table;
+}
+
+TEST(RegistryTest, ANameMayEndInAVersion) {
+  EXPECT_EQ(Must(ParseObservation("Tensor@1")), Observation::kTensor);
+  EXPECT_TRUE(Refused(ParseObservation("tensor@9"), "needs a newer Zimo"));
+  EXPECT_TRUE(Refused(ParseObservation("tensor@0"), "no tensor version 0"));
+  EXPECT_TRUE(Refused(ParseObservation("tensor@"), "a version must follow"));
 }
 
 TEST(RegistryTest, EachEncoderIsAnObservation) {
@@ -66,7 +73,7 @@ TEST(RegistryTest, EachEncoderIsAnObservation) {
 
 TEST(TensorTest, HoldsThePositionFromTheObserversSide) {
   TensorRow row;
-  EncodeTensor(Example().view(), row);
+  EncodeTensor(WithWildTiles().view(), row);
   EXPECT_EQ(row.seat, (SeatBytes{0, 0, 0, 1}));
   EXPECT_EQ(row.dealer, (SeatBytes{0, 1, 0, 0}));
   EXPECT_EQ(row.hand[1][TileOf("1p")], 1);
@@ -90,7 +97,7 @@ TEST(TensorTest, HoldsThePositionFromTheObserversSide) {
 }
 
 TEST(TensorTest, ReadsNoOptionalDetail) {
-  const Table table = Example();
+  const Table table = WithWildTiles();
   Snapshot snapshot = TakeSnapshot(table.view());
   snapshot.jing_roll = 0;
   snapshot.seats[2].melds[0].fed_by = 0;

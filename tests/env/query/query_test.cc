@@ -3,6 +3,7 @@
 #include <string>
 #include <string_view>
 
+#include "base/json.h"
 #include "env/query/hand_query_json.h"
 #include "env/query/json_fields.h"
 #include "env/query/snapshot_json.h"

@@ -9,6 +9,7 @@
 #include <string_view>
 #include <vector>
 
+#include "base/json.h"
 #include "env/notation.h"
 #include "env/query/hand_query.h"
 #include "env/query/snapshot_json.h"

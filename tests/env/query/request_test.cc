@@ -5,6 +5,7 @@
 #include <string>
 #include <string_view>
 
+#include "base/json.h"
 #include "env/notation.h"
 #include "env/query/answer.h"
 #include "env/query/hand_query_json.h"

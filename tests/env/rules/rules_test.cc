@@ -3,6 +3,7 @@
 #include <string>
 #include <string_view>
 
+#include "base/json.h"
 #include "env/rules/presets.h"
 #include "env/rules/room_family.h"
 #include "env/rules/rule_fields.h"

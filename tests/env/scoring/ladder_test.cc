@@ -24,18 +24,18 @@ struct Row {
 
 void PrintTo(const Row& row, std::ostream* out) { *out << row.name; }
 
-constexpr WinWay kDrawn = {.self_draw = true};
+constexpr WinWay kSelfDrawn = {.self_draw = true};
 constexpr WinWay kAfterKong = {.replacement = true};
 constexpr std::string_view kFourMelds =
     "pung 1m, pung 5p, kong 9s, concealed_kong C";
 
 constexpr auto kRows = std::to_array<Row>({
-    {"plain", "123m 456m 789p 222s E", "", kDrawn, 2, 2},
-    {"all_pungs", "111m 555p 222s E", "pung C", kDrawn, 6, 6},
+    {"plain", "123m 456m 789p 222s E", "", kSelfDrawn, 2, 2},
+    {"all_pungs", "111m 555p 222s E", "pung C", kSelfDrawn, 6, 6},
     {"heavenly", "123m 456m 789p 222s E", "", {.heavenly = true}, 10, 10},
-    {"seven_pairs", "1144m 2299p 3377s E", "", kDrawn, 10, 12},
-    {"luxury_seven_pairs", "1111m 2299p 3377s E", "", kDrawn, 12, 16},
-    {"lone_wait", "E", kFourMelds, kDrawn, 10, 12},
+    {"seven_pairs", "1144m 2299p 3377s E", "", kSelfDrawn, 10, 12},
+    {"luxury_seven_pairs", "1111m 2299p 3377s E", "", kSelfDrawn, 12, 16},
+    {"lone_wait", "E", kFourMelds, kSelfDrawn, 10, 12},
     {"robbed_kong", "123m 456m 789p 23s SS", "", {.rob = true}, 12, 16},
     {"replacement", "123m 456m 789p E", "kong C", kAfterKong, 6, 6},
     {"replacement_all_pungs", "111m 555p 222s E", "kong C", kAfterKong, 12, 12},
@@ -79,12 +79,12 @@ INSTANTIATE_TEST_SUITE_P(Ningdu, LadderRowTest, testing::ValuesIn(kRows),
 TEST(LadderTest, OnlyTheHighestRowIsPaid) {
   EXPECT_EQ(ScoreOf("ningdu", "1111m 2299p 3377s E", {.heavenly = true}).value,
             12);
-  EXPECT_EQ(ScoreOf("ningdu", "112233m 445566p E", kDrawn).value, 10);
-  EXPECT_EQ(ScoreOf("ningdu", "111222333m 555p E", kDrawn).value, 6);
+  EXPECT_EQ(ScoreOf("ningdu", "112233m 445566p E", kSelfDrawn).value, 10);
+  EXPECT_EQ(ScoreOf("ningdu", "111222333m 555p E", kSelfDrawn).value, 6);
 }
 
 TEST(LadderTest, FourRunsAndAPairAreAPlainWin) {
-  EXPECT_EQ(ScoreOf("ningdu", "123456789m 123p E", kDrawn).value, 2);
+  EXPECT_EQ(ScoreOf("ningdu", "123456789m 123p E", kSelfDrawn).value, 2);
 }
 
 TEST(LadderTest, ADiscardDoesNotWin) {

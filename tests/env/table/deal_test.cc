@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "base/json.h"
 #include "env/rules/presets.h"
 #include "env/rules/rule_fields.h"
 #include "env/table/match.h"

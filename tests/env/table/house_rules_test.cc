@@ -8,12 +8,14 @@
 #include <string_view>
 #include <vector>
 
+#include "base/json.h"
 #include "env/observation/features.h"
 #include "env/query/hand_query_json.h"
 #include "env/query/json_fields.h"
 #include "env/query/snapshot_json.h"
 #include "env/table/table.h"
 #include "gtest/gtest.h"
+#include "tests/env/table/scripted_hands.h"
 #include "tests/support/hands.h"
 #include "tests/support/results.h"
 #include "tests/support/rooms.h"
@@ -22,17 +24,8 @@
 namespace zimo {
 namespace {
 
-constexpr std::string_view kWaitsOnEast = "123456789m 123p E";
-constexpr std::string_view kWaitsOn8s = "123456m 99m 234p 67s";  // For 15 zui.
 constexpr WallPlan kSelfDraw = {.hands = {"", kWaitsOnEast}, .draws = "9s E"};
 constexpr std::string_view kSeatOneWins = "0: discard 9s, 1: win";
-
-Table After(std::string_view rules, const WallPlan& plan,
-            std::string_view script, std::vector<Payment>* log = nullptr) {
-  Table table(RoomOf(rules), BuildDeal(RoomOf(rules), plan), log);
-  Play(table, script);
-  return table;
-}
 
 Json Seen(const Table& table) {
   return SnapshotToJson(table.room().rules(), TakeSnapshot(table.view()));

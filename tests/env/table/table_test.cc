@@ -6,6 +6,7 @@
 #include <string_view>
 
 #include "gtest/gtest.h"
+#include "tests/env/table/scripted_hands.h"
 #include "tests/support/hands.h"
 #include "tests/support/rooms.h"
 #include "tests/support/script.h"
@@ -13,22 +14,12 @@
 namespace zimo {
 namespace {
 
-constexpr std::string_view kWaitsOnEast = "123456789m 123p E";
 constexpr std::string_view kWaitsOn5s = "123456789m 11p 46s";
 constexpr std::string_view kAlsoWaitsOn5s = "123456789p 22m 46s";
-// Each wins 15 zui with 8s.
-constexpr std::string_view kWaitsOn8s = "123456m 99m 234p 67s";
 constexpr std::string_view kAlsoWaitsOn8s = "123456p 99p 234m 67s";
 
 Table Dealt(std::string_view rules, const WallPlan& plan) {
   return {RoomOf(rules), BuildDeal(RoomOf(rules), plan)};
-}
-
-Table After(std::string_view rules, const WallPlan& plan,
-            std::string_view script) {
-  Table table = Dealt(rules, plan);
-  Play(table, script);
-  return table;
 }
 
 std::string Turn(const Table& table) {

@@ -2,6 +2,7 @@
 #include <string>
 #include <string_view>
 
+#include "base/json.h"
 #include "env/notation.h"
 #include "env/query/snapshot_json.h"
 #include "env/table/table.h"

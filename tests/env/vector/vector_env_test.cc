@@ -10,8 +10,8 @@
 #include <vector>
 
 #include "base/checksum.h"
+#include "env/critic/hidden_inputs.h"
 #include "env/rules/presets.h"
-#include "env/vector/critic.h"
 #include "eval/allocation_count.h"
 #include "gtest/gtest.h"
 #include "tests/support/hands.h"
