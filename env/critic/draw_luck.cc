@@ -28,6 +28,17 @@ enum Term : std::uint8_t {
 };
 static_assert(kFirstProgress + 4 * kDistances == kLuckTerms);
 
+// The tiles that the last draw might have been. Every seat knows where the
+// lower indicator lies, so it is not among them.
+TileBag PossibleDraws(const Table& table) {
+  const TileBag tiles = FaceDownTiles(table).With(table.view().own().drawn);
+  const Tile lower = table.public_state().lower_indicator;
+  const int place = table.indicator_place() - 1;
+  const bool in_wall =
+      lower != kNoTile && place >= 0 && place < std::ssize(table.undrawn());
+  return in_wall ? tiles.Without(lower) : tiles;
+}
+
 class LuckMeter {
  public:
   LuckMeter(const Table& table, Prospects& prospects, const SeatValues& values,
@@ -40,7 +51,7 @@ class LuckMeter {
         unit_(unit),
         drawer_(table.seat_to_act()),
         drawn_(table.view().own().drawn),
-        wall_(FaceDownTiles(table).With(drawn_)),
+        wall_(PossibleDraws(table)),
         chance_per_tile_(1 / static_cast<float>(wall_.size())) {}
 
   DrawLuck Measure() {
@@ -158,13 +169,15 @@ DrawLuck LuckOfDraw(const Table& table, Prospects& prospects,
                     const SeatValues& values, float unit) {
   const SeatView view = table.view();
   // The luck must average zero, so some draws are left out. In the sea zone a
-  // seat is asked only if its draw wins, the indicator is seen before it is
+  // seat is asked only if its draw wins, an indicator is seen before it is
   // drawn, and opening choices are made with the dealer's first draw in hand.
   const bool chosen_after =
       view.room().actions() == kMaxActions &&
       view.table().tiles_left + kDealtTiles * view.room().players() + 1 ==
           view.room().wall_size() - TilesSetAside(view.rules());
-  const bool maybe_indicator = view.own().replacement && view.rules().jing;
+  const bool maybe_indicator =
+      (view.own().replacement && view.rules().jing) ||
+      (view.rules().lower_jing && table.indicator_place() == 0);
   if (view.own().drawn == kNoTile || view.in_sea() || maybe_indicator ||
       chosen_after) {
     return {};
@@ -176,9 +189,9 @@ void LuckFit::Add(const LuckWeights& luck, float advantage) {
   for (int row = 0; row < kLuckTerms; ++row) {
     const float term = luck[row];
     if (term == 0) continue;
-    with_advantage_[row] += term * advantage;
+    sums_[kWithAdvantage + row] += term * advantage;
     for (int column = 0; column < kLuckTerms; ++column) {
-      products_[row][column] += term * luck[column];
+      sums_[row * kLuckTerms + column] += term * luck[column];
     }
   }
 }
@@ -192,10 +205,11 @@ LuckWeights LuckFit::Solve() const {
   for (int sweep = 0; sweep < kSweeps; ++sweep) {
     for (int row = 0; row < kLuckTerms; ++row) {
       weights[row] = 0;
-      const float explained = std::inner_product(weights.begin(), weights.end(),
-                                                 products_[row].begin(), 0.0F);
+      const float* products = &sums_[row * kLuckTerms];
+      const float explained =
+          std::inner_product(weights.begin(), weights.end(), products, 0.0F);
       weights[row] =
-          (with_advantage_[row] - explained) / (products_[row][row] + kRidge);
+          (sums_[kWithAdvantage + row] - explained) / (products[row] + kRidge);
     }
   }
   return weights;

@@ -10,6 +10,7 @@
 #define ZIMO_ENV_CRITIC_DRAW_LUCK_H_
 
 #include <array>
+#include <span>
 
 #include "env/critic/prospects.h"
 #include "env/table/table.h"
@@ -36,9 +37,14 @@ class LuckFit {
   void Add(const LuckWeights& luck, float advantage);
   LuckWeights Solve() const;
 
+  // All that it has learnt. Adding two fits' sums pools their samples.
+  std::span<float> sums() { return sums_; }
+  std::span<const float> sums() const { return sums_; }
+
  private:
-  std::array<LuckWeights, kLuckTerms> products_ = {};
-  LuckWeights with_advantage_ = {};
+  // The products of each pair of terms, and then of each with the advantage.
+  static constexpr int kWithAdvantage = kLuckTerms * kLuckTerms;
+  std::array<float, kWithAdvantage + kLuckTerms> sums_ = {};
 };
 
 }  // namespace zimo

@@ -44,7 +44,7 @@ class Prospects {
   std::array<Known, kMaxPlayers> known_;
 };
 
-// The tiles that are in the wall and that nobody has seen.
+// The tiles that are in the wall, but for the upper indicator.
 TileBag FaceDownTiles(const Table& table);
 
 }  // namespace zimo

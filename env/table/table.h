@@ -91,6 +91,9 @@ class Table {
   std::span<const Tile> undrawn() const {
     return {wall_.data() + front_, public_.tiles_left};
   }
+  // Counted from the first of those, and so outside them once it is drawn. It
+  // has a meaning only in a room with jing.
+  int indicator_place() const { return indicator_place_ - front_; }
   std::span<const Tile> set_aside() const {
     const std::size_t count = TilesSetAside(room_->rules());
     return {wall_.data() + room_->wall_size() - count, count};

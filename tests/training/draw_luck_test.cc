@@ -3,6 +3,7 @@
 #include <array>
 #include <cmath>
 #include <cstdint>
+#include <utility>
 
 #include "agents/greedy.h"
 #include "env/table/match.h"
@@ -39,6 +40,35 @@ TEST(DrawLuck, AveragesZeroForTheDrawer) {
       EXPECT_LE(std::abs(sums[term]), 4 * std::sqrt(squares[term]))
           << rules << ", term " << term;
     }
+  }
+}
+
+// Puts each tile that a seat cannot place first in the wall, in turn.
+TEST(DrawLuck, SumsToZeroOverEveryPossibleDrawBesideALowerIndicator) {
+  constexpr int kNextDraw = kDealtTiles * kMaxPlayers + 1;
+  const Room room = Must(Room::Parse("xian:lower_jing=true"));
+  for (std::uint64_t hand = 0; hand < 20; ++hand) {
+    const Deal dealt = DealHand(room, Dealing::kFixed, {1, 0, hand});
+    const int indicator = kNextDraw + Table(room, dealt).indicator_place();
+    LuckWeights sums = {};
+    float size = 0;
+    for (int place = kNextDraw; place < room.wall_size(); ++place) {
+      if (place == indicator || place == indicator - 1) continue;
+      Deal deal = dealt;
+      std::swap(deal.wall[kNextDraw], deal.wall[place]);
+      Table table(room, deal);
+      table.Apply(*table.legal().begin());
+      while (table.legal().Has(Action::Pass())) table.Apply(Action::Pass());
+      Prospects prospects;
+      const LuckWeights luck =
+          LuckOfDraw(table, prospects, {}, 10)[table.seat_to_act()];
+      for (int term = 0; term < kLuckTerms; ++term) {
+        sums[term] += luck[term];
+        size += std::abs(luck[term]);
+      }
+    }
+    EXPECT_GT(size, 1);
+    for (const float sum : sums) EXPECT_NEAR(sum, 0, 1e-3) << hand;
   }
 }
 
