@@ -10,7 +10,7 @@ namespace zimo {
 namespace {
 
 // What comes after a decision, for the seat that made it.
-struct Sequel {
+struct NextState {
   bool known = false;
   float reward = 0;  // Paid before the seat's next decision.
   // That decision's. Both are 0 if the hand ends first.
@@ -51,29 +51,30 @@ Status CheckShapes(const RolloutSteps& rollout, const AdvantageBuffers& out) {
 
 void EstimateAtTable(const RolloutSteps& rollout, Discounts discounts,
                      int table, const AdvantageBuffers& out) {
-  std::array<Sequel, kMaxPlayers> sequels;
+  std::array<NextState, kMaxPlayers> next_states;
   if (!rollout.last_seats.empty()) {
-    sequels[rollout.last_seats[table]] = {.known = true,
-                                          .value = rollout.last_values[table]};
+    next_states[rollout.last_seats[table]] = {
+        .known = true, .value = rollout.last_values[table]};
   }
+  const auto steps = static_cast<int>(rollout.seats.size() / rollout.tables);
+  const int steps_learnt_from = steps - StepsThatOnlyBootstrap(steps);
   for (std::ptrdiff_t row = std::ssize(rollout.seats) - rollout.tables + table;
        row >= 0; row -= rollout.tables) {
-    if (rollout.dones[row] != 0) sequels.fill({.known = true});
+    if (rollout.dones[row] != 0) next_states.fill({.known = true});
     for (int seat = 0; seat < kMaxPlayers; ++seat) {
-      sequels[seat].reward += rollout.rewards[row * kMaxPlayers + seat];
+      next_states[seat].reward += rollout.rewards[row * kMaxPlayers + seat];
     }
-    Sequel& sequel = sequels[rollout.seats[row]];
+    NextState& next = next_states[rollout.seats[row]];
     const float value = rollout.values[row];
-    const float td_error =
-        sequel.reward + discounts.gamma * sequel.value - value;
+    const float td_error = next.reward + discounts.gamma * next.value - value;
+    const bool valid = next.known && row / rollout.tables < steps_learnt_from;
     const float advantage =
-        sequel.known
-            ? td_error + discounts.gamma * discounts.lambda * sequel.advantage
-            : 0;
+        valid ? td_error + discounts.gamma * discounts.lambda * next.advantage
+              : 0;
     out.advantages[row] = advantage;
     out.returns[row] = advantage + value;
-    out.valid[row] = sequel.known;
-    sequel = {.known = true, .value = value, .advantage = advantage};
+    out.valid[row] = valid;
+    next = {.known = true, .value = value, .advantage = advantage};
   }
 }
 

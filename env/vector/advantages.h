@@ -7,6 +7,7 @@
 #ifndef ZIMO_ENV_VECTOR_ADVANTAGES_H_
 #define ZIMO_ENV_VECTOR_ADVANTAGES_H_
 
+#include <algorithm>
 #include <cstdint>
 #include <span>
 
@@ -27,6 +28,14 @@ struct RolloutSteps {
   std::span<const float> last_values = {};
 };
 
+// Near a rollout's end, a decision's result is known only if it came at once,
+// as dealing in does. Learning from those would overweigh quick results. So the
+// last steps only give values to the decisions before them. A seat nearly
+// always has its next turn within six.
+constexpr int StepsThatOnlyBootstrap(int steps) {
+  return std::min(6, steps / 4);
+}
+
 // Each applies once for each of a seat's own decisions.
 struct Discounts {
   float gamma = 1;
@@ -37,9 +46,9 @@ struct Discounts {
 struct AdvantageBuffers {
   std::span<float> advantages;
   std::span<float> returns;  // The advantage plus the value.
-  // 0 where the rollout stops before the seat's next decision and before the
-  // hand's end. Such a decision has advantage 0, and only lends its value to
-  // the ones before it.
+  // 0 in the steps that only bootstrap, and wherever else the rollout stops
+  // before both the seat's next decision and the hand's end. Such a decision
+  // has advantage 0, and only lends its value to the ones before it.
   std::span<std::uint8_t> valid;
 };
 

@@ -12,8 +12,9 @@ from zimo import _core
 class Targets(NamedTuple):
     """Arrays of shape [steps, tables], with an entry for each decision.
 
-    `valid` is false where the rollout stops before the seat's next decision
-    and before the hand's end. The advantage there is 0; leave it out of a loss.
+    `valid` is false in the rollout's last few steps, where only quick results
+    are known, and wherever else nothing says what followed a decision. The
+    advantage there is 0; leave it out of a loss.
     """
 
     advantages: NDArray[np.float32]

@@ -18,6 +18,9 @@ def slow_advantage(rewards, values, seats, dones, start, gamma, lam):
     """Sums TD errors forwards, at one table. None if there is not even one."""
     seat, errors = seats[start], []
     value, earned = values[start], 0.0
+    learnt_from = len(rewards) - 6
+    if start >= learnt_from:
+        return None
     for step in range(start, len(rewards)):
         earned += rewards[step, seat]
         if dones[step]:
@@ -26,6 +29,8 @@ def slow_advantage(rewards, values, seats, dones, start, gamma, lam):
         if step + 1 < len(seats) and seats[step + 1] == seat:
             errors.append(earned + gamma * values[step + 1] - value)
             value, earned = values[step + 1], 0.0
+            if step + 1 >= learnt_from:
+                break
     if not errors:
         return None
     return sum((gamma * lam) ** k * error for k, error in enumerate(errors))
@@ -56,6 +61,18 @@ def test_advantages_match_a_slow_reference(rules, gamma, lam, tail):
     np.testing.assert_allclose(
         targets.returns, targets.advantages + values[:-1], atol=1e-4
     )
+
+
+def test_true_values_leave_no_advantage_on_average_at_a_rollouts_end():
+    # Seat 3's last decision loses 1 at once at one table, and wins 1 after the
+    # rollout at the other. So every value is truly 0.
+    steps = 24
+    rewards, dones = np.zeros((steps, 2, 4)), np.zeros((steps, 2), bool)
+    rewards[-1, 0, 3], dones[-1, 0] = -1, True
+    seats = np.tile(np.arange(steps)[:, None] % 4, 2)
+    targets = zimo.advantages(rewards, np.zeros((steps, 2)), seats, dones)
+    assert targets.valid[:18].all()
+    assert targets.advantages[targets.valid].mean() == 0
 
 
 def test_a_loss_on_another_seats_turn_reaches_the_seats_own_decisions():
