@@ -1,6 +1,8 @@
 #include "cli/command.h"
 
 #include <algorithm>
+#include <cmath>
+#include <concepts>
 #include <csignal>
 #include <cstddef>
 #include <exception>
@@ -8,10 +10,12 @@
 #include <new>
 
 #include "CLI/CLI.hpp"
+#include "absl/strings/match.h"
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 #include "base/input_file.h"
+#include "base/json.h"
 #include "base/thread_pool.h"
 #include "base/version.h"
 #include "cli/output.h"
@@ -22,19 +26,29 @@ namespace {
 constexpr int kFailed = 1;
 constexpr int kBadUsage = 2;
 
+// A whole number may also be written as in 2e6, while that is exact.
+template <std::integral T>
+bool ReadNumber(const std::string& text, T& number) {
+  if (absl::SimpleAtoi(text, &number)) return true;
+  double real = 0;
+  return absl::StrContainsIgnoreCase(text, 'e') &&
+         !absl::StrContainsIgnoreCase(text, 'x') &&
+         absl::SimpleAtod(text, &real) && std::abs(real) <= 0x1p53 &&
+         real == std::trunc(real) &&
+         absl::SimpleAtoi(absl::StrCat(std::llround(real)), &number);
+}
+
+bool ReadNumber(const std::string& text, double& number) {
+  return absl::SimpleAtod(text, &number);
+}
+
 template <typename T>
 void AddNumber(CLI::App& app, const std::string& name, T& value, T low, T high,
                const std::string& help) {
   // CLI11 would read 010 as octal, wrap negative seeds and let NaN through.
   const auto read = [=, &value](const std::string& text) {
     T number = 0;
-    bool parsed = false;
-    if constexpr (std::floating_point<T>) {
-      parsed = absl::SimpleAtod(text, &number);
-    } else {
-      parsed = absl::SimpleAtoi(text, &number);
-    }
-    if (parsed && number >= low && number <= high) {
+    if (ReadNumber(text, number) && number >= low && number <= high) {
       value = number;
       return;
     }

@@ -287,3 +287,15 @@ def test_tensorboard_forgets_the_steps_that_a_resume_abandons(tmp_path, reader):
     read = board.Scalars if reader is EventAccumulator else board.Tensors
     steps = [event.step for event in read("strength/points_per_hand")]
     assert steps == [2048]
+
+
+@pytest.mark.parametrize("number", ["2e6", "2.0E+6", "2000000"])
+def test_a_count_may_have_an_exponent(number):
+    printed = zimo("train", "--print-config", "--steps", number).stdout
+    assert "steps: 2000000" in printed.splitlines()
+
+
+@pytest.mark.parametrize("number", ["2.5e0", "1e99", "0x1e", "2e"])
+def test_a_count_must_still_be_whole(number):
+    refused = zimo("train", "--print-config", "--steps", number, status=2)
+    assert "must be a whole number" in refused.stderr
