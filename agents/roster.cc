@@ -59,6 +59,13 @@ StatusOr<AgentName> ParseAgentName(const std::string& name) {
   return parsed;
 }
 
+std::unique_ptr<Agent> WithEndings(std::unique_ptr<Agent> agent,
+                                   const AgentName& name) {
+  if (name.samples) agent = std::make_unique<SamplingAgent>(std::move(agent));
+  return std::make_unique<OwningLeveledAgent>(std::move(agent), name.level,
+                                              name.take_wins);
+}
+
 bool IsBuiltInAgent(const std::string& name) {
   const std::string word = Lowercase(name);
   return word == "random" || word == "greedy" || word == "planner" ||
@@ -104,11 +111,7 @@ StatusOr<std::unique_ptr<Agent>> MakeAgent(const std::string& name,
   ZIMO_ASSIGN_OR_RETURN(const AgentName parsed, ParseAgentName(name));
   if (parsed.agent != name) {
     ZIMO_ASSIGN_OR_RETURN(auto agent, MakeAgent(parsed.agent, rules, coverage));
-    if (parsed.samples) {
-      agent = std::make_unique<SamplingAgent>(std::move(agent));
-    }
-    return std::make_unique<OwningLeveledAgent>(std::move(agent), parsed.level,
-                                                parsed.take_wins);
+    return WithEndings(std::move(agent), parsed);
   }
   const std::string word = Lowercase(name);
   if (word == "random") return std::make_unique<RandomAgent>();

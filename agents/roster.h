@@ -52,6 +52,9 @@ struct AgentName {
 
 // Splits off the endings, unless a file has the whole name or it is a command.
 StatusOr<AgentName> ParseAgentName(const std::string& name);
+// Makes the agent play as the name's endings say.
+std::unique_ptr<Agent> WithEndings(std::unique_ptr<Agent> agent,
+                                   const AgentName& name);
 // Whether a name without a level is a word of the roster, and not a path.
 bool IsBuiltInAgent(const std::string& name);
 

@@ -18,6 +18,18 @@ void RunningMean::Add(double sample) {
   squared_deviations_ += before * (sample - mean_);
 }
 
+RunningMean& RunningMean::operator+=(const RunningMean& other) {
+  if (other.count_ == 0) return *this;
+  const double gap = other.mean_ - mean_;
+  const double share = static_cast<double>(other.count_) /
+                       static_cast<double>(count_ + other.count_);
+  squared_deviations_ += other.squared_deviations_ +
+                         gap * gap * share * static_cast<double>(count_);
+  mean_ += gap * share;
+  count_ += other.count_;
+  return *this;
+}
+
 double RunningMean::StandardError() const {
   if (count_ < 2) return 0;
   const auto count = static_cast<double>(count_);

@@ -14,6 +14,7 @@ double TQuantile(std::int64_t degrees_of_freedom);
 class RunningMean {
  public:
   void Add(double sample);
+  RunningMean& operator+=(const RunningMean& other);
 
   std::int64_t count() const { return count_; }
   double mean() const { return mean_; }

@@ -1,3 +1,4 @@
+#include <array>
 #include <cmath>
 
 #include "base/random.h"
@@ -54,6 +55,20 @@ TEST(Ratio, CoversTheTruthWhenADealsEventsGoTogether) {
   }
   // 1,900 are expected, give or take three standard deviations.
   EXPECT_NEAR(covered, 1900, 30);
+}
+
+TEST(RunningMeanSumTest, IsTheMeanOfBothSetsOfSamples) {
+  RunningMean all;
+  std::array<RunningMean, 3> parts;  // The last stays empty.
+  for (int sample = 0; sample < 30; ++sample) {
+    all.Add(sample * sample);
+    parts[sample < 7 ? 0 : 1].Add(sample * sample);
+  }
+  RunningMean pooled;
+  for (const RunningMean& part : parts) pooled += part;
+  EXPECT_EQ(pooled.count(), all.count());
+  EXPECT_NEAR(pooled.mean(), all.mean(), 1e-9);
+  EXPECT_NEAR(pooled.Ci95(), all.Ci95(), 1e-9);
 }
 
 }  // namespace
