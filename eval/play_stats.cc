@@ -88,8 +88,9 @@ void PlayStats::AddDeal(const DealTally& deal) {
 PlayStats& PlayStats::operator+=(const PlayStats& other) {
   ratios_.points += other.ratios_.points;
   for (int i = 0; i < kRates; ++i) ratios_.rates[i] += other.ratios_.rates[i];
-  for (int i = 0; i < kMaxPlayers; ++i)
+  for (int i = 0; i < kMaxPlayers; ++i) {
     ratios_.places[i] += other.ratios_.places[i];
+  }
   for (const auto& [name, count] : other.items_) items_[name] += count;
   return *this;
 }
@@ -100,8 +101,9 @@ std::string PlayStats::Pack() const {
 }
 
 StatusOr<PlayStats> PlayStats::Unpack(std::string_view packed) {
-  if (packed.size() < sizeof(Ratios))
+  if (packed.size() < sizeof(Ratios)) {
     return Failure("its figures are cut short");
+  }
   PlayStats stats;
   std::memcpy(&stats.ratios_, packed.data(), sizeof(Ratios));
   ZIMO_ASSIGN_OR_RETURN(const Json items,

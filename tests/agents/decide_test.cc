@@ -16,12 +16,12 @@ StatusOr<Json> Ask(const std::string& agent, std::string_view fields) {
   return Must(ServiceOf(agent))->Answer(RequestWith(fields));
 }
 
-std::string ActionOf(const std::string& agent, std::string_view fields) {
+std::string AnswerOf(const std::string& agent, std::string_view fields) {
   return Must(Ask(agent, fields))["action"];
 }
 
 std::string Greedy(const std::string& fields) {
-  return ActionOf("greedy", fields);
+  return AnswerOf("greedy", fields);
 }
 
 TEST(GreedyTest, WinsWhenItCan) {
@@ -76,11 +76,11 @@ TEST(DecideTest, TheHostsListHasTheLastWord) {
   EXPECT_EQ(answer["rules_disagree"], true);
   EXPECT_EQ(answer["legal_by_rules"].size(), 13);
   // Even a list that makes no sense.
-  EXPECT_EQ(ActionOf("pretrained", R"("legal": ["pung C"])"), "pung C");
+  EXPECT_EQ(AnswerOf("pretrained", R"("legal": ["pung C"])"), "pung C");
 }
 
 TEST(DecideTest, TakesAWinOrAChowThatOnlyTheHostAllows) {
-  EXPECT_EQ(ActionOf("pretrained", R"("legal": ["discard E", "win"])"), "win");
+  EXPECT_EQ(AnswerOf("pretrained", R"("legal": ["discard E", "win"])"), "win");
   EXPECT_EQ(Greedy(Offering("9p") + R"("hand": "123m 456m 78p 55s 67s C",
                                        "legal": ["chow 7p", "pass"])"),
             "chow 7p");
@@ -101,8 +101,8 @@ TEST(DecideTest, OnlyTheSeedVariesAWeakLevel) {
   for (int seed = 0; seed < 20; ++seed) {
     const std::string fields =
         Cat(R"("hand": "147m 258p 369s ESWCF", "seed": )", seed);
-    const std::string action = ActionOf("greedy@1", fields);
-    EXPECT_EQ(ActionOf("greedy", fields + R"(, "level": 1)"), action);
+    const std::string action = AnswerOf("greedy@1", fields);
+    EXPECT_EQ(AnswerOf("greedy", fields + R"(, "level": 1)"), action);
     actions.insert(action);
   }
   EXPECT_GT(actions.size(), 3);

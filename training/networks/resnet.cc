@@ -56,7 +56,7 @@ Name Block(NetworkBuilder& net, const Name& x, float gain) {
 
 // An action with a tile gets its logit from that tile's cell, in a channel for
 // its kind of action. Any other gets its own from the summary.
-Name Logits(NetworkBuilder& net, const Name& x, int actions) {
+Name ByAction(NetworkBuilder& net, const Name& x, int actions) {
   const std::int64_t width = net.Shape(x)[0];
   const Name active = net.Relu(x);
   const Name summary = net.Relu(net.Linear(Pooled(net, active), 2 * width));
@@ -95,7 +95,7 @@ StatusOr<Network> MakeResnet(const NetworkRequest& request) {
   for (int block = 0; block < depth; ++block) {
     x = Block(net, x, 1 / std::sqrt(static_cast<float>(depth)));
   }
-  return net.Finish(Logits(net, x, request.actions));
+  return net.Finish(ByAction(net, x, request.actions));
 }
 
 const RegisteredArchitecture kResnet({"resnet", "tensor", MakeResnet});
