@@ -71,14 +71,13 @@ check() {
 }
 
 # Prints a line for each set of files that clang-tidy may read as one. In a full
-# run that is a folder's sources, but for programs, and for the game and base/:
-# users' own builds compile those a file at a time, so each must stand alone.
+# run that is a folder's sources, but for programs.
 tidy_groups() {
   local file group
   local -A groups=()
   for file in "$@"; do
     group="${file%/*}"
-    if ((${#paths[@]} > 0)) || [[ "${fix}" == true || "${file}" =~ ^(base|env)/ ]] ||
+    if ((${#paths[@]} > 0)) || [[ "${fix}" == true ]] ||
       grep -q '^int main(' "${file}"; then
       group="${file}"
     fi

@@ -17,6 +17,17 @@ readonly flags=(
   -isystem "${prefix}/include/torch/csrc/api/include"
 )
 
+compile() {
+  "${prefix}/bin/${target}-g++" "${flags[@]}" -iquote "${generated}" "$@"
+}
+
+# Users' own builds compile the game and the bots a file at a time, so each of
+# those must include all that it needs.
+stand_alone() {
+  [[ ! "${files[0]}" =~ ^(base|env|agents|sdk/c_api)/ ]] ||
+    compile -fsyntax-only "${files[@]}"
+}
+
 # Checks the file $1, whose text stands for those named $2.
 tidy() {
   local key report options=(--quiet --config-file=.clang-tidy)
@@ -24,8 +35,7 @@ tidy() {
     {
       echo "${prefix} $2 $(command -v clang-tidy)"
       cat .clang-tidy "${BASH_SOURCE[0]}"
-      "${prefix}/bin/${target}-g++" "${flags[@]}" -iquote "${generated}" \
-        -MM -MT '' "$1" | tr -d ':\134' | xargs cat
+      compile -MM -MT '' "$1" | tr -d ':\134' | xargs cat
     } | sha256sum | cut -d ' ' -f 1
   )" || return 1
   [[ ! -e "${passed}/${key}" ]] || return 0
@@ -36,6 +46,7 @@ tidy() {
     echo "${report}"
     return 1
   fi
+  [[ "$1" == "$2" ]] || stand_alone || return 1
   mkdir -p "${passed}"
   touch "${passed}/${key}"
 }

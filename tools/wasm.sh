@@ -30,6 +30,7 @@ export PATH="${prefix}/bin:${PATH}"
 # Emscripten. The compiler's -O2 makes a smaller module than CMake's -O3.
 {
   emcmake cmake -G Ninja -S "${work}/sdk" -B "${work}/build" \
+    -DCMAKE_UNITY_BUILD=ON -DCMAKE_UNITY_BUILD_BATCH_SIZE=16 \
     -DCMAKE_CXX_FLAGS_RELEASE="-O2 -DNDEBUG" -DCMAKE_EXE_LINKER_FLAGS_RELEASE=-O1
   cmake --build "${work}/build" --parallel "${ZIMO_JOBS:-$(nproc)}"
 } >&2
