@@ -70,13 +70,20 @@ def _join_group(backend: str, timeout: datetime.timedelta) -> None:
     # torchrun keeps its store across restarts. Without keys of its own, an
     # attempt would read the addresses of the last one's dead ranks.
     attempt = os.environ.get("TORCHELASTIC_RESTART_COUNT", "0")
-    torch.distributed.init_process_group(
-        backend,
-        store=PrefixStore(f"zimo/{attempt}", store),
-        rank=rank,
-        world_size=size,
-        timeout=timeout,
-    )
+    # PyTorch 2.10's Gloo prints a greeting, which would spoil --json's output.
+    output = os.dup(1)
+    os.dup2(2, 1)
+    try:
+        torch.distributed.init_process_group(
+            backend,
+            store=PrefixStore(f"zimo/{attempt}", store),
+            rank=rank,
+            world_size=size,
+            timeout=timeout,
+        )
+    finally:
+        os.dup2(output, 1)
+        os.close(output)
 
 
 def _train_in_group(trainer: ctypes.CDLL, device: str, flags: list[str]) -> int:
