@@ -1,7 +1,10 @@
 #include "agents/network/matmul.h"
 
 #include <algorithm>
+#include <array>
+#include <cmath>
 #include <cstdint>
+#include <limits>
 #include <vector>
 
 #include "base/random.h"
@@ -66,6 +69,22 @@ TEST(MatmulTest, EveryInstructionSetMatchesThePlainProductAtRaggedSizes) {
         }
       }
     }
+  });
+}
+
+TEST(MatmulTest, ReluKeepsANanOfEitherSign) {
+  OnEachInstructionSet([](InstructionSet /*set*/) {
+    constexpr float kNan = std::numeric_limits<float>::quiet_NaN();
+    constexpr float kInfinity = std::numeric_limits<float>::infinity();
+    std::vector<float> right = {kNan, -kNan, -kInfinity, kInfinity, -1e-30F};
+    right.resize(32);
+    std::vector<float> out(right.size());
+    const float one = 1;
+    Multiply({1, 1, 32, &one, 1, 1, right.data(), out.data(), nullptr,
+              /*accumulate=*/false, /*relu=*/true});
+    EXPECT_TRUE(std::isnan(out[0]) && std::isnan(out[1]));
+    EXPECT_EQ((std::array{out[2], out[3], out[4]}),
+              (std::array{0.F, kInfinity, 0.F}));
   });
 }
 
