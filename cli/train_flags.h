@@ -44,10 +44,13 @@ struct TrainFlags {
     flags.Text("--network", network,
                "A new policy's architecture: choices or resnet");
     flags.Exclude("--network", "--init");
+    flags.Text("--critic", critic,
+               "A critic of your own, from zimo.nn.save_critic");
     flags.Number("--keep-bots", keep_bots, 0, 1000,
                  "Keep this many bots along the way, in the run's bots/");
     flags.Text("--config", config, "A TrainConfig textproto");
-    flags.Texts("--set", overrides, "Textproto laid over the config");
+    flags.Texts("--set", overrides,
+                "NAME=VALUE, or a textproto, laid over the config");
     flags.Text("--device", device, "cpu or cuda");
     flags.Switch("--print-config", print_config, "Print the config and stop");
     flags.Json(json);
@@ -83,13 +86,14 @@ struct TrainFlags {
                "An agent that the policy first learns to imitate");
     flags.Text("--anchor", anchor,
                "A bot that the policy stays near, and by default starts from");
+    flags.AnyRules(any_rules);
     flags.Examples(
         "  zimo train\n"
         "  zimo train --rules xian --minutes 10 --out runs/xian\n"
         "  zimo train --out runs/xian --resume\n"
         "  zimo train --rules room.textproto --init pretrained\n"
         "  zimo train --network resnet --teacher pretrained --minutes 30\n"
-        "  zimo train --set 'ppo { entropy: 0.01 }'");
+        "  zimo train --set ppo.entropy=0.01");
   }
 
   Learning learning;
@@ -99,6 +103,7 @@ struct TrainFlags {
   std::string anchor;
   std::string rules = "ningdu";
   bool all_rooms = false;
+  bool any_rules = false;
   double minutes = 2;
   std::int64_t steps = 0;
   std::uint64_t seed = 0;
@@ -107,6 +112,7 @@ struct TrainFlags {
   bool resume = false;
   std::string init;
   std::string network = "choices";
+  std::string critic;
   std::string teacher;
   int keep_bots = 0;
   std::string config;

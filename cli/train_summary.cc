@@ -32,6 +32,19 @@ std::string_view VerdictOn(const PlayStats& stats) {
                                    : "The bot loses to greedy";
 }
 
+std::string StartText(const RunResult& result) {
+  if (!result.gain_on_start) return "";
+  const RunningMean& gain = *result.gain_on_start;
+  const std::string figure = absl::StrFormat(
+      "Against its start, the last policy makes %+.3f ± %.3f points a hand "
+      "(95%%, %d walls).\n",
+      gain.mean(), gain.Ci95(), gain.count());
+  if (!result.kept_start) return figure + "The bot is the last policy.\n";
+  return absl::StrCat(figure,
+                      "So the bot is still the start. The last policy is ",
+                      ShellWord(result.last_policy), ".\n");
+}
+
 std::string LikenessText(const Json& likeness) {
   std::string text = absl::StrFormat("Read %d hands, and skipped %d.\n",
                                      likeness["hands"].get<std::int64_t>(),
@@ -67,17 +80,18 @@ std::string RunSummary(const RunResult& result) {
       result.rules.starts_with('{') ? "YOUR_RULES_FILE" : result.rules;
   const bool imitated = !result.likeness.is_null();
   return absl::StrFormat(
-      "%9$sTrained on %1$s decisions in %2$.0f s. %3$s: %4$s "
+      "%9$sTrained on %1$s decisions in %2$.0f s.%11$s%3$s: %4$s "
       "points a hand (95%%, %5$d walls).\n"
       "It is %7$s. Next:\n"
       "  zimo play --rules %6$s --agent %7$s\n"
       "  zimo eval --rules %6$s --agent %7$s --against pretrained\n"
       "  zimo report %8$s\n"
-      "  zimo train --rules %6$s %10$s %7$s --minutes 10",
+      "  zimo train --rules %6$s %10$s %8$s --minutes 10",
       CountText(result.steps), result.seconds, VerdictOn(stats),
       StrengthText(stats), stats.deals(), rules, ShellWord(result.bot),
       ShellWord(result.folder), imitated ? LikenessText(result.likeness) : "",
-      imitated ? "--anchor" : "--init");
+      imitated ? "--anchor" : "--init",
+      result.gain_on_start ? "\n" + StartText(result) : " ");
 }
 
 Json RunResultToJson(const RunResult& result) {
@@ -87,6 +101,7 @@ Json RunResultToJson(const RunResult& result) {
       {"steps_per_second", static_cast<double>(result.steps) / result.seconds},
       {"bot", result.bot},
       {"out", result.folder}};
+  json.update(VerdictToJson(result));
   if (result.bot_checksums.size() > 1) {
     json["bot_checksums"] = result.bot_checksums;
   }

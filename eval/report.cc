@@ -183,7 +183,7 @@ std::string SummaryTable(std::span<const RunHistory> runs) {
   return html + "</table>\n";
 }
 
-std::string PatternTable(std::span<const RunHistory> runs) {
+std::string TableOfPatternsWon(std::span<const RunHistory> runs) {
   std::string html = "<table><tr><th>pattern";
   std::set<std::string> patterns;
   for (std::size_t i = 0; i < runs.size(); ++i) {
@@ -224,7 +224,7 @@ std::string ReportPage(std::span<const RunHistory> runs) {
                       SmallCharts(runs, &RunHistory::losses, kLossFigures),
                       "<h2>Patterns won</h2>",
                       "<p>Per hundred hands, in each run's last match.</p>",
-                      PatternTable(runs), "</html>\n");
+                      TableOfPatternsWon(runs), "</html>\n");
 }
 
 }  // namespace zimo

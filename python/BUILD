@@ -33,6 +33,7 @@ cc_binary(
         "//env:vector",
         "//eval:arena",
         "//logs:examples",
+        "//training:critic_file",
         "@python//:nanobind",
     ],
 )

@@ -57,7 +57,7 @@ if ((${#files[@]} > 1)); then
   # The texts, and not includes, since some checks look only at the main file.
   # Undefining any macro restarts the check for repeated includes.
   sed --separate '1i #undef ZIMO_NEXT_FILE' "${files[@]}" >"${joined}"
-  ! together="$(tidy "${joined}" "${files[*]}")" || exit 0
+  ! together="$(tidy "${joined}" "${files[*]}" 2>&1)" || exit 0
 fi
 
 status=0

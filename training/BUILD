@@ -14,6 +14,7 @@ TESTS = ["//tests:__subpackages__"]
 NOT_ARCHITECTURES = [
     "networks/batch.cc",
     "networks/calibration.cc",
+    "networks/critic_file.cc",
     "networks/module_plan.cc",
     "networks/parameters.cc",
     "networks/stored_network.cc",
@@ -24,6 +25,7 @@ cc_library(
     name = "torch_interface",
     hdrs = [
         "losses/losses.h",
+        "losses/terms.h",
         "optimizer_settings.h",
         "process_group.h",
         "torch/interface.h",
@@ -59,6 +61,7 @@ filegroup(
     name = "torch_sources",
     srcs = glob(["torch/*"]) + [
         "losses/losses.h",
+        "losses/terms.h",
         "optimizer_settings.h",
         "process_group.h",
         "//agents:network/graph.h",
@@ -93,12 +96,23 @@ cc_library(
 
 cc_library(
     name = "config",
-    srcs = ["config.cc"],
-    hdrs = ["config.h"],
+    srcs = [
+        "assignment.cc",
+        "config.cc",
+        "idle_settings.cc",
+        "stages.cc",
+    ],
+    hdrs = [
+        "assignment.h",
+        "config.h",
+        "idle_settings.h",
+        "stages.h",
+    ],
     copts = COLD,
     visibility = FRONTS,
     deps = [
         ":architectures",
+        ":torch_interface",
         "//agents:checkpoint",
         "//base:thread_pool",
         "//proto:rules_file",
@@ -123,33 +137,39 @@ cc_library(
 )
 
 cc_library(
+    name = "critic_file",
+    srcs = ["networks/critic_file.cc"],
+    hdrs = ["networks/critic_file.h"],
+    copts = COLD,
+    visibility = FRONTS,
+    deps = [
+        "//agents:bot",
+        "//env:critic",
+    ],
+)
+
+cc_library(
     name = "experience",
     srcs = [
         "rollout/critic_inputs.cc",
         "rollout/experience.cc",
+        "rollout/head_targets.cc",
+        "rollout/observer.cc",
     ],
     hdrs = [
         "rollout/critic_inputs.h",
         "rollout/experience.h",
+        "rollout/head_targets.h",
+        "rollout/observer.h",
+        "rollout/rollout_sums.h",
         "rollout/shortlist.h",
     ],
     copts = ["-O3"],
     visibility = TESTS,
     deps = [
         ":batch",
-        "//env:critic",
+        ":critic_file",
         "//proto:training",
-    ],
-)
-
-cc_library(
-    name = "stored_network",
-    srcs = ["networks/stored_network.cc"],
-    hdrs = ["networks/stored_network.h"],
-    deps = [
-        ":architectures",
-        ":experience",
-        "//agents:checkpoint",
     ],
 )
 
@@ -173,7 +193,10 @@ cc_library(
 cc_library(
     name = "rollout",
     srcs = [
+        "learner.cc",
+        "networks/stored_network.cc",
         "rollout/actor.cc",
+        "rollout/behaviour.cc",
         "rollout/hand_plan.cc",
         "rollout/logged_hands.cc",
         "rollout/opponent_pool.cc",
@@ -181,20 +204,22 @@ cc_library(
         "rollout/style.cc",
     ],
     hdrs = [
+        "learner.h",
+        "networks/stored_network.h",
         "rollout/actor.h",
         "rollout/anchor.h",
+        "rollout/behaviour.h",
         "rollout/hand_plan.h",
         "rollout/logged_hands.h",
         "rollout/opponent_pool.h",
         "rollout/rare_hands.h",
         "rollout/streams.h",
         "rollout/style.h",
-        "rollout/teacher.h",
         "rollout/workers.h",
     ],
     deps = [
         ":config",
-        ":stored_network",
+        ":experience",
         "//agents:roster",
         "//base:json_reader",
         "//env:vector",
@@ -205,15 +230,12 @@ cc_library(
 )
 
 cc_library(
-    name = "learner",
-    hdrs = ["learner.h"],
-    deps = [":rollout"],
-)
-
-cc_library(
     name = "cpu_learner",
     srcs = glob(["cpu/*.cc"]) + ["losses/loss_gradients.cc"],
-    hdrs = glob(["cpu/*.h"]) + ["losses/loss_gradients.h"],
+    hdrs = glob(["cpu/*.h"]) + [
+        "losses/dual.h",
+        "losses/loss_gradients.h",
+    ],
     copts = [
         "-O3",
         # These let loops with a square root or a comparison use vectors.
@@ -221,39 +243,36 @@ cc_library(
         "-fno-trapping-math",
     ],
     deps = [
-        ":learner",
         ":load_torch",
-    ],
-)
-
-cc_library(
-    name = "device_learner",
-    srcs = ["device/device_learner.cc"],
-    hdrs = ["device/device_learner.h"],
-    deps = [
-        ":learner",
-        ":load_torch",
+        ":rollout",
     ],
 )
 
 cc_library(
     name = "trainer",
     srcs = [
+        "device/device_learner.cc",
         "first_checkpoint.cc",
         "networks/calibration.cc",
         "networks/calibration.h",
         "networks/value_network.cc",
-        "networks/value_network.h",
+        "running_statistics.cc",
+        "starting_point.cc",
         "trainer.cc",
     ],
     hdrs = [
+        "device/device_learner.h",
         "first_checkpoint.h",
+        "gather.h",
+        "networks/value_network.h",
+        "running_statistics.h",
+        "starting_point.h",
         "trainer.h",
     ],
+    copts = COLD,
     visibility = TESTS,
     deps = [
         ":cpu_learner",
-        ":device_learner",
     ],
 )
 

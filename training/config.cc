@@ -14,13 +14,13 @@
 #include "google/protobuf/text_format.h"
 #include "proto/rules_file.h"
 #include "proto/text_proto.h"
+#include "training/idle_settings.h"
 #include "training/networks/architecture.h"
 
 namespace zimo {
 namespace {
 
 constexpr std::string_view kDefaults = R"pb(
-  format_version: 1
   rules: "ningdu"
   all_rooms: false
   base_room_share: 0.3
@@ -40,20 +40,20 @@ constexpr std::string_view kDefaults = R"pb(
     critic_joined: 64
     critic_hidden: 32
     critic_sees_hands: true
-    critic_sees_wall: false
+    critic_sees_wall: true
   }
   ppo {
-    learning_rate: 0.004
-    entropy: 0.04
-    log_barrier: 0
-    lambda: 0.8
+    learning_rate: 0.003
+    entropy: 0.03
+    log_barrier: 0.1
+    lambda: 0.6
     clip: 0.2
     epochs: 1
     max_gradient_norm: 1
     critic_warmup_updates: 40
     remove_draw_luck: true
-    surprise_weight: 0.5
-    least_odds: 0.004
+    surprise_weight: 0.7
+    least_odds: 0.008
     muon: true
     head_start_updates: 6
   }
@@ -73,7 +73,7 @@ constexpr std::string_view kDefaults = R"pb(
 // as many optimizer steps a second, with less noise in each. One thread keeps
 // the settings of two.
 constexpr int kTablesPerThread = 96;
-constexpr int kMinibatchPerThread = 384;
+constexpr int kMinibatchPerThread = 768;
 
 constexpr int kMaxLayerWidth = 512;
 // A rollout takes 1 to 3 KB a decision.
@@ -124,6 +124,9 @@ Status CheckRanges(const TrainConfig& config) {
       Limit("ppo.max_gradient_norm", ppo.max_gradient_norm(), 1e-6, 1e6),
       Limit("ppo.critic_warmup_updates", ppo.critic_warmup_updates(), 0, 1e6),
       Limit("ppo.head_start_updates", ppo.head_start_updates(), 0, 1e6),
+      Limit("ppo.earlier_steps", static_cast<double>(ppo.earlier_steps()), 0,
+            0x1p50),
+      Limit("value_scale", ValueScaleOf(config), 1e-5, 1e5),
       Limit("ppo.surprise_weight", ppo.surprise_weight(), 0, 1),
       Limit("ppo.least_odds", ppo.least_odds(), 0, 0.5),
       Limit("opponents.share", opponents.share(), 0, 1),
@@ -147,6 +150,9 @@ Status CheckRanges(const TrainConfig& config) {
       Limit("style.call", config.style().call(), -100, 100),
       Limit("style.early_win", config.style().early_win(), -100, 100),
       Limit("style.big_win", config.style().big_win(), -100, 100),
+      Limit("heads.points", config.heads().points(), 0, 1000),
+      Limit("heads.waits", config.heads().waits(), 0, 1000),
+      Limit("heads.tiles", config.heads().tiles(), 0, 1000),
       Limit("keep_bots", config.keep_bots(), 0, 1000),
       Limit("checkpoint_seconds", config.checkpoint_seconds(), 0, 1e6),
       Limit("probe_deals", config.probe_deals(), 0, 1e6),
@@ -179,21 +185,6 @@ Status CheckRanges(const TrainConfig& config) {
     return BadInput("starts needs both positions above 0 and a positions_file");
   }
   return Ok();
-}
-
-// The settings that made a run's networks, in a form that can be compared. With
-// `init`, the policy's are ignored.
-std::string NetworkInUse(const TrainConfig& config) {
-  proto::NetworkConfig network = config.network();
-  if (!config.init().empty()) {
-    network.clear_architecture();
-    network.clear_depth();
-    network.clear_width();
-    network.clear_summary();
-    network.clear_joined();
-    network.clear_hidden();
-  }
-  return network.SerializeAsString();
 }
 
 }  // namespace
@@ -239,7 +230,9 @@ int ThreadsOf(const TrainConfig& config) {
   return config.threads() > 0 ? config.threads() : AvailableCores();
 }
 
-StatusOr<TrainConfig> ResolveConfig(TrainConfig config) {
+StatusOr<TrainConfig> ResolveConfig(TrainConfig config,
+                                    const TrainConfig& chosen) {
+  config.set_format_version(kConfigFormatVersion);
   const int threads = std::clamp(ThreadsOf(config), 2, kMaxThreads);
   if (!config.has_tables()) config.set_tables(kTablesPerThread * threads);
   if (!config.ppo().has_minibatch()) {
@@ -257,10 +250,32 @@ StatusOr<TrainConfig> ResolveConfig(TrainConfig config) {
   ZIMO_ASSIGN_OR_RETURN(const Architecture architecture,
                         FindArchitecture(config.network().architecture()));
   config.mutable_network()->set_architecture(architecture.name);
+  ZIMO_RETURN_IF_ERROR(RemoveIdleSettings(chosen, config));
   return config;
 }
 
-Status CheckResumable(const TrainConfig& stored, const TrainConfig& wanted) {
+bool HoldsEverySetting(const TrainConfig& config) {
+  // Every release has written these, and few people would set them all.
+  return config.has_format_version() && config.has_device() &&
+         config.has_checkpoint_seconds() && config.has_final_deals() &&
+         (config.network().has_critic_hidden() ||
+          config.network().has_critic()) &&
+         config.ppo().has_max_gradient_norm();
+}
+
+StatusOr<TrainConfig> ChosenIn(const TrainConfig& file) {
+  if (!HoldsEverySetting(file)) return file;
+  // In format 1, runs wrote out the idle settings too.
+  if (file.format_version() > 1) {
+    TrainConfig config = DefaultConfig();
+    Overlay(file, config);
+    ZIMO_RETURN_IF_ERROR(RemoveIdleSettings(file, config));
+  }
+  return TrainConfig();
+}
+
+Status CheckResumable(const TrainConfig& stored, const TrainConfig& wanted,
+                      bool has_begun_self_play) {
   ZIMO_ASSIGN_OR_RETURN(const RoomFamily before, FamilyOf(stored));
   ZIMO_ASSIGN_OR_RETURN(const RoomFamily after, FamilyOf(wanted));
   const auto refuse = [](const std::string& what) {
@@ -275,8 +290,23 @@ Status CheckResumable(const TrainConfig& stored, const TrainConfig& wanted) {
     return refuse("logs, as the run learns by self-play");
   }
   if (stored.init() != wanted.init()) return refuse("another --init");
-  if (NetworkInUse(stored) != NetworkInUse(wanted)) {
+  if (stored.network().SerializeAsString() !=
+      wanted.network().SerializeAsString()) {
     return refuse("another network");
+  }
+  ZIMO_RETURN_IF_ERROR(CheckHeadWeights(wanted.heads(), stored.heads()));
+  if (ValueScaleOf(stored) != ValueScaleOf(wanted)) {
+    return refuse("another value_scale");
+  }
+  if (has_begun_self_play) {
+    if (stored.teacher().SerializeAsString() !=
+        wanted.teacher().SerializeAsString()) {
+      return refuse("another teacher, as self-play has begun");
+    }
+    if (stored.ppo().critic_warmup_updates() !=
+        wanted.ppo().critic_warmup_updates()) {
+      return refuse("another warm-up, as self-play has begun");
+    }
   }
   // The stored tables are replayed from these.
   if (stored.seed() != wanted.seed()) return refuse("another seed");
@@ -290,19 +320,19 @@ Status CheckResumable(const TrainConfig& stored, const TrainConfig& wanted) {
   return Ok();
 }
 
-std::vector<Rules> RoomRota(const RoomFamily& family, double base_share) {
+std::vector<Rules> RoomList(const RoomFamily& family, double base_share) {
   const std::vector<Rules> rooms = family.Rooms();
-  std::vector<Rules> rota = {rooms.front()};
+  std::vector<Rules> room_list = {rooms.front()};
   std::size_t bases = 1;
   for (std::size_t other = 1; other < rooms.size(); ++other) {
-    rota.push_back(rooms[other]);
+    room_list.push_back(rooms[other]);
     for (; static_cast<double>(bases) <
-           base_share * static_cast<double>(rota.size());
+           base_share * static_cast<double>(room_list.size());
          ++bases) {
-      rota.push_back(rooms.front());
+      room_list.push_back(rooms.front());
     }
   }
-  return rota;
+  return room_list;
 }
 
 std::vector<std::string> UnplayedOptions(const RoomFamily& family,

@@ -16,7 +16,7 @@ namespace zimo {
 
 using proto::TrainConfig;
 
-inline constexpr int kConfigFormatVersion = 1;
+inline constexpr int kConfigFormatVersion = 2;
 
 TrainConfig DefaultConfig();
 
@@ -31,15 +31,26 @@ std::string ConfigText(const TrainConfig& config);
 int ThreadsOf(const TrainConfig& config);
 
 // Checks every field, fills in the defaults that follow the number of threads,
-// and writes the rules out in place of a path.
-StatusOr<TrainConfig> ResolveConfig(TrainConfig config);
+// and writes the rules out in place of a path. It removes the settings that
+// would have no effect, and refuses any of those that `chosen` has.
+StatusOr<TrainConfig> ResolveConfig(TrainConfig config,
+                                    const TrainConfig& chosen = {});
 
-// Refuses changes that would make a stored run's weights meaningless.
-Status CheckResumable(const TrainConfig& stored, const TrainConfig& wanted);
+// Whether it is whole, as a run or --print-config writes it.
+bool HoldsEverySetting(const TrainConfig& config);
+
+// The settings of a file that must have an effect: all of them, unless it is
+// whole. It is an error if one was added to a whole file, to no effect.
+StatusOr<TrainConfig> ChosenIn(const TrainConfig& file);
+
+// Refuses changes that would make a stored run's weights meaningless, or that
+// come too late to have an effect. Both configs have been resolved.
+Status CheckResumable(const TrainConfig& stored, const TrainConfig& wanted,
+                      bool has_begun_self_play);
 
 // The list from which each hand's room is drawn: every room of the family, with
 // the base room repeated until it is `base_share` of the list.
-std::vector<Rules> RoomRota(const RoomFamily& family, double base_share);
+std::vector<Rules> RoomList(const RoomFamily& family, double base_share);
 // The options to leave out, so that each room that the others allow was played.
 std::vector<std::string> UnplayedOptions(const RoomFamily& family,
                                          std::span<const Rules> played);

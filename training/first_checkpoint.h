@@ -1,4 +1,4 @@
-// Makes the networks that a run starts from.
+// The checkpoint that a run begins with, or goes on from.
 
 #ifndef ZIMO_TRAINING_FIRST_CHECKPOINT_H_
 #define ZIMO_TRAINING_FIRST_CHECKPOINT_H_
@@ -9,9 +9,14 @@
 
 namespace zimo {
 
-// For a resolved config. The policy is `init`, or else a new one of the
-// config's architecture. The critic is always new.
+// For a config that has been resolved.
 StatusOr<proto::Checkpoint> FirstCheckpoint(const proto::TrainConfig& config);
+
+// A stored checkpoint with `changes` laid over its config, and its stages
+// fitted to those. `chosen` is as for ResolveConfig.
+StatusOr<proto::Checkpoint> ResumedCheckpoint(proto::Checkpoint stored,
+                                              const proto::TrainConfig& changes,
+                                              const proto::TrainConfig& chosen);
 
 }  // namespace zimo
 

@@ -1,7 +1,7 @@
 #include "training/trainer.h"
 
 #include <algorithm>
-#include <cstdlib>
+#include <cmath>
 #include <set>
 #include <string>
 #include <utility>
@@ -9,55 +9,17 @@
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
+#include "env/scoring/stake.h"
 #include "training/config.h"
 #include "training/cpu/cpu_learner.h"
 #include "training/device/device_learner.h"
+#include "training/gather.h"
 #include "training/networks/value_network.h"
+#include "training/rollout/anchor.h"
+#include "training/running_statistics.h"
+#include "training/stages.h"
 
 namespace zimo {
-namespace {
-
-constexpr float kHeadStartShaping = 0.3F;
-// A short run must still leave the policy time to learn.
-constexpr double kLongestWarmupShare = 0.25;
-
-double AnchorPriceOf(const proto::Checkpoint& state) {
-  return state.has_anchor_price() ? state.anchor_price() : kFirstAnchorPrice;
-}
-
-bool LearnsValuesAt(const TrainConfig& config, double progress) {
-  const double share = config.values().share();
-  return share > 0 && progress >= 1 - share;
-}
-
-Schedule ScheduleAt(const TrainConfig& config, std::int64_t updates,
-                    double progress) {
-  const proto::PpoConfig& ppo = config.ppo();
-  const double value_share = config.values().share();
-  if (LearnsValuesAt(config, progress)) {
-    return {.learning_rate = ppo.learning_rate() * (1 - progress) / value_share,
-            .policy_loss = PolicyLoss::kNone};
-  }
-  progress /= 1 - value_share;
-  Schedule schedule = {.learning_rate = ppo.learning_rate() * (1 - progress),
-                       .entropy = ppo.entropy() * (1 - progress),
-                       .log_barrier = ppo.log_barrier() * (1 - progress)};
-  const bool taught = !config.teacher().agent().empty();
-  if (!config.logs().files().empty() ||
-      (taught && progress < config.teacher().share())) {
-    schedule.policy_loss = PolicyLoss::kImitation;
-  } else if (config.init().empty()) {
-    if (updates < ppo.head_start_updates()) {
-      schedule.reward_shaping = kHeadStartShaping;
-    }
-  } else if (updates < ppo.critic_warmup_updates() &&
-             progress < kLongestWarmupShare) {
-    schedule.policy_loss = PolicyLoss::kNone;
-  }
-  return schedule;
-}
-
-}  // namespace
 
 StatusOr<std::unique_ptr<Trainer>> Trainer::Create(proto::Checkpoint checkpoint,
                                                    ProcessGroup& group,
@@ -71,6 +33,10 @@ StatusOr<std::unique_ptr<Trainer>> Trainer::Create(proto::Checkpoint checkpoint,
   std::unique_ptr<Trainer> trainer(new Trainer(
       std::move(family), std::min(ThreadsOf(config), config.tables()), group,
       make_learner));
+  if (!checkpoint.start_bot().empty()) {
+    ZIMO_ASSIGN_OR_RETURN(trainer->start_bot_,
+                          ParseBotFile(checkpoint.start_bot()));
+  }
   ZIMO_RETURN_IF_ERROR(trainer->Load(std::move(checkpoint)));
   return trainer;
 }
@@ -83,32 +49,28 @@ Trainer::Trainer(RoomFamily family, int threads, ProcessGroup& group,
       workers_(threads) {}
 
 Status Trainer::Load(proto::Checkpoint checkpoint) {
-  // Both hold references into the state that is about to be replaced.
+  // These hold references into the state that is about to be replaced.
   learner_.reset();
   workers_.ClearActors();
+  behaviour_.reset();
   state_ = std::move(checkpoint);
   state_.set_processes(group_.size());
+  ZIMO_RETURN_IF_ERROR(PrepareValues());
 
   const TrainConfig& config = state_.config();
   ZIMO_ASSIGN_OR_RETURN(const LoadedNetworks networks, LoadNetworks(state_));
   ZIMO_ASSIGN_OR_RETURN(learner_, make_learner_({config, state_.learner(),
                                                  networks, workers_, group_}));
   ZIMO_ASSIGN_OR_RETURN(opponents_, OpponentPool::Load(family_.base(), state_));
-  if (!state_.teacher().name().empty()) {
-    ZIMO_ASSIGN_OR_RETURN(teacher_,
-                          LoadAgent(family_.base(), state_.teacher()));
-  }
-  if (!state_.anchor().name().empty()) {
-    ZIMO_ASSIGN_OR_RETURN(anchor_, LoadAgent(family_.base(), state_.anchor()));
-  }
-  rota_ = RoomRota(family_, config.base_room_share());
+  ZIMO_ASSIGN_OR_RETURN(behaviour_, MakeBehaviour(state_, opponents_));
+  room_list_ = RoomList(family_, config.base_room_share());
   ZIMO_RETURN_IF_ERROR(LoadLogs());
   const Minibatch kept = learner_->EmptyMinibatch();
   for (int worker = 0; worker < threads(); ++worker) {
     const auto [begin, end] = workers_.Share(worker, config.tables());
     ZIMO_ASSIGN_OR_RETURN(
         std::unique_ptr<Actor> actor,
-        Actor::Create(state_, networks, kept, rota_, logs(),
+        Actor::Create({state_, networks, *behaviour_, kept, room_list_, logs()},
                       group_.rank() * config.tables() + begin, end - begin));
     workers_.AddActor(std::move(actor));
   }
@@ -118,7 +80,7 @@ Status Trainer::Load(proto::Checkpoint checkpoint) {
 Status Trainer::LoadLogs() {
   if (logs_ || state_.config().logs().files().empty()) return Ok();
   ZIMO_ASSIGN_OR_RETURN(LoggedHands logs,
-                        LoggedHands::Load(state_.config(), rota_));
+                        LoggedHands::Load(state_.config(), room_list_));
   if (state_.has_logs_checksum()) {
     state_.clear_logs_checksum();
     state_.clear_tables();
@@ -133,66 +95,92 @@ Status Trainer::LoadLogs() {
   return Ok();
 }
 
-// Returns the distance that the rollout kept.
-StatusOr<double> Trainer::RepriceAnchor() {
-  double own = 0;
-  for (int worker = 0; worker < threads(); ++worker) {
-    own += workers_.actor(worker).anchor_distance();
-  }
-  ZIMO_ASSIGN_OR_RETURN(const std::vector<std::string> ranks,
-                        group_.Gather(absl::StrCat(own / threads())));
-  double distance = 0;
-  for (const std::string& text : ranks) {
-    distance += std::strtod(text.c_str(), nullptr) / group_.size();
-  }
-  state_.set_anchor_price(NextAnchorPrice(AnchorPriceOf(state_), distance,
-                                          state_.config().anchor().distance()));
-  return distance;
+float Trainer::PointsPerUnit() const {
+  return static_cast<float>(state_.learner().reward_unit()) *
+         StakeOf(family_.base());
 }
 
-// A finished run that is given a larger budget goes back to its policy, and its
-// values no longer hold.
-Status Trainer::SetLearningValues(bool wanted) {
-  if (wanted == state_.learner().has_values()) return Ok();
-  ZIMO_ASSIGN_OR_RETURN(proto::Checkpoint checkpoint, Save());
-  proto::LearnerState& learner = *checkpoint.mutable_learner();
-  learner.clear_values();
-  if (wanted) {
-    ZIMO_ASSIGN_OR_RETURN(Network policy, NetworkIn(learner.policy()));
-    *learner.mutable_values() = FirstState(ValueNetworkFrom(std::move(policy)));
+// The state has a value network during its stage, and at no other time.
+Status Trainer::PrepareValues() {
+  proto::LearnerState& learner = *state_.mutable_learner();
+  if (CurrentStage(state_) != Stage::VALUES) {
+    learner.clear_values();
+    return Ok();
   }
-  return Load(std::move(checkpoint));
+  std::optional<TrainedValues> kept;
+  if (start_bot_) kept = TrainedValuesOf(*start_bot_);
+  values_are_kept_ =
+      kept && kept->reward_unit == static_cast<float>(learner.reward_unit());
+  if (learner.has_values()) return Ok();
+  ZIMO_ASSIGN_OR_RETURN(const Network policy, NetworkIn(learner.policy()));
+  *learner.mutable_values() =
+      FirstState(values_are_kept_ ? kept->network : ValueNetworkFrom(policy));
+  return Ok();
+}
+
+void Trainer::DropValuesIfTooFewSteps(double progress) {
+  const TrainConfig& config = state_.config();
+  const double share = ValuesShare(state_);
+  // A budget of time is counted in updates only once the pace is known.
+  const bool is_known = progress >= (config.has_steps() ? 0 : 0.5);
+  if (share == 0 || share == 1 || CurrentStage(state_) == Stage::VALUES ||
+      !is_known || state_.updates() == 0) {
+    return;
+  }
+  const double updates =
+      std::floor(share * static_cast<double>(state_.updates()) / progress);
+  if (updates * MinibatchesPerEpoch(config) * config.ppo().epochs() <
+      LeastValueSteps(config.ppo().minibatch())) {
+    DropValuesStage(state_);
+  }
+}
+
+StatusOr<RolloutSums> Trainer::Play(UpdateReport& report) {
+  const Clock::time_point start = Clock::now();
+  const LuckWeights luck_multiples =
+      LuckMultiples(state_.learner().statistics());
+  for (int worker = 0; worker < threads(); ++worker) {
+    workers_.actor(worker).StartRollout(state_.updates(), luck_multiples);
+  }
+  ZIMO_RETURN_IF_ERROR(PlayRollout(*learner_, state_.config().rollout_steps(),
+                                   behaviour_->traits().asks_policy));
+  RolloutSums own;
+  for (int worker = 0; worker < threads(); ++worker) {
+    own += workers_.actor(worker).sums();
+    report.stepping += workers_.actor(worker).stepping_time() / threads();
+  }
+  report.inference = Clock::now() - start - report.stepping;
+  return SumOverGroup<RolloutSums>(group_, own);
 }
 
 StatusOr<UpdateReport> Trainer::Update(double progress) {
-  ZIMO_RETURN_IF_ERROR(
-      SetLearningValues(LearnsValuesAt(state_.config(), progress)));
+  if (StageIsOver(state_, progress)) {
+    ZIMO_ASSIGN_OR_RETURN(proto::Checkpoint checkpoint, Save());
+    AdvanceStage(progress, checkpoint);
+    ZIMO_RETURN_IF_ERROR(Load(std::move(checkpoint)));
+  }
   const TrainConfig& config = state_.config();
-  const Schedule schedule = ScheduleAt(config, state_.updates(), progress);
-  const bool taught = schedule.policy_loss == PolicyLoss::kImitation;
-  const Anchor anchor = {
-      schedule.policy_loss == PolicyLoss::kPpo ? anchor_.get() : nullptr,
-      static_cast<float>(AnchorPriceOf(state_))};
-  const Clock::time_point start = Clock::now();
-  for (int worker = 0; worker < threads(); ++worker) {
-    workers_.actor(worker).StartRollout(opponents_,
-                                        taught ? teacher_.get() : nullptr,
-                                        anchor, state_.updates());
-  }
-  ZIMO_RETURN_IF_ERROR(learner_->Play(taught));
-  const Clock::time_point played = Clock::now();
-
   UpdateReport report;
-  ZIMO_ASSIGN_OR_RETURN(report.losses, learner_->Learn(schedule));
-  report.learning = Clock::now() - played;
-  for (int worker = 0; worker < threads(); ++worker) {
-    report.stepping += workers_.actor(worker).stepping_time() / threads();
-  }
-  report.inference = played - start - report.stepping;
+  report.stage = CurrentStage(state_);
+  ZIMO_ASSIGN_OR_RETURN(report.rollout, Play(report));
+  const RolloutSums& rollout = report.rollout;
+
+  const Clock::time_point start = Clock::now();
+  proto::RunningStatistics& statistics =
+      *state_.mutable_learner()->mutable_statistics();
+  report.objective = ObjectiveAt(state_, progress, values_are_kept_);
+  report.objective.points_per_unit = PointsPerUnit();
+  report.objective.advantage_scale = AdvantageScale(statistics, rollout);
+  ZIMO_ASSIGN_OR_RETURN(
+      report.losses,
+      LearnFromRollout(*learner_, workers_, config, report.objective));
+  report.learning = Clock::now() - start;
   report.parallel = workers_.TakeParallelTime();
 
-  if (anchor.agent != nullptr) {
-    ZIMO_ASSIGN_OR_RETURN(report.anchor_distance, RepriceAnchor());
+  // The statistics are the critic's, which rests while the values are learnt.
+  if (report.stage != Stage::VALUES) Remember(rollout, statistics);
+  if (rollout.anchored > 0) {
+    UpdateAnchorMultiplier(rollout.anchor_distance / rollout.anchored, state_);
   }
   state_.set_updates(state_.updates() + 1);
   state_.set_steps(steps() + std::int64_t{group_.size()} * config.tables() *
@@ -244,10 +232,10 @@ void Trainer::NoteRoomsPlayed(const proto::TableHistories& tables) {
   places.insert(tables.rooms_played().begin(), tables.rooms_played().end());
   state_.clear_rooms_played();
   std::vector<Rules> played;
-  for (int place = 0; place < std::ssize(rota_); ++place) {
+  for (int place = 0; place < std::ssize(room_list_); ++place) {
     if (!places.contains(place)) continue;
     state_.add_rooms_played(place);
-    played.push_back(rota_[place]);
+    played.push_back(room_list_[place]);
   }
   const std::vector<std::string> unplayed = UnplayedOptions(family_, played);
   state_.mutable_unplayed_options()->Assign(unplayed.begin(), unplayed.end());

@@ -1,4 +1,4 @@
-// Self-play: one update at a time, from and to a checkpoint. It reads no clock
+// Training: one update at a time, from and to a checkpoint. It reads no clock
 // to decide anything and touches no file, so the same checkpoint, schedule and
 // thread count always give the same weights.
 
@@ -22,8 +22,10 @@ namespace zimo {
 
 // For this process.
 struct UpdateReport {
+  proto::Stage::Kind stage = {};
+  Objective objective;
   Losses losses;
-  std::optional<double> anchor_distance;  // Over all processes.
+  RolloutSums rollout;  // This alone is over all processes.
   Seconds stepping{};
   Seconds inference{};
   Seconds learning{};
@@ -40,15 +42,23 @@ class Trainer {
       proto::Checkpoint checkpoint, ProcessGroup& group,
       LearnerMaker make_learner = nullptr);
 
-  // Plays a rollout and learns from it. `progress`, from 0 to 1, is the place
-  // in the schedules. Every process of the group must call it, as with Save.
+  // Plays a rollout and learns from it. `progress`, from 0 to 1, is the share
+  // of the budget that is spent. Every process of the group must call it, as
+  // with Save.
   StatusOr<UpdateReport> Update(double progress);
   StatusOr<proto::Checkpoint> Save();
+  // Gives the values' part of the budget to the policy, once it is clear that
+  // they would get too few steps to be of use.
+  void DropValuesIfTooFewSteps(double progress);
+
+  // Only Save brings its networks and tables up to date.
+  const proto::Checkpoint& state() const { return state_; }
+  const std::optional<BotFile>& start_bot() const { return start_bot_; }
 
   // It claims the rooms that had been played at the last Save.
   StatusOr<BotFile> CurrentBot() const;
   const RoomFamily& family() const { return family_; }
-  const std::vector<Rules>& rota() const { return rota_; }
+  const std::vector<Rules>& room_list() const { return room_list_; }
   // Null in self-play.
   const LoggedHands* logs() const { return logs_ ? &*logs_ : nullptr; }
 
@@ -61,24 +71,25 @@ class Trainer {
           LearnerMaker make_learner);
 
   Status Load(proto::Checkpoint checkpoint);
-  Status SetLearningValues(bool wanted);
+  float PointsPerUnit() const;
+  Status PrepareValues();
   Status LoadLogs();
-  StatusOr<double> RepriceAnchor();
+  StatusOr<RolloutSums> Play(UpdateReport& report);
   Status KeepPastVersion();
   void NoteRoomsPlayed(const proto::TableHistories& tables);
 
-  proto::Checkpoint state_;  // Save fills in the learner and the tables.
+  proto::Checkpoint state_;
+  std::optional<BotFile> start_bot_;
+  bool values_are_kept_ = false;  // They start as those of `start_bot_`.
   const RoomFamily family_;
-  std::vector<Rules> rota_;
+  std::vector<Rules> room_list_;
   std::optional<LoggedHands> logs_;
   ProcessGroup& group_;
   const LearnerMaker make_learner_;
   Workers workers_;
   std::unique_ptr<Learner> learner_;
   OpponentPool opponents_;
-  // Each is null if there is none.
-  std::unique_ptr<Agent> teacher_;
-  std::unique_ptr<Agent> anchor_;
+  std::unique_ptr<Behaviour> behaviour_;
 };
 
 }  // namespace zimo

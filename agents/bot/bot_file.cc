@@ -12,6 +12,7 @@
 #include "base/file.h"
 #include "base/format_version.h"
 #include "base/json.h"
+#include "env/observation/features.h"
 #include "env/room.h"
 #include "env/rules/rules_json.h"
 #include "env/scoring/stake.h"
@@ -70,10 +71,31 @@ StatusOr<Network> TakeValues(Safetensors& file) {
   return values;
 }
 
+Status CheckHeads(const CheckedGraph& graph, int actions) {
+  for (int head = 0; head < kHeads; ++head) {
+    const std::optional<int> place = graph.heads[head];
+    if (!place) continue;
+    const GraphValue& value = graph.values[*place];
+    if (value.scope == GraphValue::Scope::kChoice) {
+      return BadInput("the ", kHeadNames[head], " cannot depend on a choice");
+    }
+    const bool is_points = head == kPointsHead;
+    const TensorShape wanted = {is_points ? actions : kOpponents * kKinds};
+    if (value.shape != wanted &&
+        !(is_points && value.shape == TensorShape{1})) {
+      return BadInput("the ", kHeadNames[head], " have shape ",
+                      ShapeText(value.shape), ", and need ", ShapeText(wanted),
+                      is_points ? " or [1]" : "");
+    }
+  }
+  return Ok();
+}
+
 StatusOr<CheckedGraph> CheckNetwork(const Network& network,
                                     const BotFile& bot) {
   ZIMO_ASSIGN_OR_RETURN(CheckedGraph graph,
                         CheckGraph(network, bot.encoder->inputs));
+  ZIMO_RETURN_IF_ERROR(CheckHeads(graph, ActionCount(bot.rooms.base())));
   const GraphValue& logits = graph.values[graph.logits];
   const bool per_choice = logits.scope == GraphValue::Scope::kChoice;
   const TensorShape wanted = {per_choice ? 1 : ActionCount(bot.rooms.base())};
@@ -132,6 +154,7 @@ Status CheckReadsPlainValues(const BotFile& bot) {
 
 StatusOr<CheckedGraph> CheckBot(const BotFile& bot) {
   if (bot.values) {
+    if (bot.values->graph.has_heads()) return BadInput("values have no heads");
     ZIMO_RETURN_IF_ERROR(CheckNetwork(*bot.values, bot).In("values").status());
   }
   return CheckNetwork(bot.network, bot);
@@ -158,19 +181,21 @@ StatusOr<BotFile> ReadBotFile(const std::string& path) {
 }
 
 std::string SerializeBotFile(const BotFile& bot) {
-  // Format 3 adds only the scale, so most bots still load in older libraries.
-  const bool is_scaled = bot.value_scale != 1;
+  // Most bots need nothing that format 3 adds, and still load in older
+  // libraries.
+  const bool is_format_3 =
+      bot.value_scale != 1 || bot.network.graph.has_heads();
   Safetensors file;
   file.tensors = bot.network.tensors;
   file.metadata = {{"format", std::string(kFormat)},
-                   {"format_version", Cat(is_scaled ? 3 : 2)},
+                   {"format_version", Cat(is_format_3 ? 3 : 2)},
                    {"encoder", std::string(bot.encoder->name)},
                    {"encoder_version", Cat(bot.encoder->version)},
                    {"graph", PrintGraph(bot.network.graph)},
                    {"rules", PrintJson(RulesToJson(bot.rooms.base()))},
                    {"any_options", Join(bot.rooms.options(), ",")},
                    {"training", bot.training}};
-  if (is_scaled) file.metadata["value_scale"] = PrintJson(bot.value_scale);
+  if (is_format_3) file.metadata["value_scale"] = PrintJson(bot.value_scale);
   if (bot.values) {
     file.metadata["values_graph"] = PrintGraph(bot.values->graph);
     for (const auto& [name, tensor] : bot.values->tensors) {

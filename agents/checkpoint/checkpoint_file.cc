@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <functional>
+#include <system_error>
 #include <utility>
 #include <vector>
 
@@ -23,8 +25,6 @@ namespace zimo {
 namespace {
 
 constexpr std::string_view kMagic = "zimo-checkpoint";
-// Before this many steps, a value network's estimates would only mislead.
-constexpr std::int64_t kLeastValueSteps = 400;
 
 StatusOr<RoomFamily> RoomsPlayedIn(const proto::Checkpoint& checkpoint) {
   ZIMO_ASSIGN_OR_RETURN(const RoomFamily family, FamilyOf(checkpoint.config()));
@@ -67,6 +67,20 @@ Network Scaled(Network network, float factor) {
 
 }  // namespace
 
+std::vector<std::filesystem::path> CheckpointsIn(
+    const std::filesystem::path& run) {
+  std::vector<std::filesystem::path> files;
+  std::error_code ignored;
+  for (const std::filesystem::directory_entry& entry :
+       std::filesystem::directory_iterator(run / "checkpoints", ignored)) {
+    if (entry.path().extension() == kCheckpointExtension) {
+      files.push_back(entry);
+    }
+  }
+  std::ranges::sort(files, std::greater());
+  return files;
+}
+
 // One line of text, "zimo-checkpoint VERSION CHECKSUM", and then the message.
 std::string SerializeCheckpoint(const proto::Checkpoint& checkpoint) {
   const std::string body = checkpoint.SerializeAsString();
@@ -93,7 +107,14 @@ StatusOr<proto::Checkpoint> ParseCheckpoint(std::string_view bytes) {
       !checkpoint.ParseFromString(body)) {
     return Failure("its checksum does not match");
   }
+  if (version <= 2) {
+    ZIMO_RETURN_IF_ERROR(FillLaterSettings(*checkpoint.mutable_config()));
+  }
   if (version == 1) ZIMO_RETURN_IF_ERROR(MigrateFormat1(checkpoint));
+  if (version > 2 && (checkpoint.stage() < 0 ||
+                      checkpoint.stage() >= checkpoint.stages_size())) {
+    return Failure("its stage is not in its list");
+  }
   return checkpoint;
 }
 
@@ -114,6 +135,11 @@ StatusOr<RoomFamily> FamilyOf(const proto::TrainConfig& config) {
   return RoomFamily(rules);
 }
 
+float ValueScaleOf(const proto::TrainConfig& config) {
+  return config.has_value_scale() ? static_cast<float>(config.value_scale())
+                                  : 1;
+}
+
 StatusOr<BotFile> BotIn(const proto::Checkpoint& checkpoint) {
   const proto::LearnerState& learner = checkpoint.learner();
   BotFile bot;
@@ -122,10 +148,16 @@ StatusOr<BotFile> BotIn(const proto::Checkpoint& checkpoint) {
       bot.encoder, FindEncoder(learner.encoder(), learner.encoder_version()));
   ZIMO_ASSIGN_OR_RETURN(bot.network, NetworkIn(learner.policy()));
   bot.training = TrainingNote(checkpoint);
-  if (learner.values().optimizer_steps() >= kLeastValueSteps) {
+  bot.value_scale = ValueScaleOf(checkpoint.config());
+  if (learner.values().optimizer_steps() >=
+      LeastValueSteps(checkpoint.config().ppo().minibatch())) {
     ZIMO_ASSIGN_OR_RETURN(Network values, NetworkIn(learner.values()));
     bot.values =
         Scaled(std::move(values), static_cast<float>(learner.reward_unit()));
+  } else if (!checkpoint.start_bot().empty() &&
+             checkpoint.config().values().share() > 0) {
+    ZIMO_ASSIGN_OR_RETURN(BotFile start, ParseBotFile(checkpoint.start_bot()));
+    bot.values = std::move(start.values);
   }
   return bot;
 }

@@ -3,12 +3,14 @@
 #include <cstdint>
 #include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "agents/checkpoint/checkpoint_file.h"
 #include "agents/network/choices_graph.h"
 #include "agents/network/op_shapes.h"
 #include "proto/checkpoint.pb.h"
+#include "proto/text_proto.h"
 
 namespace zimo {
 namespace {
@@ -16,6 +18,17 @@ namespace {
 // The bytes that each network read.
 constexpr ChoicesInputs kPolicyInputs = {.context = 128, .choice = 128};
 constexpr ChoicesInputs kCriticInputs = {.context = 89, .choice = 122};
+
+// What format 1 lacked, as the release that first read it filled it in. These
+// stay as they are when the defaults improve.
+constexpr std::string_view kLaterSettings = R"pb(
+  network { architecture: "choices" critic_sees_wall: false }
+  ppo { log_barrier: 0 }
+  starts { big_hands: 0 last_tiles: 0 late_kongs: 0 positions: 0 }
+  values { share: 0.05 }
+  style { deal_in: 0 call: 0 early_win: 0 big_win: 0 }
+  keep_bots: 0
+)pb";
 
 // Deals a list of numbers out to the tensors that are named, in order.
 Status Unpack(const google::protobuf::RepeatedField<float>& list,
@@ -54,6 +67,14 @@ Status Migrate(const ChoicesShapes& shapes, proto::NetworkState& state) {
 }
 
 }  // namespace
+
+Status FillLaterSettings(proto::TrainConfig& config) {
+  proto::TrainConfig filled;
+  ZIMO_RETURN_IF_ERROR(ParseTextProto(kLaterSettings, filled));
+  filled.MergeFrom(config);
+  config = filled;
+  return Ok();
+}
 
 Status MigrateFormat1(proto::Checkpoint& checkpoint) {
   // Each table stayed in one room, which had the table's number.

@@ -10,10 +10,15 @@ namespace zimo {
 
 namespace proto {
 class Checkpoint;
+class TrainConfig;
 }  // namespace proto
 
 // Rewrites one in the present format.
 Status MigrateFormat1(proto::Checkpoint& checkpoint);
+
+// Gives fixed values to the settings that format 1 lacked, and that a
+// checkpoint of format 2 may lack.
+Status FillLaterSettings(proto::TrainConfig& config);
 
 }  // namespace zimo
 

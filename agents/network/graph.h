@@ -9,8 +9,10 @@
 #ifndef ZIMO_AGENTS_NETWORK_GRAPH_H_
 #define ZIMO_AGENTS_NETWORK_GRAPH_H_
 
+#include <array>
 #include <cstdint>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "agents/network/safetensors.h"
@@ -96,6 +98,13 @@ struct Node {
   bool operator==(const Node&) const = default;
 };
 
+// What a policy may predict beside its logits. The trainer supervises each from
+// the hidden truth, and no decision reads them.
+enum Head : std::uint8_t { kPointsHead, kWaitsHead, kTilesHead };
+inline constexpr int kHeads = 3;
+inline constexpr std::array<std::string_view, kHeads> kHeadNames = {
+    "points", "waits", "tiles"};
+
 struct Graph {
   std::vector<Node> nodes;
   // The node that gives the logits: [actions] for a decision, or [1] for each
@@ -103,7 +112,10 @@ struct Graph {
   std::string logits;
   // The tensors that training leaves as they are.
   std::vector<std::string> frozen;
+  // The node that gives each head, or empty if the graph lacks it.
+  std::array<std::string, kHeads> heads = {};
 
+  bool has_heads() const { return heads != decltype(heads){}; }
   bool operator==(const Graph&) const = default;
 };
 

@@ -46,17 +46,27 @@ class Checker {
                                .In(Cat("node ", Quoted(node.name), " (",
                                        SpecOf(node.op).name, ")")));
     }
-    const auto logits = places_.find(graph.logits);
-    if (logits == places_.end() ||
-        checked_.values[logits->second].source != Source::kNode) {
-      return BadInput("no node ", Quoted(graph.logits), " gives the logits");
+    ZIMO_ASSIGN_OR_RETURN(checked_.logits, FindOutput(graph.logits, "logits"));
+    for (int head = 0; head < kHeads; ++head) {
+      if (graph.heads[head].empty()) continue;
+      ZIMO_ASSIGN_OR_RETURN(checked_.heads[head],
+                            FindOutput(graph.heads[head], kHeadNames[head]));
     }
-    checked_.logits = logits->second;
     ZIMO_RETURN_IF_ERROR(CheckAllAreUsed());
     return std::move(checked_);
   }
 
  private:
+  StatusOr<int> FindOutput(const std::string& node,
+                           std::string_view what) const {
+    const auto found = places_.find(node);
+    if (found == places_.end() ||
+        checked_.values[found->second].source != Source::kNode) {
+      return BadInput("no node ", Quoted(node), " gives the ", what);
+    }
+    return found->second;
+  }
+
   const EncoderInput* FindInput(const std::string& name) const {
     const auto found = std::ranges::find(inputs_, name, &EncoderInput::name);
     return found == inputs_.end() ? nullptr : &*found;
@@ -166,6 +176,9 @@ class Checker {
     }
     std::vector<bool> used(checked_.values.size());
     used[checked_.logits] = true;
+    for (const std::optional<int>& head : checked_.heads) {
+      if (head) used[*head] = true;
+    }
     for (const GraphValue& value : checked_.values) {
       for (const int operand : value.operands) used[operand] = true;
     }
@@ -187,6 +200,14 @@ class Checker {
 };
 
 }  // namespace
+
+HeadSizes CheckedGraph::head_sizes() const {
+  HeadSizes sizes = {};
+  std::ranges::transform(heads, sizes.begin(), [&](std::optional<int> place) {
+    return place ? SizeOf(values[*place].shape) : 0;
+  });
+  return sizes;
+}
 
 StatusOr<CheckedGraph> CheckGraph(const Network& network,
                                   std::span<const EncoderInput> inputs) {

@@ -7,7 +7,9 @@
 #ifndef ZIMO_AGENTS_NETWORK_GRAPH_CHECK_H_
 #define ZIMO_AGENTS_NETWORK_GRAPH_CHECK_H_
 
+#include <array>
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -45,11 +47,18 @@ struct GraphValue {
   std::vector<int> operands = {};  // For a node: places in `values`.
 };
 
+using HeadSizes = std::array<std::int64_t, kHeads>;
+
 struct CheckedGraph {
   // Only those that the graph uses, in order of first use, and so each after
   // its operands.
   std::vector<GraphValue> values;
-  int logits = 0;  // A place in `values`.
+  // Places in `values`.
+  int logits = 0;
+  std::array<std::optional<int>, kHeads> heads = {};
+
+  // How many numbers each head gives for a decision; 0 if there is none.
+  HeadSizes head_sizes() const;
 };
 
 // Refuses, by name, a node or tensor that is unknown, unused, misshapen, not

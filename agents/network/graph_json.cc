@@ -108,8 +108,13 @@ StatusOr<Graph> ParseGraph(std::string_view json) {
 
   JsonFields output_fields(outputs);
   graph.logits = output_fields.String("logits");
+  std::vector<std::string_view> known = {"logits"};
+  for (int head = 0; head < kHeads; ++head) {
+    const std::string_view name = known.emplace_back(kHeadNames[head]);
+    if (output_fields.Has(name)) graph.heads[head] = output_fields.String(name);
+  }
   ZIMO_RETURN_IF_ERROR(output_fields.status().In("outputs"));
-  ZIMO_RETURN_IF_ERROR(CheckKnownFields(outputs, {"logits"}).In("outputs"));
+  ZIMO_RETURN_IF_ERROR(CheckKnownFields(outputs, known).In("outputs"));
 
   for (const Json& entry : nodes) {
     ZIMO_ASSIGN_OR_RETURN(Node node,
@@ -134,6 +139,10 @@ std::string PrintGraph(const Graph& graph) {
   Json object;
   object["nodes"] = std::move(nodes);
   object["outputs"]["logits"] = graph.logits;
+  for (int head = 0; head < kHeads; ++head) {
+    if (graph.heads[head].empty()) continue;
+    object["outputs"][std::string(kHeadNames[head])] = graph.heads[head];
+  }
   object["frozen"] = graph.frozen;
   return PrintJson(object);
 }

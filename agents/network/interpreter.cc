@@ -11,6 +11,7 @@
 #include "agents/network/op_shapes.h"
 #include "agents/network/operations.h"
 #include "agents/network/scratch_pool.h"
+#include "agents/network/subgraph.h"
 
 namespace zimo {
 namespace {
@@ -229,6 +230,7 @@ Interpreter::Interpreter(std::shared_ptr<const Program> program)
 StatusOr<Interpreter> Interpreter::Create(
     const Network& network, std::span<const EncoderInput> inputs) {
   ZIMO_ASSIGN_OR_RETURN(const CheckedGraph graph, CheckGraph(network, inputs));
+  if (network.graph.has_heads()) return Create(WithoutHeads(network), inputs);
   return Interpreter(std::make_shared<Program>(network, inputs, graph));
 }
 

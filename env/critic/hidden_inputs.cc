@@ -99,8 +99,8 @@ void EncodeHiddenInputs(const Table& table, Prospects& prospects,
   }
 }
 
-void EncodeHiddenInputs(const Table& table, HiddenInputsAndTiles& out) {
-  Prospects prospects;
+void EncodeHiddenInputs(const Table& table, Prospects& prospects,
+                        HiddenInputsAndTiles& out) {
   EncodeHiddenInputs(table, prospects, out.inputs);
   out.hands = {};
   const Room& room = table.room();

@@ -84,7 +84,8 @@ class HiddenView {
 // Keeping a table's `prospects` between steps saves time, and changes no byte.
 void EncodeHiddenInputs(const Table& table, Prospects& prospects,
                         HiddenInputs& out);
-void EncodeHiddenInputs(const Table& table, HiddenInputsAndTiles& out);
+void EncodeHiddenInputs(const Table& table, Prospects& prospects,
+                        HiddenInputsAndTiles& out);
 
 Layout HiddenInputsLayout(int version);
 

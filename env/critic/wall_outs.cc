@@ -4,7 +4,6 @@
 #include <utility>
 
 #include "base/bits.h"
-#include "env/scoring/legal_analysis.h"
 #include "env/view/calls.h"
 
 namespace zimo {
@@ -42,55 +41,62 @@ KindSet SpareKinds(const Prospect& rival) {
   return kinds & ~rival.tiles.AtLeast(2) & ~RunKinds(RunsIn(kinds));
 }
 
-WallOuts CountOuts(const Table& table, Prospects& prospects,
-                   const TileBag& tiles, const Melds& melds,
-                   const Outlook& outlook) {
-  const TileBag wall = FaceDownTiles(table);
-  const KindSet wanted = outlook.win.wanted;
-  const KindSet pairs = tiles.AtLeast(2) & ~tiles.AtLeast(3);
-  const KindSet singles = tiles.kinds() & ~tiles.AtLeast(2);
-  WallOuts outs = {};
-  outs.accepts = wall.CountIn(wanted);
-  outs.seven_pairs_accepts = wall.CountIn(outlook.seven_pairs.wanted);
-  outs.in_longest_suit = OutsInLongestSuit(tiles, wall);
-  outs.pair_outs = wall.CountIn(pairs);
-  outs.kong_outs = wall.CountIn(tiles.AtLeast(3) | melds.pungs());
-  outs.twin_outs = wall.CountIn(RunPartners(tiles.AtLeast(2)) & singles);
-  outs.waits = outlook.win.missing == 1 ? outs.accepts : 0;
+}  // namespace
 
+WallOutsCounter::WallOutsCounter(const Table& table, Prospects& prospects)
+    : view_(table.view()), wall_(FaceDownTiles(table)) {
   const Room& room = table.room();
   for (int steps = 1; steps < room.players(); ++steps) {
     const Prospect& rival =
-        prospects.Of(table, room.SeatAfter(table.seat_to_act(), steps));
-    outs.accepts_thrown += wall.CountIn(wanted & ~rival.outlook.win.wanted);
-    outs.spare_accepts += CountKinds(wanted & SpareKinds(rival));
-    outs.spare_pair_outs += CountKinds(pairs & SpareKinds(rival));
+        prospects.Of(table, room.SeatAfter(view_.seat(), steps));
+    rivals_.push_back({rival.outlook.win.wanted, SpareKinds(rival)});
   }
-  return outs;
 }
 
-}  // namespace
-
-WallOuts WallOutsAfter(const Table& table, Prospects& prospects,
-                       Action action) {
-  const SeatView view = table.view();
-  if (action == Action::Win() || view.in_sea() || view.table().InOpening()) {
+WallOuts WallOutsCounter::After(Action action) {
+  if (action == Action::Win() || view_.in_sea() || view_.table().InOpening()) {
     return {};
   }
-  TileBag tiles = view.tiles();
-  Melds melds = view.melds();
-  const bool discards = action.kind() == ActionKind::kDiscard;
-  if (!discards && action != Action::Pass()) {
-    ApplyCall(action, view.table().offer.tile, 0, tiles, melds);
+  TileBag tiles = view_.tiles();
+  Melds melds = view_.melds();
+  const auto after_discard = [&](LegalAnalysis& analysis, Tile tile) {
+    return Count(tiles.Without(tile), melds, analysis.hand().Without(tile),
+                 analysis.WinAfterDiscard(tile));
+  };
+  if (action.kind() == ActionKind::kDiscard) {
+    if (!before_discard_) {
+      before_discard_.emplace(view_.room(), view_.Holding());
+    }
+    return after_discard(*before_discard_, action.tile());
   }
-  LegalAnalysis analysis(view.room(), view.Holding(tiles, melds));
-  if (tiles.size() % 3 == 1) {
-    return CountOuts(table, prospects, tiles, melds, analysis.Now());
+  if (action != Action::Pass()) {
+    ApplyCall(action, view_.table().offer.tile, 0, tiles, melds);
   }
-  const Tile discard =
-      discards ? action.tile() : BestDiscard(view, tiles, analysis);
-  return CountOuts(table, prospects, tiles.Without(discard), melds,
-                   analysis.AfterDiscard(discard));
+  LegalAnalysis analysis(view_.room(), view_.Holding(tiles, melds));
+  return tiles.size() % 3 == 1
+             ? Count(tiles, melds, analysis.hand(), analysis.WinNow())
+             : after_discard(analysis, BestDiscard(view_, tiles, analysis));
+}
+
+WallOuts WallOutsCounter::Count(const TileBag& tiles, const Melds& melds,
+                                const Hand& hand, Distance win) const {
+  const KindSet pairs = tiles.AtLeast(2) & ~tiles.AtLeast(3);
+  const KindSet singles = tiles.kinds() & ~tiles.AtLeast(2);
+  WallOuts outs = {};
+  outs.accepts = wall_.CountIn(win.wanted);
+  outs.seven_pairs_accepts =
+      wall_.CountIn(SevenPairsDistance(view_.rules(), hand).wanted);
+  outs.in_longest_suit = OutsInLongestSuit(tiles, wall_);
+  outs.pair_outs = wall_.CountIn(pairs);
+  outs.kong_outs = wall_.CountIn(tiles.AtLeast(3) | melds.pungs());
+  outs.twin_outs = wall_.CountIn(RunPartners(tiles.AtLeast(2)) & singles);
+  outs.waits = win.missing == 1 ? outs.accepts : 0;
+  for (const Rival& rival : rivals_) {
+    outs.accepts_thrown += wall_.CountIn(win.wanted & ~rival.wanted);
+    outs.spare_accepts += CountKinds(win.wanted & rival.spare);
+    outs.spare_pair_outs += CountKinds(pairs & rival.spare);
+  }
+  return outs;
 }
 
 }  // namespace zimo

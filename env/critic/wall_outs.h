@@ -6,9 +6,12 @@
 #define ZIMO_ENV_CRITIC_WALL_OUTS_H_
 
 #include <cstdint>
+#include <optional>
 
+#include "base/small_vector.h"
 #include "env/action.h"
 #include "env/critic/prospects.h"
+#include "env/scoring/legal_analysis.h"
 #include "env/table/table.h"
 
 namespace zimo {
@@ -29,10 +32,31 @@ struct WallOuts {
   std::uint8_t waits;      // `accepts` if the hand is ready, and otherwise 0.
 };
 
-// For the hand that a legal action leaves the seat to act. After a chow or pung
-// its best discard is made. All zeros for a win, a pass in the sea zone and an
-// opening choice.
-WallOuts WallOutsAfter(const Table& table, Prospects& prospects, Action action);
+// Counts them for the choices of one decision, which share most of the work.
+// The table and its prospects must outlive it, unchanged.
+class WallOutsCounter {
+ public:
+  WallOutsCounter(const Table& table, Prospects& prospects);
+
+  // For the hand that a legal action leaves the seat to act. After a chow or
+  // pung its best discard is made. All zeros for a win, a pass in the sea zone
+  // and an opening choice.
+  WallOuts After(Action action);
+
+ private:
+  struct Rival {
+    KindSet wanted;
+    KindSet spare;
+  };
+
+  WallOuts Count(const TileBag& tiles, const Melds& melds, const Hand& hand,
+                 Distance win) const;
+
+  const SeatView view_;
+  const TileBag wall_;
+  SmallVector<Rival, kMaxPlayers - 1> rivals_;
+  std::optional<LegalAnalysis> before_discard_;
+};
 
 }  // namespace zimo
 

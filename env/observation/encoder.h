@@ -12,6 +12,7 @@
 #include <cstdint>
 #include <optional>
 #include <span>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -69,6 +70,10 @@ std::span<const Encoder> Encoders();
 // so that a name keeps its meaning.
 StatusOr<const Encoder*> FindEncoder(
     std::string_view name, std::optional<std::int64_t> version = std::nullopt);
+
+inline std::string NameWithVersion(const Encoder& encoder) {
+  return Cat(encoder.name, "@", encoder.version);
+}
 
 }  // namespace zimo
 

@@ -198,7 +198,9 @@ inline void VectorEnv::Describe(int index, const StepBuffers& out) {
   if (!out.critic.empty()) {
     std::uint8_t* row = Row(out.critic, index, critic_bytes());
     if (critic_version_ == HiddenInputsAndTiles::kVersion) {
-      EncodeHiddenInputs(table, *reinterpret_cast<HiddenInputsAndTiles*>(row));
+      Prospects fresh;
+      EncodeHiddenInputs(table, fresh,
+                         *reinterpret_cast<HiddenInputsAndTiles*>(row));
     } else {
       EncodeHiddenInputs(table, prospects_[index],
                          *reinterpret_cast<HiddenInputs*>(row));

@@ -49,7 +49,8 @@ BENCHMARK_CAPTURE(BM_Observe, tensor, Observation::kTensor)
 void BM_ObserveForCritic(benchmark::State& state) {
   HiddenInputsAndTiles inputs;
   ForEachPosition(state, PresetRoom(state), [&](const Table& table) {
-    EncodeHiddenInputs(table, inputs);
+    Prospects prospects;
+    EncodeHiddenInputs(table, prospects, inputs);
     benchmark::DoNotOptimize(inputs);
   });
 }

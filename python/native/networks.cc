@@ -21,6 +21,7 @@
 #include "env/room.h"
 #include "env/rules/rules_json.h"
 #include "python/native/binding.h"
+#include "training/networks/critic_file.h"
 
 namespace zimo::python {
 namespace {
@@ -39,24 +40,41 @@ auto ReadBot(const std::string& name, const std::string& rules) {
                            {tensor.shape.begin(), tensor.shape.end()});
   }
   return std::tuple(PrintJson(RulesToShortJson(bot.rooms.base())),
-                    bot.rooms.options(), std::string(bot.encoder->name),
+                    bot.rooms.options(),
+                    bot.encoder->version == 1 ? std::string(bot.encoder->name)
+                                              : NameWithVersion(*bot.encoder),
                     PrintGraph(bot.network.graph), tensors, bot.training);
+}
+
+using TensorArrays = std::map<std::string, Array<const float>>;
+
+Network NetworkOf(const std::string& graph, const TensorArrays& tensors) {
+  Network network = {Take(ParseGraph(graph).In("graph")), {}};
+  for (const auto& [name, array] : tensors) {
+    network.tensors[name] = {
+        {array.shape_ptr(), array.shape_ptr() + array.ndim()},
+        {array.data(), array.data() + array.size()}};
+  }
+  return network;
+}
+
+nb::bytes SerializeCritic(int actions, const std::string& observation,
+                          const std::string& graph,
+                          const TensorArrays& tensors) {
+  const std::string bytes = SerializeCriticFile(
+      {Take(FindEncoder(observation)), NetworkOf(graph, tensors)});
+  Check(ParseCriticFile(bytes, actions).status());
+  return nb::bytes(bytes.data(), bytes.size());
 }
 
 nb::bytes SerializeBot(const std::string& rules,
                        const std::vector<std::string>& options,
                        const std::string& observation, const std::string& graph,
-                       const std::map<std::string, Array<const float>>& tensors,
+                       const TensorArrays& tensors,
                        const std::string& training) {
-  BotFile bot = {Take(RoomFamily::Varying(Take(ParseRules(rules)), options)),
-                 Take(FindEncoder(observation)),
-                 {Take(ParseGraph(graph).In("graph")), {}},
-                 training};
-  for (const auto& [name, array] : tensors) {
-    bot.network.tensors[name] = {
-        {array.shape_ptr(), array.shape_ptr() + array.ndim()},
-        {array.data(), array.data() + array.size()}};
-  }
+  const BotFile bot = {
+      Take(RoomFamily::Varying(Take(ParseRules(rules)), options)),
+      Take(FindEncoder(observation)), NetworkOf(graph, tensors), training};
   const std::string bytes = SerializeBotFile(bot);
   // A file that would not load must not replace one that does.
   Check(ParseBotFile(bytes).status());
@@ -89,11 +107,13 @@ nb::object LegalLogits(const nb::bytes& file,
   return ToNumpy(std::move(logits), {size});
 }
 
-auto EncoderInputs(const std::string& observation) {
+auto EncoderInputs(const std::string& observation, bool of_critic) {
+  const Encoder& encoder = *Take(FindEncoder(observation));
   std::vector<
       std::tuple<std::string, int, TensorShape, bool, std::vector<float>>>
       inputs;
-  for (const EncoderInput& input : Take(FindEncoder(observation))->inputs) {
+  for (const EncoderInput& input :
+       of_critic ? CriticInputs(encoder) : encoder.inputs) {
     inputs.emplace_back(input.name, input.offset, input.shape, input.per_choice,
                         input.scales);
   }
@@ -114,6 +134,7 @@ void BindNetworks(nb::module_& module) {
   module.def("legal_logits", LegalLogits);
   module.def("read_bot", ReadBot);
   module.def("serialize_bot", SerializeBot);
+  module.def("serialize_critic", SerializeCritic);
   module.def("write_file", [](const std::string& path, const nb::bytes& bytes) {
     Check(WriteFile(path, ViewOf(bytes)));
   });

@@ -136,7 +136,7 @@ def encode(
     snapshots: Sequence[str], observation: str, /
 ) -> NDArray[np.uint8]: ...
 def encoder_inputs(
-    observation: str, /
+    observation: str, of_critic: bool, /
 ) -> list[tuple[str, int, list[int], bool, list[float]]]: ...
 def evaluate(
     rules: str,
@@ -169,6 +169,13 @@ def serialize_bot(
     graph: str,
     tensors: Mapping[str, NDArray[np.float32]],
     training: str,
+    /,
+) -> bytes: ...
+def serialize_critic(
+    actions: int,
+    observation: str,
+    graph: str,
+    tensors: Mapping[str, NDArray[np.float32]],
     /,
 ) -> bytes: ...
 def short_rules(rules: str, /) -> str: ...

@@ -19,8 +19,10 @@ def train(
     resume: bool = False,
     init: StrPath | None = None,
     network: str | None = None,
+    critic: StrPath | None = None,
     teacher: StrPath | None = None,
     all_rooms: bool = False,
+    any_rules: bool = False,
     config: StrPath | None = None,
     overrides: str | Sequence[str] = (),
     device: Literal["cpu", "cuda"] | None = None,
@@ -40,6 +42,7 @@ def train(
         "out": out and os.fspath(out),
         "init": init and os.fspath(init),
         "network": network,
+        "critic": critic and os.fspath(critic),
         "teacher": teacher and os.fspath(teacher),
         "config": config and os.fspath(config),
         "device": device,
@@ -51,4 +54,6 @@ def train(
         flags.append("--resume")
     if all_rooms:
         flags.append("--all-rooms")
+    if any_rules:
+        flags.append("--any-rules")
     return run_program("train", *flags, progress=progress)

@@ -9,6 +9,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
+#include "agents/network/subgraph.h"
 #include "base/json.h"
 #include "base/version.h"
 #include "env/room.h"
@@ -89,7 +90,7 @@ class ModelWriter {
 
   Status WriteProbabilities(const Network& policy) {
     ZIMO_ASSIGN_OR_RETURN(const OnnxValue logits,
-                          ByAction(policy, kLargestLogit));
+                          ByAction(WithoutHeads(policy), kLargestLogit));
     const OnnxValue odds = writer_.Add(
         "Softmax", {writer_.Add("Where", {legal_, logits,
                                           writer_.Number(kIllegalLogit)})});
@@ -103,6 +104,21 @@ class ModelWriter {
                           ByAction(values, kMostStakes));
     WriteOutput("points",
                 writer_.Add("Mul", {stakes, writer_.Number(points_per_stake)}));
+    return Ok();
+  }
+
+  Status WriteHeads(const Network& policy) {
+    for (int head = 0; head < kHeads; ++head) {
+      if (policy.graph.heads[head].empty()) continue;
+      const Network part = SubgraphFor(policy, policy.graph.heads[head]);
+      ZIMO_ASSIGN_OR_RETURN(const CheckedGraph checked,
+                            CheckGraph(part, encoder_.inputs));
+      writer_.Add("Identity", {WriteLogits(encoder_, part, checked, rows_,
+                                           slots_.bytes, writer_)});
+      NameLastAsOutput(
+          Cat(kHeadNames[head], "_head"),
+          static_cast<int>(checked.values[checked.logits].shape[0]));
+    }
     return Ok();
   }
 
@@ -141,8 +157,12 @@ class ModelWriter {
   // It is 0 for an illegal action.
   void WriteOutput(const std::string& name, const OnnxValue& value) {
     writer_.Add("Mul", {value, writer_.ToFloat(legal_)});
+    NameLastAsOutput(name, actions_);
+  }
+
+  void NameLastAsOutput(const std::string& name, int width) {
     graph_.mutable_node()->rbegin()->set_output(
-        0, DeclareBatch(*graph_.add_output(), name, onnx::FLOAT, actions_));
+        0, DeclareBatch(*graph_.add_output(), name, onnx::FLOAT, width));
   }
 
   const Encoder& encoder_;
@@ -178,6 +198,7 @@ StatusOr<std::string> SerializeOnnxModel(const BotFile& bot,
     ZIMO_RETURN_IF_ERROR(
         writer.WritePoints(*bot.values, PointsPerStake(bot.rooms, rules)));
   }
+  ZIMO_RETURN_IF_ERROR(writer.WriteHeads(bot.network));
   return model.SerializeAsString();
 }
 

@@ -9,7 +9,7 @@ package_test(
     srcs = ["stored_files_test.py"],
     data = glob([
         "imitation_2/**",
-        "pickles_1/*",
+        "pickles_*/*",
         "version_*/**",
     ]),
 )

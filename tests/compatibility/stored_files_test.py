@@ -102,7 +102,14 @@ def test_a_config_keeps_every_setting(stored):
     printed_settings, printed_rules = settings_and_rules(
         zimo("train", "--config", config, "--print-config").stdout
     )
-    assert settings <= printed_settings
+    # Those that had no effect on the run are no longer written.
+    left_out = {
+        line.strip().split(" ")[0] for line in settings - printed_settings
+    }
+    idle = {"format_version:", "base_room_share:", "critic_warmup_updates:"}
+    if '  architecture: "resnet"' in settings:
+        idle |= {"summary:", "joined:", "hidden:", "head_start_updates:"}
+    assert left_out <= idle
     assert {field: printed_rules[field] for field in rules} == rules
 
 
@@ -140,3 +147,31 @@ def test_a_pickle_with_the_first_critic_plays_on_with_todays():
 
     again = pickle.loads((stored / "vector_env.pickle").read_bytes())
     assert (again.observe().critic == held).all()
+
+
+def test_a_bot_with_heads_and_a_critic_file_still_train(tmp_path):
+    stored = VERSIONS[2]
+    bot = stored / "bot_with_heads.zimo"
+    now = answers(
+        *["serve", "--agent", bot, "--rules", stored / "room.textproto"],
+        input=(stored / "snapshots.jsonl").read_text(),
+    )
+    assert [answer["action"] for answer in now] == json.loads(
+        (stored / "actions_with_heads.json").read_text()
+    )
+    answers(
+        *["train", "--init", bot, "--critic", stored / "critic.safetensors"],
+        *["--steps=3000", "--out", tmp_path],
+        "--set=tables: 8 probe_deals: 0 final_deals: 2",
+    )
+    metrics = lines_of(tmp_path / "metrics.jsonl")
+    assert any("waits" in row.get("heads", {}) for row in metrics)
+
+
+def test_a_pickle_of_format_2_plays_on():
+    stored = Path(__file__).with_name("pickles_2")
+    env = pickle.loads((stored / "vector_env.pickle").read_bytes())
+    step = env._step
+    for expected in json.loads((stored / "random_actions.json").read_text()):
+        assert step.random_actions.tolist() == expected
+        step = env.step(expected)

@@ -43,6 +43,13 @@ package_test(
 )
 
 package_test(
+    name = "heads_test",
+    size = "large",
+    srcs = ["heads_test.py"],
+    data = SUPPORT + ["//python:example_programs"],
+)
+
+package_test(
     name = "wasm_test",
     size = "enormous",
     srcs = ["wasm_test.py"],

@@ -102,7 +102,7 @@ def trained_briefly(bot):
         *("zimo", "train", "--rules", RULES, "--init", bot, "--set", config),
         *("--steps", "2048", "--threads", "1", "--out", out),
     )
-    return out / "bot.zimo"
+    return out / "last.zimo"
 
 
 def saved_and_trained(name, folder):

@@ -277,7 +277,7 @@ def test_wrong_logits_are_refused(path):
     assert_refused(small_net(), path, "fails on floats", observation="planes")
     module = small_net()
     module.register_forward_hook(lambda _, x, logits: (logits, logits[:, 0]))
-    assert_refused(module, path, "nothing else, not a tuple")
+    assert_refused(module, path, "a tuple, whose parts have no names")
 
 
 def test_a_bot_that_would_not_load_is_refused(path):

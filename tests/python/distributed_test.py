@@ -1,3 +1,4 @@
+import json
 import os
 import runpy
 import subprocess
@@ -66,6 +67,19 @@ def test_two_ranks_play_their_own_walls_and_end_with_the_same_bot(tmp_path):
         play_at(table, history.actions)
         with pytest.raises(ValueError, match="is illegal"):
             play_at((table + TABLES) % (2 * TABLES), history.actions)
+
+
+def test_ranks_share_a_probe_and_cut_it_short_for_a_slow_network(tmp_path):
+    # A thousand walls would take this network far past the group's timeout.
+    result = train_on_two_ranks(
+        *("--steps=32", "--network=resnet", f"--out={tmp_path}"),
+        "--set=network { depth: 10 width: 128 } probe_deals: 1000",
+        "--set=tables: 2 rollout_steps: 8 final_deals: 2",
+    )
+    assert result["steps"] == 32
+    first = json.loads((tmp_path / "metrics.jsonl").read_text().splitlines()[0])
+    # Each rank plays at least two.
+    assert first["steps"] == 0 and 4 <= first["strength"]["deals"] < 1000
 
 
 @pytest.mark.parametrize(

@@ -39,5 +39,9 @@ cc_test(
 package_test(
     name = "run_test",
     size = "medium",
-    srcs = ["run_test.py"],
+    srcs = [
+        "going_on_test.py",
+        "run_test.py",
+    ],
+    data = ["runs.py"],
 )

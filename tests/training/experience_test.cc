@@ -7,6 +7,8 @@
 
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
+#include "proto/checkpoint.pb.h"
+#include "training/running_statistics.h"
 
 namespace zimo {
 namespace {
@@ -22,8 +24,11 @@ class Rollout : public testing::Test {
 
   // The choices are equally likely, and the first is made.
   void Decide(Seat seat, const std::vector<float>& values = {0, 0}) {
-    const Shortlist shortlist =
-        ShortlistOf(std::vector<float>(values.size()), 0);
+    Add(seat, ShortlistOf(std::vector<float>(values.size()), 0), values);
+  }
+
+  void Add(Seat seat, const Shortlist& shortlist,
+           const std::vector<float>& values) {
     Batch batch;
     batch.AddDecision(nullptr);
     for (const Candidate& candidate : shortlist) {
@@ -39,16 +44,23 @@ class Rollout : public testing::Test {
     experience_.EndHand(0);
   }
 
-  Minibatch Learn(float lambda) {
-    experience_.ComputeTargets(lambda);
+  Minibatch Learn(float lambda, const proto::RunningStatistics& earlier = {}) {
+    sums_ = experience_.ComputeTargets(lambda, LuckMultiples(earlier));
     std::vector<int> all(experience_.size());
     std::iota(all.begin(), all.end(), 0);
     Minibatch minibatch;
-    experience_.Gather(all, /*shaping=*/0, minibatch);
+    experience_.Gather(all, {.advantage_scale = AdvantageScale(earlier, sums_)},
+                       minibatch);
     return minibatch;
   }
 
+  // Of the choice made, where every decision had two.
+  static float TdError(const Minibatch& minibatch, int decision) {
+    return minibatch.targets[2 * decision].td_error;
+  }
+
   Experience experience_{{}, {}};
+  RolloutSums sums_;
 };
 
 TEST_F(Rollout, CreditsAPaymentOnAnotherSeatsTurnOnce) {
@@ -61,8 +73,8 @@ TEST_F(Rollout, CreditsAPaymentOnAnotherSeatsTurnOnce) {
   EndHand({});
   const Minibatch minibatch = Learn(1);
   EXPECT_THAT(minibatch.returns, ElementsAre(-3, 3, 0, 0));
-  EXPECT_LT(minibatch.td_errors[0], 0);
-  EXPECT_FLOAT_EQ(minibatch.td_errors[1], -minibatch.td_errors[0]);
+  EXPECT_LT(TdError(minibatch, 0), 0);
+  EXPECT_FLOAT_EQ(TdError(minibatch, 1), -TdError(minibatch, 0));
 }
 
 TEST_F(Rollout, KeepsOneHandsRewardsOutOfAnother) {
@@ -81,7 +93,7 @@ TEST_F(Rollout, BootstrapsItsTailFromThePolicysExpectation) {
   Decide(0, {2, 8});
   const Minibatch minibatch = Learn(0.5F);
   EXPECT_THAT(minibatch.returns, ElementsAre(1 + 0.5F * 4, 5));
-  EXPECT_GT(minibatch.td_errors[1], 0);
+  EXPECT_GT(TdError(minibatch, 1), 0);
 }
 
 TEST_F(Rollout, PaysAWinnerWhoIsOutThoughTheHandGoesOn) {
@@ -96,7 +108,11 @@ TEST_F(Rollout, ComparesEachChoiceWithTheExpectation) {
   Decide(0, {1, 2, 6});
   EndHand({1});
   // In units of the rollout's typical advantage, which here is 2.
-  EXPECT_THAT(Learn(1).advantages,
+  std::vector<float> advantages;
+  for (const ChoiceTargets<float>& choice : Learn(1).targets) {
+    advantages.push_back(choice.advantage);
+  }
+  EXPECT_THAT(advantages,
               ElementsAre(FloatNear(-1, 1e-4), FloatNear(-0.5, 1e-4),
                           FloatNear(1.5, 1e-4)));
 }
@@ -115,7 +131,60 @@ TEST_F(Rollout, KeepsAHugeWinInProportion) {
     EndHand({points});
   }
   const Minibatch minibatch = Learn(1);
-  EXPECT_THAT(minibatch.td_errors[1], FloatEq(100 * minibatch.td_errors[0]));
+  EXPECT_THAT(TdError(minibatch, 1), FloatEq(100 * TdError(minibatch, 0)));
+}
+
+TEST_F(Rollout, CutsTheTraceAtAChoiceThatThePolicyWouldNotMake) {
+  Decide(0, {1, 1});
+  Shortlist exploring;
+  exploring.push_back({0, 0});
+  exploring.push_back({1, 1});
+  Add(0, exploring, {-2, 3});
+  EndHand({-50});
+  EXPECT_THAT(Learn(0.8F).returns, ElementsAre(3, -50));
+}
+
+TEST_F(Rollout, TakesNoQuickResultFromTheStepsThatOnlyBootstrap) {
+  Decide(0, {1, 1});
+  experience_.StopLearning();
+  Decide(0, {2, 2});
+  EndHand({-50});
+  EXPECT_THAT(Learn(0.8F).returns, ElementsAre(2));
+}
+
+TEST_F(Rollout, AHugeWinDoesNotShrinkItsOwnWeight) {
+  proto::RunningStatistics earlier;
+  Remember({.decisions = 10, .squared_advantages = 40}, earlier);
+  for (const float points : {2.0F, 2000.0F}) {
+    experience_.Start(1);
+    Decide(0);
+    EndHand({points});
+    EXPECT_FLOAT_EQ(TdError(Learn(1, earlier), 0), points / 2);
+  }
+}
+
+TEST_F(Rollout, FitsItsLuckToEarlierRolloutsAlone) {
+  proto::RunningStatistics earlier;
+  const auto play = [&](float points) {
+    experience_.Start(1);
+    Decide(0);
+    experience_.AddLuck(0, {LuckWeights{100}});
+    EndHand({points});
+    return Learn(1, earlier).returns[0];
+  };
+  // Fitted to this hand, its luck would explain all of it.
+  EXPECT_EQ(play(30), 30);
+  Remember(sums_, earlier);
+  EXPECT_NEAR(play(50), 20, 0.1);
+}
+
+TEST_F(Rollout, MeasuresTheVarianceThatTheCriticExplains) {
+  for (const float points : {-2.0F, 2.0F}) {
+    Decide(0, {points / 2});
+    EndHand({points});
+  }
+  Learn(1);
+  EXPECT_DOUBLE_EQ(sums_.ExplainedVariance(), 0.75);
 }
 
 TEST(Shortlist, DropsLongShotsAndSamplesTheRestInProportion) {

@@ -101,7 +101,8 @@ TEST(GraphModuleTest, EveryOperationAgreesWithTheRuntime) {
 
 // Each model's gradient, twice over, since Backward must add.
 std::vector<float> GradientOf(CpuModel& model, const Batch& batch,
-                              const Tensor& expected, const Tensor& slopes) {
+                              const Tensor& expected,
+                              const Tensor& derivatives) {
   std::vector<float> outputs;
   Must(model.Predict(0, batch, outputs));
   EXPECT_TRUE(torch::allclose(ViewAsTensor(outputs, torch::kCPU), expected,
@@ -109,8 +110,8 @@ std::vector<float> GradientOf(CpuModel& model, const Batch& batch,
   std::vector<float> gradient(model.weights().size());
   for (int pass = 0; pass < 2; ++pass) {
     Must(model.Forward(0, batch, outputs));
-    Must(model.Backward(0, batch, {slopes.data_ptr<float>(), outputs.size()},
-                        gradient));
+    Must(model.Backward(
+        0, batch, {derivatives.data_ptr<float>(), outputs.size()}, gradient));
   }
   model.FinishGradient(0, gradient);
   return gradient;

@@ -64,8 +64,8 @@ TEST(RareHands, PlayReachesTheLastTilesWithoutFinishing) {
 TEST(HandPlan, EachKindOfStartGetsItsShare) {
   const proto::Checkpoint checkpoint = Must(FirstCheckpoint(SmallConfig(
       StartingFrom(kDealtWin).insert(9, "big_hands: 0.1 last_tiles: 0.2 "))));
-  const std::vector<Room> rota = {Must(Room::Parse("ningdu"))};
-  const HandPlanner planner = Must(HandPlanner::Create(checkpoint, rota));
+  const std::vector<Room> room_list = {Must(Room::Parse("ningdu"))};
+  const HandStarts planner = Must(HandStarts::Create(checkpoint, room_list));
   int positions = 0;
   int big_hands = 0;
   int last_tiles = 0;
@@ -81,15 +81,17 @@ TEST(HandPlan, EachKindOfStartGetsItsShare) {
 }
 
 TEST(HandPlan, AStoredPositionOfFormat1KeepsItsMeaning) {
-  const std::vector<Room> rota = {Must(Room::Parse("sichuan"))};
+  const std::vector<Room> room_list = {Must(Room::Parse("sichuan"))};
   proto::Checkpoint checkpoint;
   checkpoint.mutable_config()->mutable_starts()->set_positions(1);
   checkpoint.add_start_positions(R"({"rules":"sichuan","seat":0,"dealer":0,
       "streak":1,"tiles_left":40,"hand":"1m 2m 3m 4m 5m 6m 5p 5p 6p 7p 8p",
       "seats":[{"melds":["pung 9p"],"void":"s"},{"void":"s"},{"void":"s"},
       {"void":"s"}],"passed_win":0})");
-  const HandPlan plan = Must(HandPlanner::Create(checkpoint, rota)).PlanFor({});
-  const Table table = Must(StartTable(rota[0], plan.start.value_or(Deal())));
+  const HandPlan plan =
+      Must(HandStarts::Create(checkpoint, room_list)).PlanFor({});
+  const Table table =
+      Must(StartTable(room_list[0], plan.start.value_or(Deal())));
   EXPECT_EQ(table.view().own().passed_win, 0);
   EXPECT_EQ(table.view().own().drawn, kNoTile);
 }
@@ -134,15 +136,17 @@ TEST(HandPlan, ABadPositionIsRefusedByItsLine) {
 }
 
 TEST(HandPlan, ABotClaimsOnlyTheRoomsThatItPlayed) {
-  const proto::Checkpoint start = Must(FirstCheckpoint(SmallConfig(
-      "all_rooms: true init: 'pretrained' tables: 2 rollout_steps: 500")));
+  const proto::Checkpoint start = Must(FirstCheckpoint(
+      SmallConfig("all_rooms: true tables: 2 rollout_steps: 500")));
   const RoomFamily all = Must(FamilyOf(start.config()));
-  const std::vector<Rules> rota =
-      RoomRota(all, start.config().base_room_share());
+  const std::vector<Rules> room_list =
+      RoomList(all, start.config().base_room_share());
 
   const proto::Checkpoint brief = Train(start, 1);
   std::vector<Rules> played;
-  for (const int place : brief.rooms_played()) played.push_back(rota[place]);
+  for (const int place : brief.rooms_played()) {
+    played.push_back(room_list[place]);
+  }
   EXPECT_GT(played.size(), 2);
   const RoomFamily claimed = Must(BotIn(brief)).rooms;
   EXPECT_NE(claimed, all);

@@ -1,6 +1,7 @@
 // The arithmetic of learning against plain LibTorch, and the two learners
 // against each other.
 
+#include <array>
 #include <cmath>
 #include <cstdint>
 #include <map>
@@ -9,6 +10,8 @@
 #include <vector>
 
 #include "ATen/record_function.h"
+#include "base/file.h"
+#include "env/rules/rules_json.h"
 #include "gtest/gtest.h"
 #include "tests/training/second_device.h"
 #include "tests/training/small_runs.h"
@@ -20,6 +23,7 @@
 #include "training/first_checkpoint.h"
 #include "training/losses/loss_gradients.h"
 #include "training/networks/module_plan.h"
+#include "training/networks/network_builder.h"
 #include "training/torch/optimizer.h"
 #include "training/torch/policy_loss.h"
 #include "training/trainer.h"
@@ -55,22 +59,24 @@ class LossTest : public testing::Test {
     td_errors_ = torch::randn({kDecisions});
     chosen_ = torch::arange(kDecisions).remainder(kChoices).unsqueeze(1);
     for (std::int64_t decision = 0; decision < kDecisions; ++decision) {
-      minibatch_.chosen.push_back(decision * kChoices + decision % kChoices);
       minibatch_.policy.AddDecision(nullptr);
       for (int slot = 0; slot < kChoices; ++slot) {
         minibatch_.policy.AddChoice(nullptr, slot, Action(slot));
-        minibatch_.barrier_weights.push_back(
-            decision < kWithBarrier ? 1.0F / kChoices : 0);
+        const auto probability = played_[decision][slot].item<float>();
+        minibatch_.targets.push_back(
+            {.probability = probability,
+             .log_probability = std::log(probability),
+             .advantage = advantages_[decision][slot].item<float>(),
+             .td_error = slot == decision % kChoices
+                             ? td_errors_[decision].item<float>()
+                             : 0,
+             .barrier_weight = decision < kWithBarrier ? 1.0F / kChoices : 0});
       }
     }
-    minibatch_.probabilities = AsFloats(played_);
-    minibatch_.advantages = AsFloats(advantages_);
-    minibatch_.td_errors = AsFloats(td_errors_);
   }
 
-  // Both of our forms must give the plain loss, and its gradient.
-  void ExpectLoss(const Tensor& plain, const Schedule& schedule,
-                  const PolicyTerms& terms) {
+  // On either kind of number, ours must be the plain loss, with its gradient.
+  Losses ExpectLoss(const Tensor& plain, const Objective& objective) {
     const Tensor entropy = -(logits_.softmax(1) * logits_.log_softmax(1)).sum();
     const Tensor barrier =
         -logits_.log_softmax(1).slice(0, 0, kWithBarrier).mean(1).sum();
@@ -79,24 +85,30 @@ class LossTest : public testing::Test {
       loss.backward();
       return logits_.grad().view(-1);
     };
-    const Tensor expected = gradient_of(plain - schedule.entropy * entropy +
-                                        schedule.log_barrier * barrier);
-    const bool is_ppo = schedule.policy_loss == PolicyLoss::kPpo;
-    EXPECT_TRUE(torch::allclose(
-        gradient_of(is_ppo ? terms.Regularized(schedule) : terms.loss),
-        expected, 1e-4, 1e-5));
-    EXPECT_NEAR(terms.loss.item<float>(), plain.item<float>(), 1e-3);
+    const Tensor expected =
+        gradient_of(plain - objective.entropy_weight * entropy +
+                    objective.log_barrier_weight * barrier);
+    const auto kl = (played_ * (played_.log() - logits_.log_softmax(1)))
+                        .sum()
+                        .item<float>();
+    const PolicyTerms<Tensor> terms =
+        PolicyTermsOf(logits_.view(-1), ViewOf(minibatch_), objective);
+    EXPECT_TRUE(torch::allclose(gradient_of(terms.descended.sum()), expected,
+                                1e-4, 1e-5));
+    EXPECT_NEAR(terms.loss.sum().item<float>(), plain.item<float>(), 1e-3);
+    EXPECT_NEAR(terms.kl.sum().item<float>(), kl, 1e-3);
 
     std::vector<float> gradient = AsFloats(logits_);
     const Losses losses =
-        DifferentiatePolicyLoss(minibatch_, ppo_, schedule, gradient);
+        DifferentiatePolicyLoss(minibatch_, objective, gradient);
     EXPECT_TRUE(torch::allclose(AsTensor(gradient), expected, 1e-4, 1e-5));
     EXPECT_NEAR(losses.policy, plain.item<float>(), 1e-3);
     EXPECT_NEAR(losses.entropy, entropy.item<float>(), 1e-3);
-    EXPECT_NEAR(losses.kl, terms.kl.item<float>(), 1e-3);
+    EXPECT_NEAR(losses.kl, kl, 1e-3);
+    EXPECT_NEAR(losses.clipped, terms.clipped.sum().item<float>(), 1e-3);
+    return losses;
   }
 
-  const proto::PpoConfig ppo_ = DefaultConfig().ppo();
   Tensor played_, logits_, advantages_, td_errors_, chosen_;
   Minibatch minibatch_;
 };
@@ -108,16 +120,19 @@ TEST_F(LossTest, PpoIsThePlainFormula) {
   ASSERT_GT((ratio < 0.8).sum().item<int>(), 3);
   const Tensor surrogate =
       torch::minimum(ratio * td_errors_, ratio.clamp(0.8, 1.2) * td_errors_);
-  ExpectLoss(-(policy * advantages_).sum() - 0.5 * surrogate.sum(),
-             {.entropy = 0.3, .log_barrier = 0.2},
-             PpoTerms(logits_.view(-1), ViewOf(minibatch_),
-                      {ppo_.clip(), ppo_.surprise_weight(), 0, false}));
+  const Losses losses =
+      ExpectLoss(-(policy * advantages_).sum() - 0.5 * surrogate.sum(),
+                 {.clip = 0.2F,
+                  .td_error_weight = 0.5F,
+                  .entropy_weight = 0.3F,
+                  .log_barrier_weight = 0.2F});
+  const Tensor is_clipped = (policy / played_ - 1).abs() > 0.2;
+  EXPECT_NEAR(losses.clipped, (played_ * is_clipped).sum().item<float>(), 1e-3);
 }
 
 TEST_F(LossTest, ImitationIsTheCrossEntropy) {
   ExpectLoss(at::cross_entropy_loss(logits_, played_, {}, at::Reduction::Sum),
-             {.policy_loss = PolicyLoss::kImitation},
-             ImitationTerms(logits_.view(-1), ViewOf(minibatch_)));
+             {.policy_loss = PolicyLoss::kImitation});
 }
 
 // Both optimizers, on one parameter that starts at zero.
@@ -207,8 +222,41 @@ TEST_P(EveryLearner, TheDevicesLearnsWhatTheCpusDoes) {
     EXPECT_EQ(other.learnable, cpu.learnable);
     EXPECT_NEAR(other.value, cpu.value, 0.01 * cpu.value);
     EXPECT_NEAR(other.entropy, cpu.entropy, 0.01 * cpu.entropy);
+    EXPECT_NEAR(other.critic_gradient_norm, cpu.critic_gradient_norm,
+                0.02 * cpu.critic_gradient_norm);
     EXPECT_LT(gradient_difference, kMostGradientDifference);
   }
+}
+
+TEST(LearnerTest, TheDeviceSupervisesHeadsAsTheCpuDoes) {
+  Random random;
+  BotFile bot = {RoomFamily(Must(ParseRules("ningdu:players=3"))),
+                 Must(FindEncoder("tensor")),
+                 {}};
+  NetworkBuilder net(bot.encoder->inputs, random);
+  const auto trunk = net.Relu(net.Linear(net.Flatten("observation"), 8));
+  const int actions = ActionCount(bot.rooms.base());
+  const std::array<std::string, kHeads> heads = {
+      net.Linear(trunk, actions), net.Linear(trunk, kOpponents * kKinds, 0),
+      net.Linear(trunk, kOpponents * kKinds)};
+  bot.network = Must(net.Finish(net.Linear(trunk, actions)));
+  bot.network.graph.heads = heads;
+  const std::string path = testing::TempDir() + "/heads.zimo";
+  Must(WriteFile(path, SerializeBotFile(bot)));
+
+  const auto [cpu, other, gradient_difference] = Must(CompareLearners(
+      SmallConfig(Cat("rules: 'ningdu:players=3' init: '", path, "' ",
+                      "heads { points: 0.5 waits: 1 tiles: 0.1 } ",
+                      "ppo { critic_warmup_updates: 0 learning_rate: 0 }")),
+      kSecondDevice));
+  for (int head = 0; head < kHeads; ++head) {
+    EXPECT_GT(cpu.heads[head], 0) << head;
+    EXPECT_NEAR(other.heads[head], cpu.heads[head], 0.01 * cpu.heads[head]);
+  }
+  // Logits of 0 are even odds on every kind, and the empty seat does not count.
+  EXPECT_NEAR(cpu.heads[kWaitsHead] / cpu.decisions, kKinds * std::log(2),
+              1e-3);
+  EXPECT_LT(gradient_difference, kMostGradientDifference);
 }
 
 TEST(SecondDeviceTest, RefusesATensorThatWasLeftOnTheCpu) {

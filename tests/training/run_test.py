@@ -15,41 +15,7 @@ from tensorboard.backend.event_processing.plugin_event_accumulator import (
     EventAccumulator as ServersAccumulator,
 )
 from tests.support.program import answers, zimo
-
-SMALL = "tables: 16 rollout_steps: 16 probe_deals: 0 final_deals: 8"
-
-
-def command(out, *flags, settings=""):
-    fixed = ["--threads", "2", "--set", SMALL, "--set", settings, "--json"]
-    return ["zimo", "train", *fixed, *(["--out", out] if out else []), *flags]
-
-
-def train(out, *flags, settings="", **options):
-    return subprocess.run(
-        command(out, *flags, settings=settings),
-        capture_output=True,
-        text=True,
-        check=False,
-        **options,
-    )
-
-
-def checkpoints(out):
-    return sorted((out / "checkpoints").glob("*.checkpoint"))
-
-
-def start(out, *flags, settings="", past_update=0):
-    """Starts a trainer, and waits for a checkpoint of that update."""
-    process = subprocess.Popen(
-        command(out, *flags, settings=settings),
-        stdout=subprocess.PIPE,
-        stderr=subprocess.PIPE,
-        text=True,
-    )
-    while not any(int(path.stem) >= past_update for path in checkpoints(out)):
-        assert process.poll() is None, process.stderr.read()
-        time.sleep(0.005)
-    return process
+from tests.training.runs import SMALL, checkpoints, start, train
 
 
 @pytest.fixture
@@ -120,7 +86,7 @@ def test_a_report_shows_differences_and_pools_seeds(tmp_path):
         points[name] = json.loads(result.stdout)["points_per_hand"]
     zimo("report", "a", "b", "c", "a", cwd=tmp_path)
     page = (tmp_path / "report.html").read_text()
-    assert "<tr><td>ppo.entropy<td>0.04<td>0.04<td>0.5<td>0.04" in page
+    assert "<tr><td>ppo.entropy<td>0.03<td>0.03<td>0.5<td>0.03" in page
     assert "ppo.clip" not in page
     assert f"a<td>2<td>{(points['a'] + points['b']) / 2:+.2f} ±" in page
     assert "millions of decisions" in page and "Value loss" in page

@@ -14,6 +14,7 @@
 #include "agents/greedy.h"
 #include "agents/roster.h"
 #include "env/rules/presets.h"
+#include "env/scoring/stake.h"
 #include "eval/arena.h"
 #include "google/protobuf/util/message_differencer.h"
 #include "gtest/gtest.h"
@@ -131,7 +132,7 @@ TEST(Trainer, EverySettingChangesTheWeights) {
         "tables: 18",
         "rollout_steps: 40",
         "network { critic_sees_hands: false }",
-        "network { critic_sees_wall: true }",
+        "network { critic_sees_wall: false }",
         "ppo { learning_rate: 0.01 }",
         "ppo { log_barrier: 0.5 }",
         "ppo { entropy: 0.5 }",
@@ -155,6 +156,7 @@ TEST(Trainer, EverySettingChangesTheWeights) {
         "network { architecture: 'resnet' depth: 1 }",
         "network { architecture: 'resnet' depth: 2 }",
         "network { architecture: 'resnet' depth: 1 width: 8 }",
+        "value_scale: 4",
         "init: 'pretrained'",
         "init: 'pretrained' ppo { least_odds: 0.5 }",
         "init: 'pretrained' ppo { critic_warmup_updates: 0 }"}) {
@@ -187,6 +189,57 @@ TEST(Trainer, LossesStayFiniteWithEmptySlots) {
   EXPECT_TRUE(std::isfinite(losses.policy + losses.value + losses.kl));
 }
 
+TEST(Trainer, ARunsFolderHandsOnItsCritic) {
+  const proto::Checkpoint earlier =
+      Train(Must(FirstCheckpoint(SmallConfig())), 2);
+  const std::string folder = testing::TempDir() + "earlier";
+  Must(Must(RunFolder::Open(folder, /*resume=*/false))
+           .Write(earlier, /*keep_bot=*/false));
+  EXPECT_TRUE(WeightsOf(Must(FirstCheckpoint(SmallConfig(
+                  Cat("init: '", folder, "'"))))) == WeightsOf(earlier));
+}
+
+// Otherwise what the seat is paid after such a decision would be dropped. If no
+// forced move is valued, that befalls 1.1% of the decisions.
+TEST(Trainer, NearlyEveryDecisionHasANextStateThoughItsSeatIsLocked) {
+  ProcessGroup alone;
+  const auto trainer =
+      Must(Trainer::Create(Must(FirstCheckpoint(SmallConfig(
+                               "rules: 'sichuan:blood_flow=true' init: "
+                               "'pretrained' tables: 64 rollout_steps: 80"))),
+                           alone));
+  RolloutSums sums;
+  for (int update = 0; update < 5; ++update) {
+    sums += Must(trainer->Update(0)).rollout;
+  }
+  EXPECT_LT(sums.unresolved / sums.decisions, 0.004);
+  EXPECT_GT(sums.hands, 100);
+  EXPECT_LT(sums.drawn_hands, sums.hands / 2);
+}
+
+TEST(Trainer, TheRewardsUnitIsTheSeatedPlayersUsualScore) {
+  const Room room = Must(Room::Parse("ningdu:players=3"));
+  double squares = 0;
+  Random random;
+  constexpr int kHands = 600;
+  for (std::uint64_t hand = 0; hand < kHands; ++hand) {
+    Table table(room, DealHand(room, Dealing::kSampled, {.hand = hand}));
+    while (!table.done()) {
+      table.Apply(random.Uniform() < 0.1F
+                      ? table.legal().Sample(random)
+                      : GreedyAgent().Decide(table.view(), random));
+    }
+    for (const Points score : table.scores()) {
+      squares += std::pow(score / StakeOf(room.rules()), 2);
+    }
+  }
+  const double usual = std::sqrt(squares / (kHands * room.players()));
+  EXPECT_NEAR(Must(FirstCheckpoint(SmallConfig("rules: 'ningdu:players=3'")))
+                  .learner()
+                  .reward_unit(),
+              usual, 0.05 * usual);
+}
+
 TEST(Config, TablesAndMinibatchesFollowTheThreadsUnlessGiven) {
   const auto sizes = [](const std::string& text) {
     TrainConfig config = DefaultConfig();
@@ -194,10 +247,10 @@ TEST(Config, TablesAndMinibatchesFollowTheThreadsUnlessGiven) {
     config = Must(ResolveConfig(config));
     return std::pair(config.tables(), config.ppo().minibatch());
   };
-  EXPECT_EQ(sizes("threads: 1"), std::pair(192, 768));
-  EXPECT_EQ(sizes("threads: 2"), std::pair(192, 768));
-  EXPECT_EQ(sizes("threads: 16"), std::pair(1536, 6144));
-  EXPECT_EQ(sizes("threads: 16 tables: 192"), std::pair(192, 768));
+  EXPECT_EQ(sizes("threads: 1"), std::pair(192, 1536));
+  EXPECT_EQ(sizes("threads: 2"), std::pair(192, 1536));
+  EXPECT_EQ(sizes("threads: 16"), std::pair(1536, 12288));
+  EXPECT_EQ(sizes("threads: 16 tables: 192"), std::pair(192, 1536));
   EXPECT_EQ(sizes("threads: 16 ppo { minibatch: 99 }"), std::pair(1536, 99));
 }
 
@@ -213,7 +266,7 @@ TEST(Config, NamesWhatIsWrong) {
   EXPECT_TRUE(Refused(resolve("ppo { lambda: nan }"),
                       "ppo.lambda must be from 0 to 1"));
   EXPECT_TRUE(Refused(resolve("opponents { share: 0.5 }"), "a pool"));
-  EXPECT_TRUE(Refused(resolve("format_version: 2 new_field: 1"), "newer Zimo"));
+  EXPECT_TRUE(Refused(resolve("format_version: 3 new_field: 1"), "newer Zimo"));
   EXPECT_TRUE(Refused(ReadConfig("/dev/null"), "is empty"));
   EXPECT_TRUE(Refused(resolve("rules: 'riichi'"), "unknown preset"));
   EXPECT_TRUE(Refused(resolve("network { architecture: 'resent' }"),

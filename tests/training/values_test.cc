@@ -18,8 +18,12 @@ namespace {
 
 constexpr double kInValuesPart = 0.96;
 
+// Its policy alone, so that the values are learnt from nothing.
 proto::Checkpoint Pretrained(const std::string& changes = "") {
-  return Must(FirstCheckpoint(SmallConfig("init: 'pretrained' " + changes)));
+  proto::Checkpoint start =
+      Must(FirstCheckpoint(SmallConfig("init: 'pretrained' " + changes)));
+  start.clear_start_bot();
+  return start;
 }
 
 // Of each seat's results on the points of its chosen actions, through zero.
@@ -29,19 +33,19 @@ double Slope(const Bot& bot, const Room& room, std::uint64_t hands) {
   Random random;
   for (std::uint64_t hand = 0; hand < hands; ++hand) {
     Table table(room, DealHand(room, Dealing::kSampled, {7, 0, hand}));
-    std::array<double, kMaxPlayers> foreseen = {};
+    std::array<double, kMaxPlayers> predicted = {};
     while (!table.done()) {
       Ranking ranking = bot.Rank(table.view(), random);
       bot.AddPoints(table.view(), ranking);
       const double points = ranking[0].points.value_or(NAN);
       const Seat seat = table.seat_to_act();
-      foreseen[seat] += points;
+      predicted[seat] += points;
       squares += points * points;
       products -= points * table.scores()[seat];
       table.Apply(ranking[0].action);
     }
     for (Seat seat = 0; seat < kMaxPlayers; ++seat) {
-      products += foreseen[seat] * table.scores()[seat];
+      products += predicted[seat] * table.scores()[seat];
     }
   }
   return products / squares;
@@ -71,7 +75,19 @@ TEST(Values, AreDroppedWhenThePolicyLearnsAgain) {
   const proto::Checkpoint valued = Train(start, 2, kInValuesPart);
   EXPECT_TRUE(valued.learner().critic().tensors() ==
               start.learner().critic().tensors());
-  EXPECT_FALSE(Train(valued, 1, 0.5).learner().has_values());
+  const proto::Checkpoint extended =
+      Must(ResumedCheckpoint(valued, Must(ParseConfig("steps: 100000")), {}));
+  EXPECT_FALSE(Train(extended, 1, 0.5).learner().has_values());
+}
+
+TEST(Values, GoOnFromThoseOfTheStart) {
+  const proto::Checkpoint start = Must(
+      FirstCheckpoint(SmallConfig("init: 'pretrained' values { share: 1 } ppo "
+                                  "{ learning_rate: 0 minibatch: 1 }")));
+  const proto::Checkpoint trained = Train(start, 1);
+  ASSERT_GE(trained.learner().values().optimizer_steps(), LeastValueSteps(1));
+  EXPECT_TRUE(Must(BotIn(trained)).values ==
+              Must(ParseBotFile(start.start_bot())).values);
 }
 
 TEST(Values, ResumeBitForBit) {

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <cstdint>
 #include <memory>
+#include <numeric>
 #include <span>
 #include <utility>
 #include <vector>
@@ -29,7 +30,8 @@ class AutogradModel : public CpuModel {
  public:
   AutogradModel(std::unique_ptr<CpuModule> module, const CheckedGraph& graph)
       : module_(std::move(module)),
-        most_decisions_at_once_(DecisionsInCache(graph)) {}
+        most_decisions_at_once_(DecisionsInCache(graph)),
+        head_sizes_(graph.head_sizes()) {}
 
   std::span<float> weights() override { return module_->weights(); }
 
@@ -56,13 +58,16 @@ class AutogradModel : public CpuModel {
  private:
   Status Run(int worker, const Batch& batch, bool for_backward,
              std::vector<float>& outputs) {
-    outputs.resize(batch.choices());
+    const std::int64_t from_heads =
+        for_backward ? std::reduce(head_sizes_.begin(), head_sizes_.end()) : 0;
+    outputs.resize(batch.choices() + batch.decisions() * from_heads);
     if (outputs.empty()) return Ok();
     return module_->Forward(worker, ViewOf(batch), for_backward, outputs);
   }
 
   const std::unique_ptr<CpuModule> module_;
   const std::int64_t most_decisions_at_once_;
+  const HeadSizes head_sizes_;
 };
 
 }  // namespace

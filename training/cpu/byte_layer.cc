@@ -132,10 +132,10 @@ void ByteLayer::ApplyOnto(std::span<const std::uint8_t> bytes,
   Multiply(product);
 }
 
-void ByteLayer::AddSlopes(const Rows& d_out, Workspace& workspace) const {
-  if (workspace.slopes.count() == 0) {
-    workspace.slopes.Reshape(1 + inputs_, outputs_);
-    workspace.slopes.Fill(0);
+void ByteLayer::AddGradient(const Rows& d_out, Workspace& workspace) const {
+  if (workspace.gradient.count() == 0) {
+    workspace.gradient.Reshape(1 + inputs_, outputs_);
+    workspace.gradient.Fill(0);
   }
   const std::span<const int> terms = workspace.inputs.terms();
   const Rows& in = workspace.inputs.floats();
@@ -143,24 +143,24 @@ void ByteLayer::AddSlopes(const Rows& d_out, Workspace& workspace) const {
             d_out[0], workspace.packed[0]});
   RunWidestFloats([&]<int>() {
     for (std::int64_t i = 0; i < std::ssize(terms); ++i) {
-      AddRow(workspace.packed[i], outputs_, workspace.slopes[terms[i]]);
+      AddRow(workspace.packed[i], outputs_, workspace.gradient[terms[i]]);
     }
   });
 }
 
 void ByteLayer::TakeGradient(Workspace& workspace,
                              std::span<float> gradient) const {
-  if (workspace.slopes.count() == 0) return;
-  const float* const constant = workspace.slopes[0];
+  if (workspace.gradient.count() == 0) return;
+  const float* const constant = workspace.gradient[0];
   if (places_.bias) AddRow(constant, outputs_, &gradient[*places_.bias]);
   for (std::int64_t output = 0; output < outputs_; ++output) {
     float* __restrict const row = &gradient[places_.matrix + output * inputs_];
     for (std::int64_t input = 0; input < inputs_; ++input) {
-      row[input] += scales_[input] * (workspace.slopes[1 + input][output] -
+      row[input] += scales_[input] * (workspace.gradient[1 + input][output] -
                                       excess_[input] * constant[output]);
     }
   }
-  workspace.slopes.Reshape(0, outputs_);
+  workspace.gradient.Reshape(0, outputs_);
 }
 
 }  // namespace zimo

@@ -55,8 +55,8 @@ class ByteLayer {
   // What one worker keeps between calls.
   struct Workspace {
     PackedInputs inputs;
-    Rows packed;  // Weights or their derivatives, for the live inputs.
-    Rows slopes;  // A loss's derivative by each term's weights, so far.
+    Rows packed;    // Weights or their derivatives, for the live inputs.
+    Rows gradient;  // A loss's derivative by each term's weights, so far.
   };
 
   // Its tensors are `name`.mean, .scale, .weight and perhaps .bias. The
@@ -75,8 +75,8 @@ class ByteLayer {
                  Rows& out) const;
 
   // `d_out` is a loss's derivative by the last outputs, before their ReLU.
-  void AddSlopes(const Rows& d_out, Workspace& workspace) const;
-  // Moves the workspace's slopes into `gradient`, which is the whole network's.
+  void AddGradient(const Rows& d_out, Workspace& workspace) const;
+  // Moves the workspace's part into `gradient`, which is the whole network's.
   void TakeGradient(Workspace& workspace, std::span<float> gradient) const;
 
  private:

@@ -87,7 +87,7 @@ class ChoicesModel : public CpuModel {
     logit_.BackThroughRelu(d_logit, a.hidden, d_hidden);
     hidden_.AddGradient(a.joined, d_hidden, gradient);
     hidden_.BackThroughRelu(d_hidden, a.joined, d_joined);
-    choice_.AddSlopes(d_joined, a.choice);
+    choice_.AddGradient(d_joined, a.choice);
     d_mix.Fill(0);
     RunWidestFloats([&]<int>() {
       for (std::int64_t choice = 0; choice < batch.choices(); ++choice) {
@@ -96,7 +96,7 @@ class ChoicesModel : public CpuModel {
     });
     mix_.AddGradient(a.summary, d_mix, gradient);
     mix_.BackThroughRelu(d_mix, a.summary, d_summary);
-    context_.AddSlopes(d_summary, a.context);
+    context_.AddGradient(d_summary, a.context);
     return Ok();
   }
 
@@ -151,9 +151,14 @@ class ChoicesModel : public CpuModel {
 std::unique_ptr<CpuModel> MakeChoicesModel(const LoadedNetwork& network,
                                            int workers) {
   const FloatTensors& tensors = network.network.tensors;
+  const Graph& graph = network.network.graph;
+  Graph wanted = ChoicesGraph();
+  if (std::ranges::is_permutation(graph.frozen, wanted.frozen)) {
+    wanted.frozen = graph.frozen;
+  }
   // With the same nodes, a bot file could still make `context` or `choice` a
   // stored tensor, or have the sum broadcast.
-  if (network.network.graph != ChoicesGraph() || tensors.contains("context") ||
+  if (graph != wanted || tensors.contains("context") ||
       tensors.contains("choice") ||
       tensors.at("mix.weight").shape[0] !=
           tensors.at("choice.weight").shape[0]) {

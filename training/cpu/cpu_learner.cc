@@ -53,14 +53,42 @@ struct Trainee {
   CpuOptimizer::Options next_step = {};
 };
 
+// One thread's actor. A network has done its work by the time it is sent it.
+class ThreadShard final : public Shard {
+ public:
+  ThreadShard(int worker, Actor& actor, CpuModel& policy, CpuModel& critic,
+              std::vector<float>& outputs)
+      : worker_(worker),
+        actor_(actor),
+        policy_(policy),
+        critic_(critic),
+        outputs_(outputs) {}
+
+  Status ForEachActor(Job job) override { return job(actor_, outputs_); }
+  Status Send(NetworkRole network, bool forward) override {
+    if (!forward) return Ok();
+    CpuModel& model = network == NetworkRole::kPolicy ? policy_ : critic_;
+    return model.Predict(worker_, actor_.batch(network), outputs_);
+  }
+  Status Wait() override { return Ok(); }
+
+ private:
+  const int worker_;
+  Actor& actor_;
+  CpuModel& policy_;
+  CpuModel& critic_;
+  std::vector<float>& outputs_;
+};
+
 class CpuLearner : public Learner {
  public:
   CpuLearner(const LearnerSetup& setup, std::unique_ptr<CpuModel> policy,
              std::unique_ptr<CpuModel> critic);
 
   Minibatch EmptyMinibatch() const override { return empty_minibatch_; }
-  Status Play(bool taught) override;
-  StatusOr<Losses> Learn(const Schedule& schedule) override;
+  Status ForEachShard(absl::FunctionRef<Status(Shard&)> play) override;
+  Status Step(int part, int parts, const Objective& objective) override;
+  StatusOr<Losses> TakeLosses() override;
 
   std::int64_t policy_steps() const override { return policy_.optimizer.steps; }
   void Save(proto::LearnerState& state) const override {
@@ -87,10 +115,10 @@ class CpuLearner : public Learner {
   };
 
   Status AddGradients(int worker, std::span<const int> decisions,
-                      const Schedule& schedule);
-  Status AddGradient(int worker, const Schedule& schedule);
+                      const Objective& objective);
+  Status AddGradient(int worker, const Objective& objective);
   Status PoolGradients();
-  Status StepOptimizers(const Schedule& schedule);
+  Status StepOptimizers(const Objective& objective);
 
   const proto::TrainConfig& config_;
   Workers& workers_;
@@ -130,40 +158,25 @@ CpuLearner::CpuLearner(const LearnerSetup& setup,
                     [](const Task& task) { return task.parameter->size; });
 }
 
-Status CpuLearner::Play(bool taught) {
+Status CpuLearner::ForEachShard(absl::FunctionRef<Status(Shard&)> play) {
   return workers_.Run([&](int worker) {
-    Actor& actor = workers_.actor(worker);
-    std::vector<float>& outputs = workspaces_[worker].outputs;
-    for (int step = 0; step < config_.rollout_steps(); ++step) {
-      actor.FindTurns();
-      if (!taught) {
-        ZIMO_RETURN_IF_ERROR(
-            policy_.model->Predict(worker, actor.policy_batch(), outputs));
-      }
-      actor.Choose(outputs);
-      ZIMO_RETURN_IF_ERROR(
-          critic_.model->Predict(worker, actor.critic_batch(), outputs));
-      ZIMO_RETURN_IF_ERROR(actor.StepTables());
-      ZIMO_RETURN_IF_ERROR(actor.Record(outputs));
-    }
-    return actor.FinishRollout();
+    ThreadShard shard(worker, workers_.actor(worker), *policy_.model,
+                      *critic_.model, workspaces_[worker].outputs);
+    return play(shard);
   });
 }
 
-StatusOr<Losses> CpuLearner::Learn(const Schedule& schedule) {
-  const int parts = MinibatchesPerEpoch(config_);
-  for (int epoch = 0; epoch < config_.ppo().epochs(); ++epoch) {
-    for (int part = 0; part < parts; ++part) {
-      ZIMO_RETURN_IF_ERROR(workers_.Run([&](int worker) {
-        Actor& actor = workers_.actor(worker);
-        if (part == 0) actor.ShuffleExperience();
-        return AddGradients(worker, actor.experience().Part(part, parts),
-                            schedule);
-      }));
-      ZIMO_RETURN_IF_ERROR(PoolGradients());
-      ZIMO_RETURN_IF_ERROR(StepOptimizers(schedule));
-    }
-  }
+Status CpuLearner::Step(int part, int parts, const Objective& objective) {
+  ZIMO_RETURN_IF_ERROR(workers_.Run([&](int worker) {
+    return AddGradients(worker,
+                        workers_.actor(worker).experience().Part(part, parts),
+                        objective);
+  }));
+  ZIMO_RETURN_IF_ERROR(PoolGradients());
+  return StepOptimizers(objective);
+}
+
+StatusOr<Losses> CpuLearner::TakeLosses() {
   Losses losses;
   for (Workspace& workspace : workspaces_) {
     losses += std::exchange(workspace.losses, {});
@@ -172,7 +185,7 @@ StatusOr<Losses> CpuLearner::Learn(const Schedule& schedule) {
 }
 
 Status CpuLearner::AddGradients(int worker, std::span<const int> decisions,
-                                const Schedule& schedule) {
+                                const Objective& objective) {
   Workspace& workspace = workspaces_[worker];
   workspace.decisions = std::ssize(decisions);
   const std::size_t most = policy_.model->most_decisions_at_once();
@@ -180,9 +193,9 @@ Status CpuLearner::AddGradients(int worker, std::span<const int> decisions,
     const std::size_t pieces_left = (decisions.size() + most - 1) / most;
     const std::size_t count = decisions.size() / pieces_left;
     workspace.minibatch.Clear();
-    workers_.actor(worker).experience().Gather(
-        decisions.first(count), schedule.reward_shaping, workspace.minibatch);
-    ZIMO_RETURN_IF_ERROR(AddGradient(worker, schedule));
+    workers_.actor(worker).experience().Gather(decisions.first(count),
+                                               objective, workspace.minibatch);
+    ZIMO_RETURN_IF_ERROR(AddGradient(worker, objective));
     decisions = decisions.subspan(count);
   }
   for (const Trainee* trainee : {&policy_, &critic_}) {
@@ -191,7 +204,7 @@ Status CpuLearner::AddGradients(int worker, std::span<const int> decisions,
   return Ok();
 }
 
-Status CpuLearner::AddGradient(int worker, const Schedule& schedule) {
+Status CpuLearner::AddGradient(int worker, const Objective& objective) {
   Workspace& workspace = workspaces_[worker];
   const Minibatch& minibatch = workspace.minibatch;
   ZIMO_RETURN_IF_ERROR(
@@ -200,14 +213,14 @@ Status CpuLearner::AddGradient(int worker, const Schedule& schedule) {
   ZIMO_RETURN_IF_ERROR(
       critic_.model->Backward(worker, minibatch.critic, workspace.outputs,
                               critic_.PartOf(workspace.gradient)));
-  if (schedule.policy_loss == PolicyLoss::kNone ||
+  if (objective.policy_loss == PolicyLoss::kNone ||
       minibatch.policy.decisions() == 0) {
     return Ok();
   }
   ZIMO_RETURN_IF_ERROR(
       policy_.model->Forward(worker, minibatch.policy, workspace.outputs));
-  workspace.losses += DifferentiatePolicyLoss(minibatch, config_.ppo(),
-                                              schedule, workspace.outputs);
+  workspace.losses +=
+      DifferentiatePolicyLoss(minibatch, objective, workspace.outputs);
   return policy_.model->Backward(worker, minibatch.policy, workspace.outputs,
                                  policy_.PartOf(workspace.gradient));
 }
@@ -238,19 +251,25 @@ Status CpuLearner::PoolGradients() {
   return group_.Sum(gradient_);
 }
 
-Status CpuLearner::StepOptimizers(const Schedule& schedule) {
+Status CpuLearner::StepOptimizers(const Objective& objective) {
   const auto learns = [&](const Trainee* trainee) {
-    return trainee == &critic_ || schedule.policy_loss != PolicyLoss::kNone;
+    return trainee == &critic_ || objective.policy_loss != PolicyLoss::kNone;
   };
+  Losses& losses = workspaces_[0].losses;
+  ++losses.minibatches;
   for (Trainee* trainee : {&policy_, &critic_}) {
     const std::span<const float> own = trainee->PartOf(gradient_);
     const float norm = std::sqrt(
         std::transform_reduce(own.begin(), own.end(), own.begin(), 0.F));
     if (!std::isfinite(norm)) return Failure("the loss is not finite");
     const auto most = static_cast<float>(config_.ppo().max_gradient_norm());
-    trainee->next_step = {static_cast<float>(schedule.learning_rate),
-                          std::min(most / (norm + 1e-6F), 1.F),
-                          config_.ppo().muon()};
+    const bool is_policy = trainee == &policy_;
+    (is_policy ? losses.policy_gradient_norm : losses.critic_gradient_norm) +=
+        norm;
+    trainee->next_step = {
+        static_cast<float>(is_policy ? objective.policy_learning_rate
+                                     : objective.critic_learning_rate),
+        std::min(most / (norm + 1e-6F), 1.F), config_.ppo().muon()};
     trainee->optimizer.steps += learns(trainee);
   }
 

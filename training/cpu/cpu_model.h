@@ -27,7 +27,8 @@ class CpuModel {
   // A CPU learns quickest from as many as keep each layer in its cache.
   virtual std::int64_t most_decisions_at_once() const = 0;
 
-  // Each gives a number for every choice. Forward also prepares for Backward.
+  // Each gives a number for every choice. Forward then adds all the numbers of
+  // each head in turn, and prepares for Backward.
   virtual Status Predict(int worker, const Batch& batch,
                          std::vector<float>& outputs) = 0;
   virtual Status Forward(int worker, const Batch& batch,

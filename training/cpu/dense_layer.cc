@@ -74,11 +74,11 @@ void DenseLayer::BackThroughRelu(const Rows& d_out, const Rows& in,
             &weights_[places_.matrix], d_in[0]});
   RunWidestFloats([&]<int>() {
     const float* __restrict const active = in[0];
-    float* __restrict const slopes = d_in[0];
+    float* __restrict const derivatives = d_in[0];
     const std::int64_t size = in.count() * inputs_;
     for (std::int64_t i = 0; i < size; ++i) {
-      const float slope = slopes[i];
-      slopes[i] = active[i] > 0 ? slope : 0;
+      const float derivative = derivatives[i];
+      derivatives[i] = active[i] > 0 ? derivative : 0;
     }
   });
 }

@@ -89,12 +89,13 @@ void CpuOptimizer::Step(const Parameter& parameter, const Options& options,
   const std::int64_t end = first + parameter.size;
   const float scale = options.gradient_scale;
   for (std::int64_t i = first; i < end; ++i) {
-    const float slope = scale * gradient[i];
-    mean[i] = FlushedToZero(mean[i] + float{1 - kMomentum} * (slope - mean[i]),
-                            kLeastMean);
-    variance[i] = FlushedToZero(
-        variance[i] + float{1 - kVarianceDecay} * (slope * slope - variance[i]),
-        kLeastVariance);
+    const float derivative = scale * gradient[i];
+    mean[i] = FlushedToZero(
+        mean[i] + float{1 - kMomentum} * (derivative - mean[i]), kLeastMean);
+    variance[i] =
+        FlushedToZero(variance[i] + float{1 - kVarianceDecay} *
+                                        (derivative * derivative - variance[i]),
+                      kLeastVariance);
   }
   if (options.muon && parameter.matrix_rows > 0) {
     StepWithMuon(parameter, options, &gradient[first], &mean[first],

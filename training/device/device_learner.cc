@@ -37,12 +37,12 @@ class SharedNetwork {
   }
 
   // Sends every actor's batch as one, and tells each where its rows are kept.
-  Status Send(Workers& workers, Batch& (Actor::*batch_of)(), bool forward) {
+  Status Send(Workers& workers, NetworkRole role, bool forward) {
     joined_.Clear();
     first_choices_.clear();
     outputs_.clear();
     for (int worker = 0; worker < workers.size(); ++worker) {
-      Batch& batch = (workers.actor(worker).*batch_of)();
+      Batch& batch = workers.actor(worker).batch(role);
       first_choices_.push_back(joined_.choices());
       batch.NumberRowsFrom(decisions_sent_, choices_sent_);
       decisions_sent_ += batch.decisions();
@@ -81,29 +81,34 @@ class SharedNetwork {
   std::int64_t choices_sent_ = 0;
 };
 
-class DeviceLearner : public Learner {
+// All its actors are one shard.
+class DeviceLearner final : public Learner, Shard {
  public:
   DeviceLearner(const LearnerSetup& setup,
                 std::unique_ptr<DeviceNetworks> networks)
-      : config_(setup.config),
-        workers_(setup.workers),
+      : workers_(setup.workers),
         networks_(std::move(networks)),
         policy_(setup.networks.policy, networks_->policy()),
         critic_(setup.networks.critic, networks_->critic()) {}
 
   Minibatch EmptyMinibatch() const override { return {}; }
 
-  Status Play(bool taught) override {
+  Status ForEachShard(absl::FunctionRef<Status(Shard&)> play) override {
     policy_.StartRollout();
     critic_.StartRollout();
-    for (int step = 0; step < config_.rollout_steps(); ++step) {
-      ZIMO_RETURN_IF_ERROR(PlayStep(taught));
-    }
-    return workers_.Run(
-        [&](int worker) { return workers_.actor(worker).FinishRollout(); });
+    return play(*this);
   }
 
-  StatusOr<Losses> Learn(const Schedule& schedule) override;
+  Status Step(int part, int parts, const Objective& objective) override {
+    minibatch_.Clear();
+    for (int worker = 0; worker < workers_.size(); ++worker) {
+      const Experience& experience = workers_.actor(worker).experience();
+      experience.Gather(experience.Part(part, parts), objective, minibatch_);
+    }
+    return networks_->Learn(ViewOf(minibatch_), objective);
+  }
+
+  StatusOr<Losses> TakeLosses() override { return networks_->WaitForLosses(); }
 
   std::int64_t policy_steps() const override {
     return networks_->policy().steps();
@@ -114,55 +119,24 @@ class DeviceLearner : public Learner {
   }
 
  private:
-  Status PlayStep(bool taught);
+  Status ForEachActor(Job job) override {
+    return workers_.Run([&](int worker) {
+      return job(workers_.actor(worker), last_sent_->OutputsOf(worker));
+    });
+  }
+  Status Send(NetworkRole network, bool forward) override {
+    last_sent_ = network == NetworkRole::kPolicy ? &policy_ : &critic_;
+    return last_sent_->Send(workers_, network, forward);
+  }
+  Status Wait() override { return last_sent_->WaitForOutputs(); }
 
-  const proto::TrainConfig& config_;
   Workers& workers_;
   const std::unique_ptr<DeviceNetworks> networks_;
   SharedNetwork policy_;
   SharedNetwork critic_;
+  SharedNetwork* last_sent_ = &policy_;
   Minibatch minibatch_;
 };
-
-Status DeviceLearner::PlayStep(bool taught) {
-  ZIMO_RETURN_IF_ERROR(workers_.Run([&](int worker) {
-    workers_.actor(worker).FindTurns();
-    return Ok();
-  }));
-  ZIMO_RETURN_IF_ERROR(
-      policy_.Send(workers_, &Actor::policy_batch, /*forward=*/!taught));
-  if (!taught) ZIMO_RETURN_IF_ERROR(policy_.WaitForOutputs());
-  ZIMO_RETURN_IF_ERROR(workers_.Run([&](int worker) {
-    workers_.actor(worker).Choose(policy_.OutputsOf(worker));
-    return Ok();
-  }));
-
-  ZIMO_RETURN_IF_ERROR(
-      critic_.Send(workers_, &Actor::critic_batch, /*forward=*/true));
-  ZIMO_RETURN_IF_ERROR(workers_.Run(
-      [&](int worker) { return workers_.actor(worker).StepTables(); }));
-  ZIMO_RETURN_IF_ERROR(critic_.WaitForOutputs());
-  return workers_.Run([&](int worker) {
-    return workers_.actor(worker).Record(critic_.OutputsOf(worker));
-  });
-}
-
-StatusOr<Losses> DeviceLearner::Learn(const Schedule& schedule) {
-  const int parts = MinibatchesPerEpoch(config_);
-  for (int epoch = 0; epoch < config_.ppo().epochs(); ++epoch) {
-    for (int part = 0; part < parts; ++part) {
-      minibatch_.Clear();
-      for (int worker = 0; worker < workers_.size(); ++worker) {
-        Actor& actor = workers_.actor(worker);
-        if (part == 0) actor.ShuffleExperience();
-        actor.experience().Gather(actor.experience().Part(part, parts),
-                                  schedule.reward_shaping, minibatch_);
-      }
-      ZIMO_RETURN_IF_ERROR(networks_->Learn(ViewOf(minibatch_), schedule));
-    }
-  }
-  return networks_->WaitForLosses();
-}
 
 }  // namespace
 
@@ -191,10 +165,7 @@ StatusOr<std::unique_ptr<Learner>> MakeDeviceLearner(
       torch->MakeDeviceNetworks(
           StartOf(setup.networks.policy, setup.state.policy()),
           StartOf(setup.networks.critic, CriticOf(setup.state)),
-          {.clip = ppo.clip(),
-           .surprise_weight = ppo.surprise_weight(),
-           .max_gradient_norm = ppo.max_gradient_norm(),
-           .muon = ppo.muon()},
+          {.max_gradient_norm = ppo.max_gradient_norm(), .muon = ppo.muon()},
           setup.config.device(), setup.group));
   return std::make_unique<DeviceLearner>(setup, std::move(networks));
 }

@@ -5,102 +5,66 @@
 #include <cmath>
 #include <cstddef>
 #include <cstdint>
-#include <numeric>
+
+#include "training/losses/dual.h"
+#include "training/losses/terms.h"
 
 namespace zimo {
 namespace {
 
-// The policy at one decision.
-struct Softmax {
-  explicit Softmax(std::span<const float> logits) {
-    const float highest = std::ranges::max(logits);
-    float total = 0;
-    for (std::size_t i = 0; i < logits.size(); ++i) {
-      total += probability[i] = std::exp(logits[i] - highest);
-    }
-    const float log_total = std::log(total);
-    for (std::size_t i = 0; i < logits.size(); ++i) {
-      probability[i] /= total;
-      log_probability[i] = logits[i] - highest - log_total;
-      entropy -= probability[i] * log_probability[i];
-    }
+// Each term is differentiated by its own choice's log-probability. The chain
+// rule through the log-softmax then gives the derivative by each logit.
+Losses DifferentiateDecision(const ChoiceTargets<float>* targets,
+                             const Objective& objective,
+                             std::span<float> logits) {
+  std::array<float, kMaxChoices> probabilities;
+  const float highest = std::ranges::max(logits);
+  float odds = 0;
+  for (std::size_t i = 0; i < logits.size(); ++i) {
+    odds += probabilities[i] = std::exp(logits[i] - highest);
   }
+  const float log_odds = highest + std::log(odds);
 
-  std::array<float, kMaxChoices> probability;
-  std::array<float, kMaxChoices> log_probability;
-  float entropy = 0;
-};
-
-void DifferentiateImitation(const Softmax& policy, const float* taught,
-                            std::span<float> gradient, Losses& losses) {
-  for (std::size_t i = 0; i < gradient.size(); ++i) {
-    gradient[i] = policy.probability[i] - taught[i];
-    if (taught[i] == 0) continue;
-    losses.policy -= taught[i] * policy.log_probability[i];
-    losses.kl += taught[i] * (std::log(taught[i]) - policy.log_probability[i]);
+  Losses losses;
+  float derivatives = 0;
+  for (std::size_t i = 0; i < logits.size(); ++i) {
+    const float probability = probabilities[i] /= odds;
+    const PolicyTerms<Dual> terms =
+        PolicyTermsOf(Dual{probability, probability},
+                      Dual{logits[i] - log_odds, 1}, targets[i], objective);
+    derivatives += logits[i] = terms.descended.derivative;
+    losses.policy += terms.loss.value;
+    losses.entropy += terms.entropy.value;
+    losses.kl += terms.kl.value;
+    losses.clipped += terms.clipped.value;
   }
-}
-
-void DifferentiatePpo(const Softmax& policy, const Minibatch& minibatch,
-                      std::int64_t decision, const proto::PpoConfig& config,
-                      const Schedule& schedule, std::span<float> gradient,
-                      Losses& losses) {
-  const std::int64_t first = minibatch.policy.FirstChoice(decision);
-  const float* advantages = &minibatch.advantages[first];
-  const float foreseen =
-      std::inner_product(advantages, advantages + gradient.size(),
-                         policy.probability.begin(), 0.F);
-
-  const std::int64_t chosen = minibatch.chosen[decision] - first;
-  const float ratio =
-      policy.probability[chosen] / minibatch.probabilities[first + chosen];
-  const auto clip = static_cast<float>(config.clip());
-  const float td_error = static_cast<float>(config.surprise_weight()) *
-                         minibatch.td_errors[decision];
-  const float unclipped = ratio * td_error;
-  const float clipped = std::clamp(ratio, 1 - clip, 1 + clip) * td_error;
-  // Where the clipped term is the lesser, the policy does not affect it.
-  const float pull = unclipped <= clipped ? unclipped : 0;
-
-  const auto entropy_bonus = static_cast<float>(schedule.entropy);
-  for (std::size_t i = 0; i < gradient.size(); ++i) {
-    gradient[i] =
-        policy.probability[i] *
-        (foreseen - advantages[i] + pull +
-         entropy_bonus * (policy.log_probability[i] + policy.entropy));
+  for (std::size_t i = 0; i < logits.size(); ++i) {
+    logits[i] -= probabilities[i] * derivatives;
   }
-  gradient[chosen] -= pull;
-  if (const float even = minibatch.barrier_weights[first]; even > 0) {
-    for (std::size_t i = 0; i < gradient.size(); ++i) {
-      gradient[i] += static_cast<float>(schedule.log_barrier) *
-                     (policy.probability[i] - even);
-    }
-  }
-  losses.policy -= foreseen + std::min(unclipped, clipped);
-  losses.kl += ratio - 1 - policy.log_probability[chosen] +
-               std::log(minibatch.probabilities[first + chosen]);
+  return losses;
 }
 
 }  // namespace
 
 Losses DifferentiatePolicyLoss(const Minibatch& minibatch,
-                               const proto::PpoConfig& config,
-                               const Schedule& schedule,
-                               std::span<float> logits) {
+                               const Objective& objective,
+                               std::span<float> outputs) {
   const Batch& batch = minibatch.policy;
-  Losses losses = {.learnable = static_cast<double>(batch.decisions())};
+  Losses losses = {.learnable = static_cast<double>(minibatch.learnable)};
   for (std::int64_t decision = 0; decision < batch.decisions(); ++decision) {
     const std::int64_t first = batch.FirstChoice(decision);
-    const std::span<float> own =
-        logits.subspan(first, batch.FirstChoice(decision + 1) - first);
-    const Softmax policy(own);
-    losses.entropy += policy.entropy;
-    if (schedule.policy_loss == PolicyLoss::kImitation) {
-      DifferentiateImitation(policy, &minibatch.probabilities[first], own,
-                             losses);
-    } else {
-      DifferentiatePpo(policy, minibatch, decision, config, schedule, own,
-                       losses);
+    losses += DifferentiateDecision(
+        &minibatch.targets[first], objective,
+        outputs.subspan(first, batch.FirstChoice(decision + 1) - first));
+  }
+  auto output = outputs.begin() + batch.choices();
+  for (int head = 0; head < kHeads; ++head) {
+    const auto& [truths, weights] = minibatch.heads[head];
+    for (std::size_t i = 0; i < truths.size(); ++i, ++output) {
+      const Dual term =
+          HeadTermOf(head, Dual{*output, 1}, truths[i], weights[i]);
+      losses.heads[head] += term.value;
+      *output = objective.head_weights[head] * term.derivative;
     }
   }
   return losses;
@@ -110,9 +74,9 @@ Losses DifferentiateValueLoss(const Minibatch& minibatch,
                               std::span<float> values) {
   Losses losses = {.decisions = static_cast<double>(values.size())};
   for (std::size_t i = 0; i < values.size(); ++i) {
-    const float error = values[i] - minibatch.returns[i];
-    losses.value += error * error;
-    values[i] = 2 * error;
+    const Dual term = ValueTermOf(Dual{values[i], 1}, minibatch.returns[i]);
+    losses.value += term.value;
+    values[i] = term.derivative;
   }
   return losses;
 }

@@ -3,23 +3,35 @@
 #ifndef ZIMO_TRAINING_LOSSES_LOSSES_H_
 #define ZIMO_TRAINING_LOSSES_LOSSES_H_
 
+#include <array>
 #include <cstdint>
+
+#include "agents/network/graph.h"
 
 namespace zimo {
 
-// What an update trains the policy on. The critic always learns, by squared
-// error, so that it learns the mean however long the tail.
+// What an update trains the policy on. The critic always learns.
 enum class PolicyLoss : std::uint8_t { kNone, kImitation, kPpo };
 
-struct Schedule {
-  double learning_rate = 0;
-  double entropy = 0;
-  double log_barrier = 0;
+// The losses of terms.h with their weights, as they stand for one update.
+struct Objective {
   PolicyLoss policy_loss = PolicyLoss::kPpo;
-  float reward_shaping = 0;  // See Experience::Gather.
+  double policy_learning_rate = 0;
+  double critic_learning_rate = 0;
+  float clip = 0;
+  float td_error_weight = 0;
+  float entropy_weight = 0;
+  float log_barrier_weight = 0;
+  // What advantages and TD errors are multiplied by, to be about 1 in size.
+  float advantage_scale = 1;
+  // Taken from a choice's advantage for each tile that it leaves the hand
+  // further from a win than the best choice does.
+  float reward_shaping = 0;
+  std::array<float, kHeads> head_weights = {};
+  // A points head gives points, and its errors are counted in this many.
+  float points_per_unit = 1;
 };
 
-// Sums over decisions.
 struct Losses {
   Losses& operator+=(const Losses& other) {
     decisions += other.decisions;
@@ -28,15 +40,28 @@ struct Losses {
     value += other.value;
     entropy += other.entropy;
     kl += other.kl;
+    clipped += other.clipped;
+    for (int head = 0; head < kHeads; ++head) heads[head] += other.heads[head];
+    minibatches += other.minibatches;
+    policy_gradient_norm += other.policy_gradient_norm;
+    critic_gradient_norm += other.critic_gradient_norm;
     return *this;
   }
 
+  // Sums over decisions.
   double decisions = 0;
   double learnable = 0;  // Those with more than one choice in the shortlist.
   double policy = 0;
   double value = 0;
   double entropy = 0;
   double kl = 0;
+  double clipped = 0;
+  std::array<double, kHeads> heads = {};
+
+  // Sums over minibatches. The norms are those before clipping.
+  double minibatches = 0;
+  double policy_gradient_norm = 0;
+  double critic_gradient_norm = 0;
 };
 
 }  // namespace zimo

@@ -3,38 +3,44 @@
 #ifndef ZIMO_TRAINING_LOSSES_MINIBATCH_H_
 #define ZIMO_TRAINING_LOSSES_MINIBATCH_H_
 
-#include <cstdint>
+#include <array>
 #include <vector>
 
+#include "training/losses/terms.h"
 #include "training/networks/batch.h"
 
 namespace zimo {
 
+// For each number that a head gives. One with a weight of 0 is not learnt.
+struct HeadTargets {
+  void Add(float truth, float weight) {
+    truths.push_back(truth);
+    weights.push_back(weight);
+  }
+
+  std::vector<float> truths;
+  std::vector<float> weights;
+};
+
 struct Minibatch {
   void Clear() {
     policy.Clear();
-    probabilities.clear();
-    advantages.clear();
-    barrier_weights.clear();
-    chosen.clear();
-    td_errors.clear();
+    targets.clear();
+    learnable = 0;
+    for (HeadTargets& head : heads) {
+      head.truths.clear();
+      head.weights.clear();
+    }
     critic.Clear();
     returns.clear();
   }
 
-  // The decisions that had more than one choice in their shortlist.
+  // The decisions that had more than one choice in their shortlist, and the
+  // others too if the policy has heads.
   Batch policy = {};
-  // For each choice: how likely it was when played, and its advantage by the
-  // critic.
-  std::vector<float> probabilities = {};
-  std::vector<float> advantages = {};
-  // For each choice: its share of the log barrier. They are even, and add up to
-  // 1, except at a decision among discards alone, where they are 0.
-  std::vector<float> barrier_weights = {};
-  // For each decision: the choice made, counting through the whole batch, and
-  // its result less the critic's estimate.
-  std::vector<std::int64_t> chosen = {};
-  std::vector<float> td_errors = {};
+  std::vector<ChoiceTargets<float>> targets = {};  // For each choice.
+  int learnable = 0;  // How many had more than one.
+  std::array<HeadTargets, kHeads> heads = {};
 
   // Every decision, with only the choice that was made.
   Batch critic = {};

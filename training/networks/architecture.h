@@ -26,6 +26,9 @@ struct Architecture {
   std::string_view name;
   std::string_view encoder;
   StatusOr<Network> (*make)(const NetworkRequest& request);
+  // The sizes that it does not read, so that a user who sets one is told. They
+  // are separated by spaces, as in "network.depth network.width".
+  std::string_view ignored_settings = {};
 };
 
 // An architecture's own file registers it, by defining one of these.

@@ -6,11 +6,13 @@
 #include <cstdint>
 #include <vector>
 
+#include "agents/checkpoint/checkpoint_file.h"
 #include "agents/greedy.h"
 #include "env/scoring/stake.h"
 #include "env/table/match.h"
 #include "env/table/table.h"
 #include "training/rollout/critic_inputs.h"
+#include "training/rollout/observer.h"
 
 namespace zimo {
 namespace {
@@ -98,13 +100,15 @@ std::vector<LayerFit> LayersToFit(Network* network,
 }  // namespace
 
 StatusOr<double> Calibrate(std::span<const Rules> rooms, const Encoder& encoder,
-                           Network* policy, const proto::NetworkConfig& config,
-                           Network& critic) {
+                           Network* policy, const proto::TrainConfig& config,
+                           Network* critic) {
   std::vector<LayerFit> policy_fits = LayersToFit(policy, encoder.inputs);
   std::vector<LayerFit> critic_fits =
-      LayersToFit(&critic, CriticRow::Inputs(config));
+      LayersToFit(critic, CriticRow::Inputs(config.network()));
   std::vector<std::uint8_t> policy_row(encoder.bytes);
+  const float value_scale = ValueScaleOf(config);
   double squared_scores = 0;
+  int scores = 0;
   const GreedyAgent greedy;
   Random random;
   for (std::uint64_t hand = 0; hand < kHands; ++hand) {
@@ -114,12 +118,12 @@ StatusOr<double> Calibrate(std::span<const Rules> rooms, const Encoder& encoder,
     Prospects prospects;
     while (!table.done()) {
       const int choices = table.legal().size();
-      encoder.encode(table.view(), policy_row.data());
+      EncodeInUnits(encoder, table.view(), value_scale, policy_row.data());
       for (LayerFit& fit : policy_fits) fit.Add(policy_row.data(), choices);
 
       Features features;
-      EncodeFeatures(table.view(), features);
-      CriticRow critic_row(config, table, features, prospects,
+      EncodeScaledFeatures(table.view(), value_scale, features);
+      CriticRow critic_row(config.network(), table, features, prospects,
                            /*against_opponents=*/hand % 2 == 0);
       for (int slot = 0; slot < choices; ++slot) critic_row.EncodeChoice(slot);
       for (LayerFit& fit : critic_fits) fit.Add(critic_row.bytes(), choices);
@@ -128,6 +132,7 @@ StatusOr<double> Calibrate(std::span<const Rules> rooms, const Encoder& encoder,
                       ? table.legal().Sample(random)
                       : greedy.Decide(table.view(), random));
     }
+    scores += room.players();
     for (const Points score : table.scores()) {
       squared_scores +=
           std::pow(static_cast<double>(score) / StakeOf(room.rules()), 2);
@@ -135,7 +140,7 @@ StatusOr<double> Calibrate(std::span<const Rules> rooms, const Encoder& encoder,
   }
   for (LayerFit& fit : policy_fits) fit.Apply();
   for (LayerFit& fit : critic_fits) fit.Apply();
-  return std::max(std::sqrt(squared_scores / (kHands * kMaxPlayers)), 1.0);
+  return std::max(std::sqrt(squared_scores / scores), 1.0);
 }
 
 }  // namespace zimo

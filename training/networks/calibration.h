@@ -15,11 +15,11 @@
 namespace zimo {
 
 // Fits the mean and scale of each `standardized_linear` layer that reads an
-// input's bytes, in the critic and in `policy` unless that is null. Returns the
-// points that the critic should count as 1.
+// input's bytes, in `policy` and the built-in `critic`, unless null. Returns
+// the points that the critic should count as 1.
 StatusOr<double> Calibrate(std::span<const Rules> rooms, const Encoder& encoder,
-                           Network* policy, const proto::NetworkConfig& config,
-                           Network& critic);
+                           Network* policy, const proto::TrainConfig& config,
+                           Network* critic);
 
 }  // namespace zimo
 

@@ -18,7 +18,8 @@ StatusOr<Network> MakePolicy(const NetworkRequest& request) {
                         request.random);
 }
 
-const RegisteredArchitecture kChoices({"choices", "features", MakePolicy});
+const RegisteredArchitecture kChoices({"choices", "features", MakePolicy,
+                                       "network.depth network.width"});
 
 std::int64_t WidthOf(std::span<const EncoderInput> inputs,
                      std::string_view name) {

@@ -1,6 +1,8 @@
 #include "training/networks/module_plan.h"
 
 #include <algorithm>
+#include <optional>
+#include <ranges>
 #include <vector>
 
 #include "agents/network/operations.h"
@@ -52,6 +54,17 @@ ModulePlan::Value PlanTensor(const Network& network, const GraphValue& value,
           .numbers = network.tensors.at(value.name).values};
 }
 
+void MarkWhatOnlyHeadsNeed(ModulePlan& plan) {
+  for (ModulePlan::Value& value : plan.values) value.is_only_for_heads = true;
+  plan.values[plan.logits].is_only_for_heads = false;
+  for (const ModulePlan::Value& value : std::views::reverse(plan.values)) {
+    if (value.is_only_for_heads) continue;
+    for (const ModulePlan::Operand& operand : value.operands) {
+      plan.values[operand.place].is_only_for_heads = false;
+    }
+  }
+}
+
 }  // namespace
 
 ModulePlan PlanModule(const Network& network, const CheckedGraph& checked,
@@ -83,6 +96,13 @@ ModulePlan PlanModule(const Network& network, const CheckedGraph& checked,
     }
   }
 
+  // An output is never overwritten, nor freed before the end.
+  ++plan.values[plan.logits].uses;
+  for (const std::optional<int>& head : checked.heads) {
+    if (head) ++plan.values[plan.heads.emplace_back(*head)].uses;
+  }
+  MarkWhatOnlyHeadsNeed(plan);
+
   // Only now are all the uses counted.
   for (int place = 0; place < std::ssize(plan.values); ++place) {
     const GraphValue& value = checked.values[place];
@@ -111,14 +131,17 @@ BatchView ViewOf(const Batch& batch) {
 }
 
 MinibatchView ViewOf(const Minibatch& minibatch) {
-  return {.policy = ViewOf(minibatch.policy),
-          .probabilities = minibatch.probabilities,
-          .advantages = minibatch.advantages,
-          .barrier_weights = minibatch.barrier_weights,
-          .chosen = minibatch.chosen,
-          .td_errors = minibatch.td_errors,
-          .critic = ViewOf(minibatch.critic),
-          .returns = minibatch.returns};
+  MinibatchView view = {.policy = ViewOf(minibatch.policy),
+                        .targets = minibatch.targets,
+                        .learnable = minibatch.learnable,
+                        .heads = {},
+                        .critic = ViewOf(minibatch.critic),
+                        .returns = minibatch.returns};
+  for (int head = 0; head < kHeads; ++head) {
+    view.heads[head] = {minibatch.heads[head].truths,
+                        minibatch.heads[head].weights};
+  }
+  return view;
 }
 
 }  // namespace zimo

@@ -98,7 +98,9 @@ StatusOr<Network> MakeResnet(const NetworkRequest& request) {
   return net.Finish(ByAction(net, x, request.actions));
 }
 
-const RegisteredArchitecture kResnet({"resnet", "tensor", MakeResnet});
+const RegisteredArchitecture kResnet(
+    {"resnet", "tensor", MakeResnet,
+     "network.summary network.joined network.hidden"});
 
 }  // namespace
 }  // namespace zimo

@@ -1,19 +1,20 @@
 #include "training/networks/stored_network.h"
 
 #include <algorithm>
+#include <utility>
 #include <vector>
-
-#include "training/rollout/critic_inputs.h"
 
 namespace zimo {
 namespace {
 
-StatusOr<LoadedNetwork> Load(const proto::NetworkState& state,
-                             std::span<const EncoderInput> inputs) {
+StatusOr<LoadedNetwork> LoadNetwork(const proto::NetworkState& state,
+                                    std::shared_ptr<const Observer> observer) {
   LoadedNetwork loaded;
-  loaded.inputs = inputs;
+  loaded.inputs = observer->inputs();
+  loaded.observer = std::move(observer);
   ZIMO_ASSIGN_OR_RETURN(loaded.network, NetworkIn(state));
-  ZIMO_ASSIGN_OR_RETURN(loaded.checked, CheckGraph(loaded.network, inputs));
+  ZIMO_ASSIGN_OR_RETURN(loaded.checked,
+                        CheckGraph(loaded.network, loaded.inputs));
   const std::int64_t weights = CountTrainedWeights(loaded.network);
   if (weights == 0) return BadInput("it has no weights to train");
   if (state.gradient_mean_size() != weights ||
@@ -24,27 +25,36 @@ StatusOr<LoadedNetwork> Load(const proto::NetworkState& state,
   return loaded;
 }
 
+StatusOr<LoadedNetwork> LoadCritic(const proto::Checkpoint& checkpoint) {
+  const proto::LearnerState& state = checkpoint.learner();
+  if (state.critic_encoder().empty()) {
+    return LoadNetwork(state.critic(),
+                       MakeCriticObserver(checkpoint.config().network()));
+  }
+  ZIMO_ASSIGN_OR_RETURN(const Encoder* encoder,
+                        FindEncoder(state.critic_encoder()));
+  return LoadNetwork(
+      state.critic(),
+      MakeOwnCriticObserver(*encoder, ValueScaleOf(checkpoint.config())));
+}
+
 }  // namespace
 
 StatusOr<LoadedNetworks> LoadNetworks(const proto::Checkpoint& checkpoint) {
   const proto::LearnerState& state = checkpoint.learner();
   if (!(state.reward_unit() > 0)) return BadInput("the reward unit is missing");
-  LoadedNetworks networks;
-  ZIMO_ASSIGN_OR_RETURN(networks.encoder,
+  const proto::TrainConfig& config = checkpoint.config();
+  ZIMO_ASSIGN_OR_RETURN(const Encoder* encoder,
                         FindEncoder(state.encoder(), state.encoder_version()));
-  ZIMO_ASSIGN_OR_RETURN(
-      networks.policy,
-      Load(state.policy(), networks.encoder->inputs).In("the policy"));
-  ZIMO_ASSIGN_OR_RETURN(
-      networks.critic,
-      state.has_values()
-          ? Load(state.values(), networks.encoder->inputs).In("the values")
-          : Load(state.critic(),
-                 CriticRow::Inputs(checkpoint.config().network()))
-                .In("the critic"));
-  if (state.has_values() && state.values().graph() != state.policy().graph()) {
-    return BadInput("the values do not have the policy's graph");
-  }
+  const std::shared_ptr<const Observer> seat =
+      MakeSeatObserver(*encoder, ValueScaleOf(config));
+  LoadedNetworks networks;
+  ZIMO_ASSIGN_OR_RETURN(networks.policy,
+                        LoadNetwork(state.policy(), seat).In("the policy"));
+  ZIMO_ASSIGN_OR_RETURN(networks.critic,
+                        state.has_values()
+                            ? LoadNetwork(state.values(), seat).In("the values")
+                            : LoadCritic(checkpoint).In("the critic"));
   return networks;
 }
 

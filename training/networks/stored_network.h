@@ -4,6 +4,7 @@
 #define ZIMO_TRAINING_NETWORKS_STORED_NETWORK_H_
 
 #include <cstdint>
+#include <memory>
 #include <span>
 
 #include "agents/checkpoint/checkpoint_file.h"
@@ -13,6 +14,7 @@
 #include "env/observation/encoder.h"
 #include "proto/checkpoint.pb.h"
 #include "training/networks/batch.h"
+#include "training/rollout/observer.h"
 
 namespace zimo {
 
@@ -21,6 +23,7 @@ struct LoadedNetwork {
   Network network;
   CheckedGraph checked;
   std::span<const EncoderInput> inputs;
+  std::shared_ptr<const Observer> observer = {};  // It writes those.
 };
 
 inline Batch EmptyBatch(const LoadedNetwork& network) {
@@ -28,7 +31,6 @@ inline Batch EmptyBatch(const LoadedNetwork& network) {
 }
 
 struct LoadedNetworks {
-  const Encoder* encoder;  // The policy's.
   LoadedNetwork policy;
   LoadedNetwork critic;
 };

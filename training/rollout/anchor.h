@@ -1,6 +1,7 @@
 // Keeps the policy near a bot's. The distance is the mean KL divergence of the
 // policy from the anchor over the decisions of a rollout. It is charged to each
-// choice's advantage, at a price that rises while the distance is too great.
+// choice's advantage, times a Lagrange multiplier that rises while the distance
+// is too great.
 
 #ifndef ZIMO_TRAINING_ROLLOUT_ANCHOR_H_
 #define ZIMO_TRAINING_ROLLOUT_ANCHOR_H_
@@ -10,47 +11,49 @@
 #include <span>
 
 #include "agents/agent.h"
+#include "proto/checkpoint.pb.h"
 #include "training/rollout/shortlist.h"
 
 namespace zimo {
 
-inline constexpr double kFirstAnchorPrice = 0.3;
+inline double AnchorMultiplierOf(const proto::Checkpoint& checkpoint) {
+  constexpr double kFirst = 0.3;
+  return checkpoint.has_anchor_multiplier() ? checkpoint.anchor_multiplier()
+                                            : kFirst;
+}
 
-struct Anchor {
-  const Agent* agent = nullptr;  // Null for none.
-  float price = 0;
-};
+inline void UpdateAnchorMultiplier(double distance,
+                                   proto::Checkpoint& checkpoint) {
+  constexpr double kPace = 0.1;
+  const double excess =
+      std::min(distance / checkpoint.config().anchor().distance() - 1, 2.0);
+  checkpoint.set_anchor_multiplier(std::clamp(
+      AnchorMultiplierOf(checkpoint) * std::exp(kPace * excess), 1e-4, 100.0));
+}
 
 // Writes each candidate's penalty, by slot, and returns the distance here.
-// `actions` has each slot's action number.
-inline float ChargeForDistance(const Anchor& anchor, const SeatView& view,
-                               std::span<const std::uint8_t> actions,
-                               const Shortlist& shortlist,
+inline float ChargeForDistance(const Agent& anchor, float multiplier,
+                               const SeatView& view, const Shortlist& shortlist,
                                std::span<float> penalties) {
   // So that what the anchor never does is dear, and not infinitely so.
   constexpr float kLeastProbability = 1e-4F;
   Random random;
-  const Ranking ranking = anchor.agent->Rank(view, random);
+  Ranking by_slot = anchor.Rank(view, random);
+  std::ranges::sort(by_slot, {}, [](const RankedAction& ranked) {
+    return ranked.action.id();
+  });
   float distance = 0;
   for (const auto [slot, probability] : shortlist) {
-    const float anchored =
-        std::ranges::find(ranking, Action(actions[slot]), &RankedAction::action)
-            ->probability;
-    penalties[slot] = std::log(std::max(probability, kLeastProbability) /
-                               std::max(anchored, kLeastProbability));
+    penalties[slot] =
+        std::log(std::max(probability, kLeastProbability) /
+                 std::max(by_slot[slot].probability, kLeastProbability));
     distance += probability * penalties[slot];
   }
   for (const Candidate& candidate : shortlist) {
     penalties[candidate.slot] =
-        anchor.price * (penalties[candidate.slot] - distance);
+        multiplier * (penalties[candidate.slot] - distance);
   }
   return distance;
-}
-
-inline double NextAnchorPrice(double price, double distance, double most) {
-  constexpr double kPace = 0.1;
-  const double excess = std::min(distance / most - 1, 2.0);
-  return std::clamp(price * std::exp(kPace * excess), 1e-4, 100.0);
 }
 
 }  // namespace zimo

@@ -36,10 +36,8 @@ std::span<const EncoderInput> CriticRow::Inputs(
 CriticRow::CriticRow(const proto::NetworkConfig& config, const Table& table,
                      const Features& features, Prospects& prospects,
                      bool against_opponents)
-    : table_(table),
-      features_(features),
-      prospects_(prospects),
-      sees_wall_(config.critic_sees_wall()) {
+    : features_(features) {
+  if (config.critic_sees_wall()) wall_.emplace(table, prospects);
   if (config.critic_sees_hands()) hidden_.emplace(table, prospects);
   row_.context.hidden = hidden_ ? hidden_->Context() : HiddenContext{};
   row_.context.against_opponents = against_opponents;
@@ -50,11 +48,11 @@ void CriticRow::EncodeChoice(int slot) {
   const ChoiceFeatures& seen = features_.choices[slot];
   const Action action(features_.actions[slot]);
   auto& choice = *reinterpret_cast<CriticChoice*>(
-      &row_.choices[slot * ChoiceBytes(sees_wall_)]);
+      &row_.choices[slot * ChoiceBytes(wall_.has_value())]);
   choice.hand = seen.hand;
   choice.claims = hidden_ ? hidden_->ClaimsOn(action) : Claims{};
   CopyEnd(seen, choice.action);
-  if (sees_wall_) choice.wall = WallOutsAfter(table_, prospects_, action);
+  if (wall_) choice.wall = wall_->After(action);
 }
 
 }  // namespace zimo

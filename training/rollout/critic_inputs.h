@@ -63,10 +63,8 @@ class CriticRow {
     std::array<std::uint8_t, sizeof(CriticChoice) * Features::kSlots> choices;
   };
 
-  const Table& table_;
   const Features& features_;
-  Prospects& prospects_;
-  const bool sees_wall_;
+  std::optional<WallOutsCounter> wall_;
   std::optional<HiddenView> hidden_;
   Row row_;
 };

@@ -1,8 +1,10 @@
 #include "training/rollout/experience.h"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 #include <numeric>
+#include <ranges>
 
 namespace zimo {
 
@@ -14,6 +16,7 @@ void Experience::Start(int tables) {
   critic_.Clear();
   shortlists_.clear();
   choices_.clear();
+  hidden_hands_.clear();
 }
 
 void Experience::Add(int table, Seat seat, const Transition& decision) {
@@ -25,10 +28,12 @@ void Experience::Add(int table, Seat seat, const Transition& decision) {
   int& last = last_links_[table][seat];
   if (last != kNone) links_[last].next = static_cast<int>(links_.size());
   last = static_cast<int>(links_.size());
-  links_.push_back({expected, decision.values[decision.chosen]});
+  links_.push_back({expected, decision.values[decision.chosen],
+                    shortlist[decision.chosen].probability > 0});
   if (!learning_) return;
 
   shortlists_.push_back({shortlist.size(), decision.chosen});
+  if (has_heads()) hidden_hands_.push_back(*decision.hidden_hands);
   critic_.CopyDecision(decision.critic, decision.row);
   critic_.CopyChoice(
       decision.critic,
@@ -81,37 +86,51 @@ SeatValues Experience::ExpectedAt(int table) const {
   return values;
 }
 
-// The sequel counts at the policy's expectation, not at the value of the choice
-// that happened to be sampled, so exploring adds no noise to earlier targets.
-void Experience::TraceBack(float lambda, const LuckWeights& luck_weights) {
-  for (auto link = links_.rbegin(); link != links_.rend(); ++link) {
-    if (link->next == kNone) continue;
-    float result = link->reward - std::inner_product(luck_weights.begin(),
-                                                     luck_weights.end(),
-                                                     link->luck.begin(), 0.0F);
-    if (link->next != kHandEnded) {
-      const Link& sequel = links_[link->next];
-      result += sequel.expected + lambda * sequel.td_error;
+// This is Expected Sarsa with traces. The next state counts at the policy's
+// expectation, not at the value of the choice that happened to be sampled, so
+// sampling adds no noise to earlier targets. The trace is cut at a choice that
+// is off the policy, and at one that is not learnt from, whose TD error stays
+// 0.
+void Experience::TraceBack(float lambda, const LuckWeights& luck_multiples) {
+  for (Link& link : std::views::reverse(std::span(links_).first(size()))) {
+    if (link.next == kNone) continue;
+    float result = link.reward - std::inner_product(luck_multiples.begin(),
+                                                    luck_multiples.end(),
+                                                    link.luck.begin(), 0.0F);
+    if (link.next != kHandEnded) {
+      const Link& next = links_[link.next];
+      result += next.expected + (next.on_policy ? lambda * next.td_error : 0);
     }
-    link->td_error = result - link->chosen_value;
+    link.td_error = result - link.chosen_value;
   }
 }
 
-void Experience::ComputeTargets(float lambda) {
+RolloutSums Experience::ComputeTargets(float lambda,
+                                       const LuckWeights& luck_multiples) {
   const std::span<const Link> learnt = std::span(links_).first(size());
+  RolloutSums sums = {.decisions = static_cast<double>(size())};
+  // Later rollouts' multiples are fitted with the luck still in.
   TraceBack(lambda, {});
-  LuckFit fit;
-  for (const Link& link : learnt) fit.Add(link.luck, link.td_error);
-  TraceBack(lambda, fit.Solve());
+  for (const Link& link : learnt) sums.luck.Add(link.luck, link.td_error);
 
-  // One factor for the whole rollout, and no clipping: a costly hand keeps its
-  // full weight, so the gradient is still that of expected points.
-  double squares = 0;
+  TraceBack(lambda, luck_multiples);
   for (const Link& link : learnt) {
-    const float advantage = link.chosen_value + link.td_error - link.expected;
-    squares += advantage * advantage;
+    const float lambda_return = link.chosen_value + link.td_error;
+    const float advantage = lambda_return - link.expected;
+    sums.unresolved += link.next == kNone;
+    sums.squared_advantages += advantage * advantage;
+    sums.returns += lambda_return;
+    sums.squared_returns += lambda_return * lambda_return;
+    sums.td_errors += link.td_error;
+    sums.squared_td_errors += link.td_error * link.td_error;
   }
-  spread_ = static_cast<float>(std::sqrt(squares / std::max(size(), 1)) + 1e-6);
+  for (const HiddenHands& hands : hidden_hands_) {
+    for (const HiddenHand& hand : hands) {
+      sums.waits +=
+          static_cast<double>(std::popcount(hand.waits)) / hands.size();
+    }
+  }
+  return sums;
 }
 
 void Experience::Shuffle(Random& random) {
@@ -127,8 +146,12 @@ std::span<const int> Experience::Part(int part, int parts) const {
   return {edge(part), edge(part + 1)};
 }
 
-void Experience::Gather(std::span<const int> decisions, float shaping,
+void Experience::Gather(std::span<const int> decisions,
+                        const Objective& objective,
                         Minibatch& minibatch) const {
+  // The losses divide by a probability, and take its logarithm.
+  constexpr float kLeastProbability = 1e-30F;
+  const float scale = objective.advantage_scale;
   // A rollout outgrows the cache, and is read here in a shuffled order.
   for (const int decision : decisions) {
     policy_.Prefetch(decision);
@@ -142,24 +165,33 @@ void Experience::Gather(std::span<const int> decisions, float shaping,
     minibatch.critic.CopyChoice(critic_, decision);
     minibatch.returns.push_back(link.chosen_value + link.td_error);
     const StoredShortlist& shortlist = shortlists_[decision];
-    if (shortlist.size == 1) continue;
+    if (shortlist.size == 1 && hidden_hands_.empty()) continue;
 
-    minibatch.chosen.push_back(minibatch.policy.choices() + shortlist.chosen);
-    minibatch.td_errors.push_back(link.td_error / spread_);
+    minibatch.learnable += shortlist.size > 1;
     minibatch.policy.CopyDecision(policy_, decision);
     const std::int64_t first = policy_.FirstChoice(decision);
+    if (!hidden_hands_.empty()) {
+      AddHeadTargets(
+          {hidden_hands_[decision],
+           static_cast<int>(policy_.actions()[first + shortlist.chosen]),
+           minibatch.returns.back()},
+          head_sizes_, objective.points_per_unit, minibatch.heads);
+    }
     // Discards come first in action order.
     const Action last(policy_.actions()[first + shortlist.size - 1]);
-    minibatch.barrier_weights.insert(
-        minibatch.barrier_weights.end(), shortlist.size,
-        last.kind() == ActionKind::kDiscard ? 0 : 1.0F / shortlist.size);
-    for (std::int64_t at = first; at < first + shortlist.size; ++at) {
-      const StoredChoice& choice = choices_[at];
-      minibatch.policy.CopyChoice(policy_, at);
-      minibatch.probabilities.push_back(choice.probability);
-      minibatch.advantages.push_back(choice.advantage / spread_ -
-                                     shaping * choice.tiles_behind -
-                                     choice.penalty);
+    const float barrier_weight =
+        last.kind() == ActionKind::kDiscard ? 0 : 1.0F / shortlist.size;
+    for (int place = 0; place < shortlist.size; ++place) {
+      const StoredChoice& choice = choices_[first + place];
+      const float probability = std::max(choice.probability, kLeastProbability);
+      minibatch.policy.CopyChoice(policy_, first + place);
+      minibatch.targets.push_back(
+          {.probability = probability,
+           .log_probability = std::log(probability),
+           .advantage = scale * choice.advantage - choice.penalty -
+                        objective.reward_shaping * choice.tiles_behind,
+           .td_error = place == shortlist.chosen ? scale * link.td_error : 0,
+           .barrier_weight = barrier_weight});
     }
   }
 }

@@ -15,6 +15,8 @@
 #include "env/critic/draw_luck.h"
 #include "training/losses/minibatch.h"
 #include "training/networks/batch.h"
+#include "training/rollout/head_targets.h"
+#include "training/rollout/rollout_sums.h"
 #include "training/rollout/shortlist.h"
 
 namespace zimo {
@@ -32,13 +34,18 @@ struct Transition {
   std::span<const float> values;  // The critic's, for the shortlist.
   // By slot, or empty for none: what to take from its scaled advantage.
   std::span<const float> penalties = {};
+  const HiddenHands* hidden_hands = nullptr;  // If the policy has heads.
 };
 
 class Experience {
  public:
   // From an empty batch for each network.
-  Experience(Batch policy, Batch critic)
-      : policy_(std::move(policy)), critic_(std::move(critic)) {}
+  Experience(Batch policy, Batch critic, const HeadSizes& head_sizes = {})
+      : head_sizes_(head_sizes),
+        policy_(std::move(policy)),
+        critic_(std::move(critic)) {}
+
+  bool has_heads() const { return head_sizes_ != HeadSizes{}; }
 
   // The decisions to learn from.
   int size() const { return static_cast<int>(shortlists_.size()); }
@@ -50,22 +57,22 @@ class Experience {
   void EndHand(int table);
   // For a winner who is out: it has no more decisions in this hand.
   void EndSeat(int table, Seat seat);
-  // Later decisions serve only as the sequels of earlier ones. Near a rollout's
-  // end a result is known only if it came at once, as dealing in does, so
-  // learning from those would overweigh quick results.
+  // Later decisions only give values to earlier ones: see
+  // StepsThatOnlyBootstrap.
   void StopLearning() { learning_ = false; }
+  bool is_learning() const { return learning_; }
 
   // What the critic last expected each seat to be paid from now on.
   SeatValues ExpectedAt(int table) const;
 
-  void ComputeTargets(float lambda);
+  // Works out each decision's lambda-return, less those multiples of its luck.
+  RolloutSums ComputeTargets(float lambda, const LuckWeights& luck_multiples);
 
   // Puts the decisions in a new order, of which Part gives equal parts.
   void Shuffle(Random& random);
   std::span<const int> Part(int part, int parts) const;
-  // Adds decisions to a minibatch. `shaping` is taken from a choice's advantage
-  // for each tile that it is behind.
-  void Gather(std::span<const int> decisions, float shaping,
+  // Adds decisions to a minibatch.
+  void Gather(std::span<const int> decisions, const Objective& objective,
               Minibatch& minibatch) const;
 
  private:
@@ -75,6 +82,7 @@ class Experience {
   struct Link {
     float expected;  // Over the shortlist, by the policy's probabilities.
     float chosen_value;
+    bool on_policy;  // False for a choice that the policy would never make.
     float reward = 0;
     LuckWeights luck = {};
     int next = kNone;
@@ -93,10 +101,10 @@ class Experience {
     float penalty;
   };
 
-  void TraceBack(float lambda, const LuckWeights& luck_weights);
+  void TraceBack(float lambda, const LuckWeights& luck_multiples);
 
+  HeadSizes head_sizes_;
   bool learning_ = true;
-  float spread_ = 1;
   std::vector<std::array<int, kMaxPlayers>> last_links_;  // By table and seat.
   std::vector<Link> links_;
   // Of the decisions to learn from.
@@ -104,6 +112,7 @@ class Experience {
   Batch critic_;
   std::vector<StoredShortlist> shortlists_;
   std::vector<StoredChoice> choices_;
+  std::vector<HiddenHands> hidden_hands_;  // Empty with no heads.
   std::vector<int> order_;
 };
 

@@ -65,32 +65,34 @@ Status StorePositions(const RoomFamily& family, proto::Checkpoint& checkpoint) {
   return Ok();
 }
 
-StatusOr<HandPlanner> HandPlanner::Create(const proto::Checkpoint& checkpoint,
-                                          std::span<const Room> rota,
-                                          const LoggedHands* logs) {
-  HandPlanner planner;
+StatusOr<HandStarts> HandStarts::Create(const proto::Checkpoint& checkpoint,
+                                        std::span<const Room> room_list,
+                                        const LoggedHands* logs) {
+  HandStarts planner;
   planner.shares_ = checkpoint.config().starts();
-  planner.rota_ = rota;
+  planner.room_list_ = room_list;
   planner.logs_ = logs;
   for (const std::string& text : checkpoint.start_positions()) {
     ZIMO_ASSIGN_OR_RETURN(const Json json, ParseJson(text));
     ZIMO_ASSIGN_OR_RETURN(const Rules rules, ReadRules(json));
     ZIMO_ASSIGN_OR_RETURN(const Snapshot snapshot,
                           SnapshotFromStoredJson(json));
-    const auto room = std::ranges::find(rota, rules, &Room::rules);
-    if (room == rota.end()) return BadInput("a start position has no room");
+    const auto room = std::ranges::find(room_list, rules, &Room::rules);
+    if (room == room_list.end()) {
+      return BadInput("a start position has no room");
+    }
     planner.positions_.push_back(
-        {static_cast<int>(room - rota.begin()), snapshot});
+        {static_cast<int>(room - room_list.begin()), snapshot});
   }
   return planner;
 }
 
-bool HandPlanner::varies() const {
-  return rota_.size() > 1 || logs_ != nullptr || !positions_.empty() ||
+bool HandStarts::varies() const {
+  return room_list_.size() > 1 || logs_ != nullptr || !positions_.empty() ||
          shares_.big_hands() + shares_.last_tiles() + shares_.late_kongs() > 0;
 }
 
-HandPlan HandPlanner::PlanFor(HandAddress hand) const {
+HandPlan HandStarts::PlanFor(HandAddress hand) const {
   Random random(StreamSeed(hand.seed, hand.table, hand.hand, kPlanStream));
   if (logs_ != nullptr) {
     const ScriptedHand& script =
@@ -105,8 +107,8 @@ HandPlan HandPlanner::PlanFor(HandAddress hand) const {
     return {room, SampledStart{snapshot, random.Next()}};
   }
   HandPlan plan = {
-      static_cast<int>(random.Below(static_cast<int>(rota_.size())))};
-  const Room& room = rota_[plan.room];
+      static_cast<int>(random.Below(static_cast<int>(room_list_.size())))};
+  const Room& room = room_list_[plan.room];
   if (falls_to(shares_.big_hands())) {
     Deal deal = DealHand(room, Dealing::kSampled, hand);
     DealBigHand(room, random, deal);

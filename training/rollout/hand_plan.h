@@ -18,7 +18,7 @@
 namespace zimo {
 
 struct HandPlan {
-  int room = 0;                          // A place in the rota.
+  int room = 0;                          // A place in the room list.
   std::optional<HandStart> start = {};   // None for an ordinary deal.
   std::vector<Action> played = {};       // Before the learner takes over.
   const ScriptedHand* script = nullptr;  // The logged hand to follow.
@@ -28,12 +28,12 @@ struct HandPlan {
 // that resuming does not depend on it.
 Status StorePositions(const RoomFamily& family, proto::Checkpoint& checkpoint);
 
-class HandPlanner {
+class HandStarts {
  public:
-  // The rota and the logs, which may be null, must outlive the planner.
-  static StatusOr<HandPlanner> Create(const proto::Checkpoint& checkpoint,
-                                      std::span<const Room> rota,
-                                      const LoggedHands* logs = nullptr);
+  // The room list and the logs, which may be null, must outlive the planner.
+  static StatusOr<HandStarts> Create(const proto::Checkpoint& checkpoint,
+                                     std::span<const Room> room_list,
+                                     const LoggedHands* logs = nullptr);
 
   // False if every plan would be the one room's ordinary deal.
   bool varies() const;
@@ -46,7 +46,7 @@ class HandPlanner {
   };
 
   proto::StartsConfig shares_;
-  std::span<const Room> rota_;
+  std::span<const Room> room_list_;
   const LoggedHands* logs_ = nullptr;
   std::vector<StartPosition> positions_;
 };

@@ -46,21 +46,24 @@ Status NoSoundHand(const std::string& first_skipped) {
                   first_skipped);
 }
 
-// Finds rooms in the rota. Comparing rules is slow, so it remembers its
+// Finds rooms in the room list. Comparing rules is slow, so it remembers its
 // answers.
 class RotaIndex {
  public:
-  explicit RotaIndex(std::span<const Rules> rota) : rota_(rota) {}
+  explicit RotaIndex(std::span<const Rules> room_list)
+      : room_list_(room_list) {}
 
   std::optional<int> PlaceOf(const Rules& rules) {
     for (const auto& [known, place] : known_) {
       if (known == rules) return place;
     }
-    const auto room = std::ranges::find_if(rota_, [&](const Rules& own) {
+    const auto room = std::ranges::find_if(room_list_, [&](const Rules& own) {
       return RoomFamily(own).Covers(rules).ok();
     });
     std::optional<int> place;
-    if (room != rota_.end()) place = static_cast<int>(room - rota_.begin());
+    if (room != room_list_.end()) {
+      place = static_cast<int>(room - room_list_.begin());
+    }
     if (known_.size() < kMostKnown) known_.emplace_back(rules, place);
     return place;
   }
@@ -68,7 +71,7 @@ class RotaIndex {
  private:
   static constexpr std::size_t kMostKnown = 1024;
 
-  std::span<const Rules> rota_;
+  std::span<const Rules> room_list_;
   std::vector<std::pair<Rules, std::optional<int>>> known_;
 };
 
@@ -134,14 +137,14 @@ void Keep(ScriptedHand script, bool held_out, Random& random,
 }  // namespace
 
 StatusOr<LoggedHands> LoggedHands::Load(const proto::TrainConfig& config,
-                                        std::span<const Rules> rota) {
+                                        std::span<const Rules> room_list) {
   LogOptions options = {.threads = ThreadsOf(config)};
-  if (config.logs().override_rules()) options.rules = rota[0];
+  if (config.logs().override_rules()) options.rules = room_list[0];
   ZIMO_ASSIGN_OR_RETURN(const auto reader, OpenLogs(config, options));
   const std::set<std::string> players(config.logs().players().begin(),
                                       config.logs().players().end());
   LoggedHands logs;
-  RotaIndex index(rota);
+  RotaIndex index(room_list);
   HeldOutSplit split;
   Random random;
   const auto skip = [&](const std::string& why) {

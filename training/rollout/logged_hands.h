@@ -27,14 +27,14 @@ struct ScriptedHand {
 
   Deal deal;
   std::uint8_t seats = 0;  // A bit for each chosen player.
-  int room = 0;            // A place in the rota.
+  int room = 0;            // A place in the room list.
   std::vector<Step> steps = {};
 };
 
 struct LoggedHands {
-  // Hands in rooms outside the rota are skipped.
+  // Hands in rooms outside the room list are skipped.
   static StatusOr<LoggedHands> Load(const proto::TrainConfig& config,
-                                    std::span<const Rules> rota);
+                                    std::span<const Rules> room_list);
 
   std::deque<ScriptedHand> training;
   std::deque<ScriptedHand> held_out;

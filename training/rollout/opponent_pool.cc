@@ -12,36 +12,52 @@ namespace zimo {
 namespace {
 
 // Leaves `stored` as it is if it has that name already.
-Status StoreAgent(const std::string& name, const Rules& rules,
-                  proto::Opponent& stored) {
+Status StoreAgent(const std::string& name, const RoomFamily& family,
+                  Coverage coverage, proto::Opponent& stored) {
   if (stored.name() == name) return Ok();
   stored.Clear();
   if (name.empty()) return Ok();
-  ZIMO_ASSIGN_OR_RETURN(const auto agent,
-                        MakeAgent(name, rules, Coverage::kWaived));
+  ZIMO_ASSIGN_OR_RETURN(const AgentName parsed, ParseAgentName(name));
+  ZIMO_ASSIGN_OR_RETURN(const auto agent, MakeAgent(parsed.agent, family.base(),
+                                                    Coverage::kWaived));
   stored.set_name(name);
-  if (dynamic_cast<const Bot*>(agent.get()) != nullptr) {
-    ZIMO_ASSIGN_OR_RETURN(const BotFile file, FindBotFile(name, rules));
-    stored.set_bot(SerializeBotFile(file));
+  const auto* bot = dynamic_cast<const Bot*>(agent.get());
+  if (bot == nullptr) return Ok();
+  for (const Rules& room : family.Rooms()) {
+    const Status covered =
+        coverage == Coverage::kWaived ? Ok() : bot->Covers(room);
+    if (covered.ok()) continue;
+    return BadInput(covered.message(), "; insist with --any-rules");
   }
+  ZIMO_ASSIGN_OR_RETURN(const BotFile file,
+                        FindBotFile(parsed.agent, family.base()));
+  stored.set_bot(SerializeBotFile(file));
+  stored.set_endings(name.substr(parsed.agent.size()));
   return Ok();
 }
 
 }  // namespace
 
-Status StoreAgents(const Rules& rules, proto::Checkpoint& checkpoint) {
+Status StoreAgents(const RoomFamily& family, proto::Checkpoint& checkpoint) {
+  const proto::TrainConfig& config = checkpoint.config();
+  const Coverage coverage = CoverageFor(config.any_rules());
   const auto known = std::exchange(*checkpoint.mutable_fixed_opponents(), {});
-  for (const std::string& name : checkpoint.config().opponents().agents()) {
+  for (const std::string& name : config.opponents().agents()) {
     if (name.empty()) return BadInput("opponents: an agent has no name");
     proto::Opponent& opponent = *checkpoint.add_fixed_opponents();
     const auto stored = std::ranges::find(known, name, &proto::Opponent::name);
     if (stored != known.end()) opponent = *stored;
-    ZIMO_RETURN_IF_ERROR(StoreAgent(name, rules, opponent).In("opponents"));
+    ZIMO_RETURN_IF_ERROR(
+        StoreAgent(name, family, coverage, opponent).In("opponents"));
   }
-  ZIMO_RETURN_IF_ERROR(StoreAgent(checkpoint.config().anchor().bot(), rules,
-                                  *checkpoint.mutable_anchor())
-                           .In("anchor"));
-  return StoreAgent(checkpoint.config().teacher().agent(), rules,
+  // A bot that is being adapted to other rules may be its own anchor.
+  const std::string& anchor = config.anchor().bot();
+  ZIMO_RETURN_IF_ERROR(
+      StoreAgent(anchor, family,
+                 anchor == config.init() ? Coverage::kWaived : coverage,
+                 *checkpoint.mutable_anchor())
+          .In("anchor"));
+  return StoreAgent(config.teacher().agent(), family, coverage,
                     *checkpoint.mutable_teacher())
       .In("teacher");
 }
@@ -53,7 +69,10 @@ StatusOr<std::unique_ptr<Agent>> LoadAgent(const Rules& rules,
   }
   ZIMO_ASSIGN_OR_RETURN(const BotFile file, ParseBotFile(stored.bot()));
   ZIMO_ASSIGN_OR_RETURN(Bot bot, Bot::Create(file));
-  return std::make_unique<Bot>(std::move(bot));
+  auto agent = std::make_unique<Bot>(std::move(bot));
+  if (stored.endings().empty()) return agent;
+  ZIMO_ASSIGN_OR_RETURN(const AgentName name, ParseAgentName(stored.endings()));
+  return WithEndings(std::move(agent), name);
 }
 
 StatusOr<OpponentPool> OpponentPool::Load(const Rules& rules,

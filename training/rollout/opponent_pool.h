@@ -8,6 +8,7 @@
 
 #include "agents/agent.h"
 #include "base/status.h"
+#include "env/rules/room_family.h"
 #include "env/table/match.h"
 #include "proto/checkpoint.pb.h"
 
@@ -24,8 +25,9 @@ struct Lineup {
 };
 
 // Copies the bot files that the config names as opponents, teacher or anchor
-// into the checkpoint, so that resuming does not depend on them.
-Status StoreAgents(const Rules& rules, proto::Checkpoint& checkpoint);
+// into the checkpoint, so that resuming does not depend on them. Unless the
+// config has `any_rules`, each must cover the run's rooms.
+Status StoreAgents(const RoomFamily& family, proto::Checkpoint& checkpoint);
 StatusOr<std::unique_ptr<Agent>> LoadAgent(const Rules& rules,
                                            const proto::Opponent& stored);
 

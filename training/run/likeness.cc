@@ -14,9 +14,9 @@
 namespace zimo {
 namespace {
 
-StatusOr<std::vector<Room>> RoomsOf(std::span<const Rules> rota) {
+StatusOr<std::vector<Room>> RoomsOf(std::span<const Rules> room_list) {
   std::vector<Room> rooms;
-  for (const Rules& rules : rota) {
+  for (const Rules& rules : room_list) {
     ZIMO_ASSIGN_OR_RETURN(Room room, Room::Create(rules));
     rooms.push_back(std::move(room));
   }
@@ -44,12 +44,13 @@ Json RatesOf(const DealTally& tally) {
 }  // namespace
 
 StatusOr<Json> Agreement(const Agent& bot, const LoggedHands& logs,
-                         std::span<const Rules> rota, std::size_t most_hands) {
+                         std::span<const Rules> room_list,
+                         std::size_t most_hands) {
   struct Count {
     double agreed = 0;
     double decisions = 0;
   };
-  ZIMO_ASSIGN_OR_RETURN(const std::vector<Room> rooms, RoomsOf(rota));
+  ZIMO_ASSIGN_OR_RETURN(const std::vector<Room> rooms, RoomsOf(room_list));
   std::map<std::string, Count> counts;
   Random random;
   for (const ScriptedHand& hand :
@@ -74,8 +75,8 @@ StatusOr<Json> Agreement(const Agent& bot, const LoggedHands& logs,
 }
 
 StatusOr<Json> RatesBesideLogs(const Agent& bot, const LoggedHands& logs,
-                               std::span<const Rules> rota) {
-  ZIMO_ASSIGN_OR_RETURN(const std::vector<Room> rooms, RoomsOf(rota));
+                               std::span<const Rules> room_list) {
+  ZIMO_ASSIGN_OR_RETURN(const std::vector<Room> rooms, RoomsOf(room_list));
   DealTally logged;
   DealTally played;
   Random random;

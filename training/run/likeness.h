@@ -17,12 +17,13 @@ namespace zimo {
 // action: `all`, and each kind of decision that came up. It is empty if no hand
 // was held out. At most `most_hands` are played.
 StatusOr<Json> Agreement(const Agent& bot, const LoggedHands& logs,
-                         std::span<const Rules> rota, std::size_t most_hands);
+                         std::span<const Rules> room_list,
+                         std::size_t most_hands);
 
 // The call, deal-in and win rates, under `logs`, and under `bot` for the same
 // seats on the same walls with the bot in every seat.
 StatusOr<Json> RatesBesideLogs(const Agent& bot, const LoggedHands& logs,
-                               std::span<const Rules> rota);
+                               std::span<const Rules> room_list);
 
 }  // namespace zimo
 

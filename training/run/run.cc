@@ -1,8 +1,5 @@
 #include "training/run/run.h"
 
-#include <algorithm>
-#include <chrono>
-#include <cstring>
 #include <memory>
 #include <utility>
 #include <vector>
@@ -11,105 +8,18 @@
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "base/checksum.h"
-#include "training/config.h"
 #include "training/device/device_learner.h"
+#include "training/gather.h"
+#include "training/run/matches.h"
 #include "training/run/metrics_log.h"
 #include "training/run/run_keeper.h"
 #include "training/run/run_start.h"
+#include "training/run/training_loop.h"
+#include "training/starting_point.h"
 #include "training/trainer.h"
 
 namespace zimo {
 namespace {
-
-// What the processes agree on before each update. The first one's clock counts.
-struct Heartbeat {
-  double seconds;
-  bool stop;
-};
-
-class Loop {
- public:
-  // `keeper` is null in every process but the first.
-  Loop(const RunRequest& request, ProcessGroup& group,
-       const proto::Checkpoint& start, Trainer& trainer, RunKeeper* keeper)
-      : request_(request),
-        group_(group),
-        config_(start.config()),
-        trainer_(trainer),
-        keeper_(keeper),
-        seconds_before_(start.seconds()),
-        seconds_(start.seconds()) {}
-
-  double seconds() const { return seconds_; }
-
-  // True if it reached the end of its budget.
-  StatusOr<bool> Train() {
-    ZIMO_RETURN_IF_ERROR(Save(/*keep_bot=*/false));
-    bool stop = false;
-    while (Fraction() < 1 && !stop) {
-      const int bots_before = BotsDue();
-      ZIMO_ASSIGN_OR_RETURN(const UpdateReport report,
-                            trainer_.Update(Fraction()));
-      ZIMO_ASSIGN_OR_RETURN(stop, Agree());
-      const bool keep_bot = BotsDue() > bots_before;
-      if (stop || keep_bot || Fraction() >= 1 ||
-          seconds_ - saved_at_ >= config_.checkpoint_seconds()) {
-        ZIMO_RETURN_IF_ERROR(Save(keep_bot));
-      }
-      if (keeper_ != nullptr) {
-        ZIMO_RETURN_IF_ERROR(keeper_->AfterUpdate(trainer_, report, seconds_,
-                                                  stop ? 1 : Fraction()));
-      }
-    }
-    return Fraction() >= 1;
-  }
-
- private:
-  double Fraction() const {
-    return config_.has_steps() ? static_cast<double>(trainer_.steps()) /
-                                     static_cast<double>(config_.steps())
-                               : seconds_ / (60 * config_.minutes());
-  }
-
-  int BotsDue() const {
-    return static_cast<int>(std::min(Fraction(), 1.0) * config_.keep_bots());
-  }
-
-  // Sets the time, and says whether any process was told to stop.
-  StatusOr<bool> Agree() {
-    Heartbeat heartbeat = {
-        seconds_before_ + Seconds(Clock::now() - started_).count(),
-        request_.stop_requested()};
-    ZIMO_ASSIGN_OR_RETURN(
-        const std::vector<std::string> heartbeats,
-        group_.Gather(
-            {reinterpret_cast<const char*>(&heartbeat), sizeof(heartbeat)}));
-    bool stop = false;
-    for (auto rank = heartbeats.rbegin(); rank != heartbeats.rend(); ++rank) {
-      std::memcpy(&heartbeat, rank->data(), sizeof(heartbeat));
-      stop |= heartbeat.stop;
-    }
-    seconds_ = heartbeat.seconds;
-    return stop;
-  }
-
-  Status Save(bool keep_bot) {
-    ZIMO_ASSIGN_OR_RETURN(proto::Checkpoint checkpoint, trainer_.Save());
-    checkpoint.set_seconds(saved_at_ = seconds_);
-    if (keeper_ == nullptr) return Ok();
-    return keeper_->folder().Write(checkpoint, keep_bot);
-  }
-
-  const RunRequest& request_;
-  ProcessGroup& group_;
-  const TrainConfig config_;
-  Trainer& trainer_;
-  RunKeeper* keeper_;
-  const Clock::time_point started_ = Clock::now();
-  const double seconds_before_;
-  double seconds_;
-  double saved_at_ = 0;
-};
 
 // The first process starts the run and hands the others its checkpoint.
 StatusOr<proto::Checkpoint> StartTogether(const RunRequest& request,
@@ -145,70 +55,136 @@ StatusOr<proto::Checkpoint> StartTogether(const RunRequest& request,
   return checkpoint;
 }
 
-}  // namespace
-
-StatusOr<RunResult> RunTraining(const RunRequest& request,
-                                ProcessGroup& group) {
-  std::optional<RunKeeper> keeper;
-  ZIMO_ASSIGN_OR_RETURN(const proto::Checkpoint start,
-                        StartTogether(request, group, keeper));
-  ZIMO_ASSIGN_OR_RETURN(const auto trainer, Trainer::Create(start, group));
-  RunResult result;
-  result.rules = start.config().rules();
-  if (keeper) {
-    result.folder = keeper->folder().path();
-    result.bot = keeper->folder().BotPath();
-    request.say(absl::StrCat("Training ", trainer->family().Name(), " in ",
-                             result.folder, " on ", trainer->threads(),
-                             " thread(s)."));
-    const LoggedHands* logs = trainer->logs();
-    if (logs != nullptr && !logs->damage.empty()) request.say(logs->damage);
-    if (logs != nullptr && logs->skipped > 0) {
-      request.say(absl::StrCat("Skipped ", logs->skipped,
-                               " line(s), which `zimo audit` ",
-                               "lists. The first is ", logs->first_skipped));
-    }
+void SayWhatIsTrained(const RunRequest& request, const Trainer& trainer,
+                      const std::string& folder) {
+  request.say(absl::StrCat("Training ", trainer.family().Name(), " in ", folder,
+                           " on ", trainer.threads(), " thread(s)."));
+  const LoggedHands* logs = trainer.logs();
+  if (logs != nullptr && !logs->damage.empty()) request.say(logs->damage);
+  if (logs != nullptr && logs->skipped > 0) {
+    request.say(absl::StrCat("Skipped ", logs->skipped,
+                             " line(s), which `zimo audit` ",
+                             "lists. The first is ", logs->first_skipped));
   }
+}
 
-  Loop loop(request, group, start, *trainer, keeper ? &*keeper : nullptr);
-  const StatusOr<bool> finished = loop.Train();
-  if (!finished.ok() || !*finished) {
-    const std::string why =
-        finished.ok() ? "stopped" : finished.status().message();
-    if (!keeper) return Failure(why);
-    // Resuming would only meet the same end.
-    if (absl::StrContains(why, "not finite") ||
-        absl::StrContains(why, "diverged")) {
-      return Failure(why, "; train again with a lower rate than ",
-                     absl::StrCat(start.config().ppo().learning_rate()),
-                     ", as in --set 'ppo { learning_rate: 0.001 }'");
-    }
-    return Failure(
-        why, "; to go on from the last checkpoint: zimo train --resume --out ",
-        result.folder);
-  }
-  if (keeper && !trainer->policy_has_learnt() &&
-      start.config().values().share() < 1) {
+void SayWhatFellShort(const RunRequest& request, const Trainer& trainer,
+                      const BotFile& bot) {
+  const double values_share = trainer.state().config().values().share();
+  if (!trainer.policy_has_learnt() && values_share < 1) {
     request.say(
         "The policy is unchanged: the run was so short that it all went on "
         "warming up the critic. Train for longer, or set "
         "ppo { critic_warmup_updates: 0 }.");
   }
-  ZIMO_ASSIGN_OR_RETURN(const BotFile bot, trainer->CurrentBot());
-  if (keeper && bot.rooms != trainer->family()) {
+  if (bot.rooms != trainer.family()) {
     request.say(absl::StrCat(
         "The run was too short to play every room, so the bot covers only ",
         bot.rooms.Name(), "."));
   }
-  if (keeper && !bot.values && start.config().values().share() > 0) {
+  if (!bot.values && values_share > 0) {
     request.say("The run was too short for the bot to learn actions' values.");
   }
+}
+
+Status WithAdvice(const std::string& why, const Trainer& trainer,
+                  const std::string& folder) {
+  // Resuming would only meet the same end.
+  if (absl::StrContains(why, "not finite") ||
+      absl::StrContains(why, "diverged")) {
+    return Failure(why, "; train again with a lower rate than ",
+                   absl::StrCat(trainer.state().config().ppo().learning_rate()),
+                   ", as in --set 'ppo { learning_rate: 0.001 }'");
+  }
+  return Failure(
+      why, "; to go on from the last checkpoint: zimo train --resume --out ",
+      folder);
+}
+
+// Chooses between the last policy and the run's start, and measures the bot
+// that is chosen. `keeper` is null in every process but the first.
+Status PlayClosingMatches(const RunRequest& request, ProcessGroup& group,
+                          const Trainer& trainer, BotFile bot,
+                          const RunKeeper* keeper, RunResult& result) {
+  const proto::TrainConfig& config = trainer.state().config();
+  const auto announce = [&](std::string_view opponent) {
+    if (keeper == nullptr) return;
+    request.say(absl::StrCat("Playing ", config.final_deals(),
+                             " walls against ", opponent, "."));
+  };
+  const MatchOptions options = {.rules = trainer.family().base(),
+                                .deals = config.final_deals(),
+                                .seed = config.seed(),
+                                .threads = trainer.threads(),
+                                .interrupt = [&] {
+                                  return request.stop_requested()
+                                             ? Failure("stopped; the bot is ",
+                                                       result.bot)
+                                             : Ok();
+                                }};
+  if (const std::optional<BotFile>& start = trainer.start_bot()) {
+    if (start->network != bot.network) {
+      announce("the start");
+      ZIMO_ASSIGN_OR_RETURN(result.gain_on_start,
+                            PlayBot(bot, *start, options, group));
+      result.kept_start =
+          TrainsForPoints(config) && result.gain_on_start->mean() < 0;
+    }
+    if (result.kept_start) bot = *start;
+    if (keeper != nullptr) ZIMO_RETURN_IF_ERROR(keeper->folder().WriteBot(bot));
+  }
+  announce("greedy");
+  ZIMO_ASSIGN_OR_RETURN(result.strength, PlayGreedy(bot, options, group));
+  return Ok();
+}
+
+}  // namespace
+
+Json VerdictToJson(const RunResult& result) {
+  if (!result.gain_on_start) return Json::object();
+  const RunningMean& gain = *result.gain_on_start;
+  return {{"kept", result.kept_start ? "start" : "last"},
+          {"against_start",
+           {{"deals", gain.count()},
+            {"points_per_hand", gain.mean()},
+            {"ci95", gain.Ci95()}}}};
+}
+
+StatusOr<RunResult> RunTraining(const RunRequest& request,
+                                ProcessGroup& group) {
+  std::optional<RunKeeper> own_keeper;
+  ZIMO_ASSIGN_OR_RETURN(const proto::Checkpoint first,
+                        StartTogether(request, group, own_keeper));
+  RunKeeper* keeper = own_keeper ? &*own_keeper : nullptr;
+  ZIMO_ASSIGN_OR_RETURN(const auto trainer, Trainer::Create(first, group));
+  RunResult result;
+  result.rules = first.config().rules();
+  if (keeper != nullptr) {
+    result.folder = keeper->folder().path();
+    result.bot = keeper->folder().BotPath();
+    result.last_policy = keeper->folder().LastPolicyPath();
+    SayWhatIsTrained(request, *trainer, result.folder);
+  }
+
+  const StatusOr<double> seconds =
+      SpendBudget(request, group, *trainer, keeper);
+  if (!seconds.ok()) {
+    const std::string& why = seconds.status().message();
+    if (keeper == nullptr) return Failure(why);
+    return WithAdvice(why, *trainer, result.folder);
+  }
   result.steps = trainer->steps();
-  result.seconds = loop.seconds();
+  result.seconds = *seconds;
+  ZIMO_ASSIGN_OR_RETURN(const BotFile last, trainer->CurrentBot());
+  if (keeper != nullptr) SayWhatFellShort(request, *trainer, last);
   ZIMO_ASSIGN_OR_RETURN(
       result.bot_checksums,
-      group.Gather(Checksum().Add(SerializeBotFile(bot)).Hex()));
-  if (keeper) ZIMO_RETURN_IF_ERROR(keeper->Close(*trainer, result));
+      group.Gather(Checksum().Add(SerializeBotFile(last)).Hex()));
+  ZIMO_RETURN_IF_ERROR(
+      PlayClosingMatches(request, group, *trainer, last, keeper, result));
+  if (keeper != nullptr) {
+    ZIMO_RETURN_IF_ERROR(keeper->Close(*trainer, last, result));
+  }
   return result;
 }
 

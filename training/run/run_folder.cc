@@ -8,6 +8,7 @@
 #include <string_view>
 #include <system_error>
 #include <utility>
+#include <vector>
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
@@ -20,15 +21,13 @@ namespace fs = std::filesystem;
 
 constexpr std::size_t kCheckpointsKept = 3;
 
-std::vector<fs::path> FilesIn(const fs::path& folder,
-                              std::string_view extension) {
-  std::vector<fs::path> files;
+// Left by a trainer that was killed while writing.
+void RemoveDrafts(const fs::path& folder) {
   std::error_code ignored;
   for (const fs::directory_entry& entry :
        fs::directory_iterator(folder, ignored)) {
-    if (entry.path().extension() == extension) files.push_back(entry.path());
+    if (entry.path().extension() == ".partial") fs::remove(entry, ignored);
   }
-  return files;
 }
 
 }  // namespace
@@ -47,7 +46,7 @@ StatusOr<RunFolder> RunFolder::Open(const std::string& path, bool resume) {
   if (flock(fileno(folder.lock_.get()), LOCK_EX | LOCK_NB) != 0) {
     return BadInput("another trainer is running in ", path);
   }
-  const bool holds_checkpoints = !folder.Checkpoints().empty();
+  const bool holds_checkpoints = !CheckpointsIn(path).empty();
   const bool holds_bot = fs::exists(folder.BotPath(), error);
   if (!resume && (holds_checkpoints || holds_bot)) {
     return BadInput(path,
@@ -62,10 +61,7 @@ StatusOr<RunFolder> RunFolder::Open(const std::string& path, bool resume) {
   fs::create_directories(folder.path_ / "checkpoints", error);
   for (const fs::path& place :
        {folder.path_, folder.path_ / "checkpoints", folder.path_ / "bots"}) {
-    // Left by a trainer that was killed while writing.
-    for (const fs::path& draft : FilesIn(place, ".partial")) {
-      if (resume) fs::remove(draft, error);
-    }
+    if (resume) RemoveDrafts(place);
   }
   return folder;
 }
@@ -80,17 +76,10 @@ StatusOr<RunFolder> RunFolder::OpenFresh(const std::string& name) {
   }
 }
 
-std::vector<fs::path> RunFolder::Checkpoints() const {
-  std::vector<fs::path> files =
-      FilesIn(path_ / "checkpoints", kCheckpointExtension);
-  std::ranges::sort(files, std::greater());
-  return files;
-}
-
 StatusOr<std::optional<proto::Checkpoint>> RunFolder::LatestCheckpoint(
     const std::function<void(const std::string&)>& warn) const {
   std::vector<fs::path> damaged;
-  for (const fs::path& file : Checkpoints()) {
+  for (const fs::path& file : CheckpointsIn(path_)) {
     ZIMO_ASSIGN_OR_RETURN(const std::string bytes,
                           ReadFile(file, kMaxCheckpointBytes));
     StatusOr<proto::Checkpoint> checkpoint = ParseCheckpoint(bytes);
@@ -122,24 +111,50 @@ Status RunFolder::Write(const proto::Checkpoint& checkpoint,
   }
   ZIMO_ASSIGN_OR_RETURN(const BotFile bot, BotIn(checkpoint));
   const std::string bot_bytes = SerializeBotFile(bot);
-  std::error_code ignored;
   // Before the checkpoint, so that a run that is killed here keeps it later.
   if (keep_bot) {
-    fs::create_directories(path_ / "bots", ignored);
-    ZIMO_RETURN_IF_ERROR(WriteFile(
-        path_ / "bots" / absl::StrFormat("%012d.zimo", checkpoint.steps()),
-        bot_bytes));
+    ZIMO_RETURN_IF_ERROR(
+        KeepBot(absl::StrFormat("%012d.zimo", checkpoint.steps()), bot_bytes));
   }
   const std::string name =
       absl::StrFormat("%09d%s", checkpoint.updates(), kCheckpointExtension);
   ZIMO_RETURN_IF_ERROR(
       WriteFile(path_ / "checkpoints" / name, SerializeCheckpoint(checkpoint)));
-  ZIMO_RETURN_IF_ERROR(WriteFile(BotPath(), bot_bytes));
-  const std::vector<fs::path> files = Checkpoints();
+  const std::string& start = checkpoint.start_bot();
+  ZIMO_RETURN_IF_ERROR(
+      WriteFile(start.empty() ? BotPath() : LastPolicyPath(), bot_bytes));
+  std::error_code ignored;
+  if (!fs::exists(BotPath(), ignored)) {
+    ZIMO_RETURN_IF_ERROR(WriteFile(BotPath(), start));
+  }
+  const std::vector<fs::path> files = CheckpointsIn(path_);
   for (std::size_t i = kCheckpointsKept; i < files.size(); ++i) {
     fs::remove(files[i], ignored);
   }
   return Ok();
+}
+
+Status RunFolder::WriteBot(const BotFile& bot) const {
+  return WriteFile(BotPath(), SerializeBotFile(bot));
+}
+
+StatusOr<std::string> RunFolder::KeepFinishedBot(
+    const proto::Checkpoint& last) const {
+  StatusOr<std::string> bytes = ReadFile(BotPath(), kMaxBotBytes);
+  if (!bytes.ok() || !ParseBotFile(*bytes).ok()) {
+    ZIMO_ASSIGN_OR_RETURN(const BotFile bot, BotIn(last));
+    bytes = SerializeBotFile(bot);
+  }
+  ZIMO_RETURN_IF_ERROR(
+      KeepBot(absl::StrFormat("finished-%012d.zimo", last.steps()), *bytes));
+  return bytes;
+}
+
+Status RunFolder::KeepBot(const std::string& name,
+                          std::string_view bytes) const {
+  std::error_code ignored;
+  fs::create_directories(path_ / "bots", ignored);
+  return WriteFile(path_ / "bots" / name, bytes);
 }
 
 }  // namespace zimo

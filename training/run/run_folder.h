@@ -1,8 +1,10 @@
 // The files of one training run:
 //
 //   config.textproto   what was asked for
-//   bot.zimo           the policy as of the last checkpoint
-//   bots/              earlier bots, if the config keeps any
+//   bot.zimo           the policy as of the last checkpoint. A run that goes on
+//                      from a bot keeps that here until it has a better one
+//   last.zimo          in such a run, the policy as of the last checkpoint
+//   bots/              finished bots, and earlier ones if the config keeps any
 //   checkpoints/       the last few
 //   metrics.jsonl and events.out.tfevents.*, which metrics_log.h writes
 
@@ -13,7 +15,7 @@
 #include <functional>
 #include <optional>
 #include <string>
-#include <vector>
+#include <string_view>
 
 #include "agents/bot/bot_file.h"
 #include "agents/checkpoint/checkpoint_file.h"
@@ -33,6 +35,7 @@ class RunFolder {
 
   const std::filesystem::path& path() const { return path_; }
   std::string BotPath() const { return path_ / kBotFileName; }
+  std::string LastPolicyPath() const { return path_ / "last.zimo"; }
   std::string ConfigPath() const { return path_ / "config.textproto"; }
 
   // The newest sound checkpoint, or nothing if none was ever written.
@@ -41,11 +44,14 @@ class RunFolder {
 
   // Writes the checkpoint and its bot. With `keep_bot`, bots/ gets a copy.
   Status Write(const proto::Checkpoint& checkpoint, bool keep_bot) const;
+  Status WriteBot(const BotFile& bot) const;
+  // Copies the bot of the run that ended at this checkpoint to bots/, where it
+  // stays. Gives its bytes.
+  StatusOr<std::string> KeepFinishedBot(const proto::Checkpoint& last) const;
 
  private:
   RunFolder() = default;
-  // Newest first.
-  std::vector<std::filesystem::path> Checkpoints() const;
+  Status KeepBot(const std::string& name, std::string_view bytes) const;
 
   std::filesystem::path path_;
   FilePointer lock_;

@@ -1,5 +1,5 @@
-// The duties of a run's first process alone: its files, its logs, and the
-// short matches that track the bot's strength.
+// The duties of a run's first process alone: its files, its logs and its
+// progress line.
 
 #ifndef ZIMO_TRAINING_RUN_RUN_KEEPER_H_
 #define ZIMO_TRAINING_RUN_RUN_KEEPER_H_
@@ -26,19 +26,21 @@ class RunKeeper {
   // `fraction` is the share of the run's budget that is spent.
   Status AfterUpdate(const Trainer& trainer, const UpdateReport& report,
                      double seconds, double fraction);
-  // Plays the closing match, which gives `result` its strength.
-  Status Close(const Trainer& trainer, RunResult& result);
+  Status AfterProbe(const Trainer& trainer, const BotFile& bot,
+                    const PlayStats& strength, double seconds, double fraction);
+  // For time that more threads would have shortened.
+  void CountAsParallel(double seconds) { parallel_seconds_ += seconds; }
+  // Logs the result, and gives a run on logs its likeness.
+  Status Close(const Trainer& trainer, const BotFile& last, RunResult& result);
 
  private:
   const RunRequest& request_;
-  const proto::TrainConfig config_;
   RunFolder folder_;
   MetricsLog log_;
   const double started_at_;
   double parallel_seconds_ = 0;  // Since then.
   double logged_at_;
   std::int64_t logged_steps_;
-  double next_probe_;
   RunProgress shown_;
 };
 

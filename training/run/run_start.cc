@@ -7,16 +7,14 @@
 #include <utility>
 
 #include "absl/strings/str_cat.h"
-#include "base/json.h"
-#include "env/rules/rules_json.h"
 #include "eval/metrics_file.h"
 #include "proto/text_proto.h"
 #include "training/config.h"
 #include "training/cpu/cpu_model.h"
 #include "training/device/device_learner.h"
 #include "training/first_checkpoint.h"
-#include "training/rollout/logged_hands.h"
-#include "training/rollout/opponent_pool.h"
+#include "training/stages.h"
+#include "training/starting_point.h"
 
 namespace zimo {
 namespace {
@@ -34,15 +32,25 @@ Status SetAside(const std::string& path, const RunRequest& request) {
   return Ok();
 }
 
-// Moves the folder's config out of the way, unless its text is `ours`. It may
+// Whether a run with these settings could have written the text.
+bool IsOurs(const std::string& text, const TrainConfig& ours) {
+  const StatusOr<TrainConfig> written = ParseConfig(text);
+  if (!written.ok() || ConfigText(*written) != text) return false;
+  // An earlier release had fewer settings.
+  TrainConfig both = ours;
+  Overlay(*written, both);
+  return HoldsEverySetting(*written) && ConfigText(both) == ConfigText(ours);
+}
+
+// Moves the folder's config out of the way, unless it is the run's own. It may
 // hold a user's comments and changes, which writing ours would lose.
-Status SetConfigAside(const RunFolder& folder, const std::string& ours,
+Status SetConfigAside(const RunFolder& folder, const TrainConfig& ours,
                       const RunRequest& request) {
   const std::string path = folder.ConfigPath();
   std::error_code ignored;
   if (!std::filesystem::exists(path, ignored)) return Ok();
   const StatusOr<std::string> text = ReadSettingsFile(path);
-  return text.ok() && *text == ours ? Ok() : SetAside(path, request);
+  return text.ok() && IsOurs(*text, ours) ? Ok() : SetAside(path, request);
 }
 
 // Going on without logs would train by self-play, which was not asked for.
@@ -55,63 +63,59 @@ Status CheckLogs(const TrainConfig& config, const RunRequest& request) {
                   "check --out, or give --logs to start one");
 }
 
-StatusOr<proto::Checkpoint> Begin(TrainConfig base,
-                                  const TrainConfig& changes) {
-  Overlay(changes, base);
-  if (base.init().empty() && !changes.network().has_architecture() &&
-      base.anchor().has_bot()) {
-    base.set_init(base.anchor().bot());
-  }
-  if (!base.logs().files().empty() && !changes.has_rules() &&
-      !base.logs().override_rules()) {
-    ZIMO_ASSIGN_OR_RETURN(const Rules rules, RulesOfLogs(base));
-    base.set_rules(PrintJson(RulesToJson(rules)));
-  }
-  ZIMO_ASSIGN_OR_RETURN(const TrainConfig config, ResolveConfig(base));
+StatusOr<proto::Checkpoint> Begin(const TrainConfig& changes,
+                                  const TrainConfig& chosen) {
+  ZIMO_ASSIGN_OR_RETURN(const TrainConfig config,
+                        NewRunConfig(changes, chosen));
   ZIMO_RETURN_IF_ERROR(CheckDevice(config.device()));
   ZIMO_ASSIGN_OR_RETURN(proto::Checkpoint first, FirstCheckpoint(config));
   // If the network needs a PyTorch that is not there, no folder is made.
   ZIMO_ASSIGN_OR_RETURN(const LoadedNetworks networks, LoadNetworks(first));
-  ZIMO_RETURN_IF_ERROR(MakeFastestModel(networks.policy, 1).status());
+  for (const LoadedNetwork* network : {&networks.policy, &networks.critic}) {
+    ZIMO_RETURN_IF_ERROR(MakeFastestModel(*network, 1).status());
+  }
+  return first;
+}
+
+StatusOr<proto::Checkpoint> BeginInFolder(const RunFolder& folder,
+                                          const RunRequest& request) {
+  TrainConfig changes;
+  std::error_code ignored;
+  if (std::filesystem::exists(folder.ConfigPath(), ignored)) {
+    ZIMO_ASSIGN_OR_RETURN(changes, ReadConfig(folder.ConfigPath()));
+  }
+  ZIMO_RETURN_IF_ERROR(CheckLogs(changes, request));
+  request.say("No checkpoint yet; starting from the beginning.");
+  Overlay(request.changes, changes);
+  ZIMO_ASSIGN_OR_RETURN(proto::Checkpoint first,
+                        Begin(changes, request.chosen));
+  ZIMO_RETURN_IF_ERROR(SetConfigAside(folder, first.config(), request));
   return first;
 }
 
 StatusOr<proto::Checkpoint> Resume(const RunFolder& folder,
                                    const RunRequest& request) {
-  ZIMO_ASSIGN_OR_RETURN(std::optional<proto::Checkpoint> stored,
+  ZIMO_ASSIGN_OR_RETURN(std::optional<proto::Checkpoint> latest,
                         folder.LatestCheckpoint(request.say));
-  if (!stored) {
-    TrainConfig base = DefaultConfig();
-    std::error_code ignored;
-    if (std::filesystem::exists(folder.ConfigPath(), ignored)) {
-      ZIMO_ASSIGN_OR_RETURN(const TrainConfig asked,
-                            ReadConfig(folder.ConfigPath()));
-      Overlay(asked, base);
-    }
-    ZIMO_RETURN_IF_ERROR(CheckLogs(base, request));
-    request.say("No checkpoint yet; starting from the beginning.");
-    ZIMO_ASSIGN_OR_RETURN(proto::Checkpoint first,
-                          Begin(base, request.changes));
-    ZIMO_RETURN_IF_ERROR(
-        SetConfigAside(folder, ConfigText(first.config()), request));
-    return first;
+  if (!latest) return BeginInFolder(folder, request);
+  const proto::Checkpoint& stored = *latest;
+  ZIMO_RETURN_IF_ERROR(CheckLogs(stored.config(), request));
+  ZIMO_ASSIGN_OR_RETURN(
+      proto::Checkpoint checkpoint,
+      ResumedCheckpoint(stored, request.changes, request.chosen));
+  ZIMO_RETURN_IF_ERROR(CheckDevice(checkpoint.config().device()));
+
+  const auto is_finished = [&](const TrainConfig& config) {
+    return ShareSpent(config, stored.steps(), stored.seconds()) >= 1;
+  };
+  if (is_finished(stored.config()) && !is_finished(checkpoint.config())) {
+    ZIMO_ASSIGN_OR_RETURN(*checkpoint.mutable_start_bot(),
+                          folder.KeepFinishedBot(stored));
   }
-  ZIMO_RETURN_IF_ERROR(CheckLogs(stored->config(), request));
-  // The defaults stand for the settings that an earlier release did not have.
-  TrainConfig before = DefaultConfig();
-  Overlay(stored->config(), before);
-  TrainConfig config = before;
-  Overlay(request.changes, config);
-  ZIMO_ASSIGN_OR_RETURN(config, ResolveConfig(config));
-  ZIMO_RETURN_IF_ERROR(CheckResumable(before, config));
-  ZIMO_RETURN_IF_ERROR(CheckDevice(config.device()));
-  const std::string written_before = ConfigText(stored->config());
-  *stored->mutable_config() = config;
-  ZIMO_ASSIGN_OR_RETURN(const RoomFamily family, FamilyOf(config));
-  ZIMO_RETURN_IF_ERROR(StoreAgents(family.base(), *stored));
-  ZIMO_RETURN_IF_ERROR(SetConfigAside(folder, written_before, request));
-  request.say(absl::StrCat("Resuming from step ", stored->steps(), "."));
-  return *std::move(stored);
+  ZIMO_RETURN_IF_ERROR(SetConfigAside(folder, stored.config(), request));
+  request.say(absl::StrCat("Resuming from step ", stored.steps(), ", in ",
+                           StageName(CurrentStage(checkpoint)), "."));
+  return checkpoint;
 }
 
 StatusOr<RunStart> OpenRun(const RunRequest& request) {
@@ -132,15 +136,14 @@ StatusOr<RunStart> OpenRun(const RunRequest& request) {
   }
   // The config is checked first, so that a mistake leaves no folder behind.
   ZIMO_ASSIGN_OR_RETURN(proto::Checkpoint checkpoint,
-                        Begin(DefaultConfig(), request.changes));
+                        Begin(request.changes, request.chosen));
   ZIMO_ASSIGN_OR_RETURN(const RoomFamily family, FamilyOf(checkpoint.config()));
   ZIMO_ASSIGN_OR_RETURN(
       RunFolder folder,
       request.folder.empty()
           ? RunFolder::OpenFresh(family.base().preset)
           : RunFolder::Open(request.folder, /*resume=*/false));
-  ZIMO_RETURN_IF_ERROR(
-      SetConfigAside(folder, ConfigText(checkpoint.config()), request));
+  ZIMO_RETURN_IF_ERROR(SetConfigAside(folder, checkpoint.config(), request));
   const std::filesystem::path metrics = folder.path() / kMetricsFile;
   if (std::error_code error;
       !std::filesystem::is_empty(metrics, error) && !error) {

@@ -30,7 +30,8 @@ class TorchCpuModule final : public CpuModule {
     return Guarded([&] {
       std::optional<c10::InferenceMode> no_gradients;
       if (!for_backward) no_gradients.emplace();
-      outputs_[worker] = module_.Forward(AsTensors(batch, at::kCPU));
+      outputs_[worker] = module_.Forward(AsTensors(batch, at::kCPU),
+                                         /*with_heads=*/for_backward);
       CopyOut(outputs_[worker], outputs.data());
       return Ok();
     });

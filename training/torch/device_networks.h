@@ -76,7 +76,7 @@ class TorchDeviceNetwork final : public DeviceNetwork {
       gathered.columns.push_back(
           parts[0].index_select(0, ViewAsTensor(rows, device_)));
     }
-    return module_.Forward(gathered);
+    return module_.Forward(gathered, /*with_heads=*/true);
   }
 
   // Gives the gradient's norm. LibTorch's clip_grad_norm_ would wait for it.
@@ -134,10 +134,10 @@ class TorchDeviceNetworks final : public DeviceNetworks {
   DeviceNetwork& critic() override { return critic_; }
 
   Status Learn(const MinibatchView& minibatch,
-               const Schedule& schedule) override {
+               const Objective& objective) override {
     return Guarded([&] {
       const c10::DeviceGuard on_device(device_);
-      return Step(minibatch, schedule);
+      return Step(minibatch, objective);
     });
   }
 
@@ -145,21 +145,36 @@ class TorchDeviceNetworks final : public DeviceNetworks {
     return Guarded([&]() -> StatusOr<Losses> {
       const std::vector<float> sums = WaitFor(sums_);
       sums_.zero_();
-      if (!std::isfinite(sums[kNorms])) {
+      if (!std::isfinite(sums[kPolicyNorm] + sums[kCriticNorm])) {
         return Failure("the loss is not finite");
       }
-      return std::exchange(counts_, {}) += {.policy = sums[kPolicy],
-                                            .value = sums[kValue],
-                                            .entropy = sums[kEntropy],
-                                            .kl = sums[kKl]};
+      std::copy_n(&sums[kFirstHead], kHeads, counts_.heads.begin());
+      return std::exchange(counts_, {}) +=
+             {.policy = sums[kPolicy],
+              .value = sums[kValue],
+              .entropy = sums[kEntropy],
+              .kl = sums[kKl],
+              .clipped = sums[kClipped],
+              .policy_gradient_norm = sums[kPolicyNorm],
+              .critic_gradient_norm = sums[kCriticNorm]};
     });
   }
 
  private:
   // The sums that are kept on the device until an update ends.
-  enum Sum : std::uint8_t { kPolicy, kValue, kEntropy, kKl, kNorms, kSums };
+  enum Sum : std::uint8_t {
+    kPolicy,
+    kValue,
+    kEntropy,
+    kKl,
+    kClipped,
+    kPolicyNorm,
+    kCriticNorm,
+    kFirstHead,
+    kSums = kFirstHead + kHeads
+  };
 
-  Status Step(const MinibatchView& minibatch, const Schedule& schedule) {
+  Status Step(const MinibatchView& minibatch, const Objective& objective) {
     // One tensor holds both gradients, so that processes meet once a step.
     const std::int64_t policy_size = policy_.module().weights().numel();
     const at::Tensor both =
@@ -167,47 +182,63 @@ class TorchDeviceNetworks final : public DeviceNetworks {
     const at::Tensor policy_gradient = both.slice(0, 0, policy_size);
     const at::Tensor critic_gradient = both.slice(0, policy_size);
 
-    const bool policy_learns = schedule.policy_loss != PolicyLoss::kNone;
+    const bool policy_learns = objective.policy_loss != PolicyLoss::kNone;
     if (minibatch.critic.decisions > 0) {
       critic_gradient.copy_(CriticGradient(minibatch));
     }
     if (policy_learns && minibatch.policy.decisions > 0) {
-      policy_gradient.copy_(PolicyGradient(minibatch, schedule));
+      policy_gradient.copy_(PolicyGradient(minibatch, objective));
     }
     both.div_(std::max<std::int64_t>(minibatch.critic.decisions, 1) *
               (group_ == nullptr ? 1 : group_->size()));
     if (group_ != nullptr) ZIMO_RETURN_IF_ERROR(group_->SumTensor(both));
 
-    const double rate = schedule.learning_rate;
+    ++counts_.minibatches;
     if (policy_learns) {
-      sums_[kNorms].add_(policy_.Step(policy_gradient, settings_, rate));
+      sums_[kPolicyNorm].add_(policy_.Step(policy_gradient, settings_,
+                                           objective.policy_learning_rate));
     }
-    sums_[kNorms].add_(critic_.Step(critic_gradient, settings_, rate));
+    sums_[kCriticNorm].add_(critic_.Step(critic_gradient, settings_,
+                                         objective.critic_learning_rate));
     return Ok();
   }
 
   at::Tensor CriticGradient(const MinibatchView& minibatch) {
-    const at::Tensor error = at::mse_loss(
-        critic_.Forward(minibatch.critic),
-        ViewAsTensor(minibatch.returns, device_), at::Reduction::Sum);
+    const at::Tensor error =
+        ValueTermOf(critic_.Forward(minibatch.critic),
+                    ViewAsTensor(minibatch.returns, device_))
+            .sum();
     sums_[kValue].add_(error.detach());
     counts_.decisions += static_cast<double>(minibatch.critic.decisions);
     return critic_.module().Gradient(error);
   }
 
   at::Tensor PolicyGradient(const MinibatchView& minibatch,
-                            const Schedule& schedule) {
-    const at::Tensor logits = policy_.Forward(minibatch.policy);
-    const bool imitating = schedule.policy_loss == PolicyLoss::kImitation;
-    const PolicyTerms terms = imitating
-                                  ? ImitationTerms(logits, minibatch)
-                                  : PpoTerms(logits, minibatch, settings_);
-    sums_[kPolicy].add_(terms.loss.detach());
-    sums_[kEntropy].add_(terms.entropy.detach());
-    sums_[kKl].add_(terms.kl);
-    counts_.learnable += static_cast<double>(minibatch.policy.decisions);
-    return policy_.module().Gradient(imitating ? terms.loss
-                                               : terms.Regularized(schedule));
+                            const Objective& objective) {
+    const at::Tensor outputs = policy_.Forward(minibatch.policy);
+    std::int64_t end = std::ssize(minibatch.targets);
+    const PolicyTerms<at::Tensor> terms =
+        PolicyTermsOf(outputs.narrow(0, 0, end), minibatch, objective);
+    sums_[kPolicy].add_(terms.loss.detach().sum());
+    sums_[kEntropy].add_(terms.entropy.detach().sum());
+    sums_[kKl].add_(terms.kl.detach().sum());
+    sums_[kClipped].add_(terms.clipped.detach().sum());
+    counts_.learnable += minibatch.learnable;
+
+    at::Tensor loss = terms.descended.sum();
+    for (int head = 0; head < kHeads; ++head) {
+      const auto& [truths, weights] = minibatch.heads[head];
+      if (truths.empty()) continue;
+      const at::Tensor error =
+          HeadTermOf(head, outputs.narrow(0, end, std::ssize(truths)),
+                     ViewAsTensor(truths, device_),
+                     ViewAsTensor(weights, device_))
+              .sum();
+      end += std::ssize(truths);
+      sums_[kFirstHead + head].add_(error.detach());
+      loss = loss + error * objective.head_weights[head];
+    }
+    return policy_.module().Gradient(loss);
   }
 
   const Settings settings_;

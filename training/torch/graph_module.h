@@ -53,8 +53,9 @@ class GraphModule {
     }
   }
 
-  // A number for each choice of the batch. Threads may call these at once.
-  at::Tensor Forward(const TensorBatch& batch) const {
+  // A number for each choice of the batch, and then perhaps all the numbers of
+  // each head in turn. Threads may call these at once.
+  at::Tensor Forward(const TensorBatch& batch, bool with_heads = false) const {
     const bool one_choice_each = batch.owners.size(0) == batch.decisions;
     auto column = batch.columns.begin();
     std::vector<at::Tensor> results(stored_.size());
@@ -63,6 +64,7 @@ class GraphModule {
       const Value& value = plan_.values[place];
       if (value.kind == Kind::kInput) results[place] = Input(*column++, place);
       if (value.kind != Kind::kNode) continue;
+      if (value.is_only_for_heads && !with_heads) continue;
       Operands operands;
       for (const auto& [from, is_layer_weight, repeated] : value.operands) {
         const Value& operand = plan_.values[from];
@@ -81,10 +83,13 @@ class GraphModule {
       results[place] = Compute(value, std::move(operands));
     }
 
-    const at::Tensor& logits = results[plan_.logits];
-    if (plan_.logits_are_per_choice) return logits.reshape(-1);
-    return logits.expand({batch.decisions, -1})
-        .take(batch.actions.add(batch.owners, logits.size(1)));
+    std::vector<at::Tensor> outputs = {ByChoice(results[plan_.logits], batch)};
+    if (!with_heads || plan_.heads.empty()) return outputs[0];
+    for (const int head : plan_.heads) {
+      outputs.push_back(
+          results[head].expand({batch.decisions, -1}).reshape(-1));
+    }
+    return at::cat(outputs);
   }
 
   // The loss's derivative by each of weights(). Unlike backward(), grad()
@@ -110,6 +115,13 @@ class GraphModule {
  private:
   using Kind = ModulePlan::Kind;
   using Value = ModulePlan::Value;
+
+  at::Tensor ByChoice(const at::Tensor& logits,
+                      const TensorBatch& batch) const {
+    if (plan_.logits_are_per_choice) return logits.reshape(-1);
+    return logits.expand({batch.decisions, -1})
+        .take(batch.actions.add(batch.owners, logits.size(1)));
+  }
 
   at::Tensor Stored(const Value& value, at::Device device) const {
     if (value.kind == Kind::kTrained) {

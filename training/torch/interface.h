@@ -10,6 +10,7 @@
 #ifndef ZIMO_TRAINING_TORCH_INTERFACE_H_
 #define ZIMO_TRAINING_TORCH_INTERFACE_H_
 
+#include <array>
 #include <cstdint>
 #include <memory>
 #include <span>
@@ -19,6 +20,7 @@
 #include "agents/network/graph.h"
 #include "base/status.h"
 #include "training/losses/losses.h"
+#include "training/losses/terms.h"
 #include "training/process_group.h"
 
 namespace zimo {
@@ -39,6 +41,7 @@ struct ModulePlan {
     Kind kind;
     TensorShape shape;
     int uses = 0;
+    bool is_only_for_heads = false;
     // A frozen tensor's elements, or an input's scales if it has any.
     std::vector<float> numbers = {};
     std::int64_t offset = 0;  // Of a trained tensor, in `weights`.
@@ -59,6 +62,7 @@ struct ModulePlan {
   std::vector<Value> values;  // Each comes after its operands.
   int logits = 0;             // A place in `values`.
   bool logits_are_per_choice = false;
+  std::vector<int> heads;      // Places too, in the order of their Head.
   std::vector<float> weights;  // Laid out as in networks/parameters.h.
   std::vector<Matrix> matrices;
 };
@@ -83,12 +87,15 @@ struct BatchView {
 
 // The arrays of a Minibatch, which losses/minibatch.h explains.
 struct MinibatchView {
+  struct Targets {
+    std::span<const float> truths;
+    std::span<const float> weights;
+  };
+
   BatchView policy;
-  std::span<const float> probabilities;
-  std::span<const float> advantages;
-  std::span<const float> barrier_weights;
-  std::span<const std::int64_t> chosen;
-  std::span<const float> td_errors;
+  std::span<const ChoiceTargets<float>> targets;
+  int learnable;
+  std::array<Targets, kHeads> heads;
   BatchView critic;
   std::span<const float> returns;
 };
@@ -99,7 +106,7 @@ class CpuModule {
   virtual ~CpuModule() = default;
 
   virtual std::span<float> weights() = 0;
-  // Writes a number for each choice.
+  // Writes a number for each choice, and then each head's if `for_backward`.
   virtual Status Forward(int worker, const BatchView& batch, bool for_backward,
                          std::span<float> outputs) = 0;
   // Adds to `gradient`, for the worker's last Forward.
@@ -139,8 +146,6 @@ class DeviceNetworks {
   };
   // As in the config's `ppo`.
   struct Settings {
-    double clip;
-    double surprise_weight;
     double max_gradient_norm;
     bool muon;
   };
@@ -151,7 +156,7 @@ class DeviceNetworks {
   virtual DeviceNetwork& critic() = 0;
   // One step of the optimizers. Its batches have row numbers, and no columns.
   virtual Status Learn(const MinibatchView& minibatch,
-                       const Schedule& schedule) = 0;
+                       const Objective& objective) = 0;
   // Of the steps since the last call. One that is not finite is an error.
   virtual StatusOr<Losses> WaitForLosses() = 0;
 };

@@ -1,30 +1,17 @@
-// What the policy is trained to do. Each loss takes a logit for every choice of
-// a minibatch, and is summed over its decisions.
+// The policy's loss of losses/terms.h, on LibTorch's tensors.
 
 #ifndef ZIMO_TRAINING_TORCH_POLICY_LOSS_H_
 #define ZIMO_TRAINING_TORCH_POLICY_LOSS_H_
 
+#include <cstdint>
+#include <span>
+
 #include "ATen/ATen.h"
-#include "training/losses/losses.h"
+#include "training/losses/terms.h"
 #include "training/torch/interface.h"
 #include "training/torch/tensors.h"
 
 namespace zimo {
-
-struct PolicyTerms {
-  // What PPO descends.
-  at::Tensor Regularized(const Schedule& schedule) const {
-    return loss.sub(entropy, schedule.entropy)
-        .add(log_barrier, schedule.log_barrier);
-  }
-
-  at::Tensor loss;
-  at::Tensor entropy;
-  at::Tensor kl;  // From the policy that played. It has no gradient.
-  // It grows without limit as any choice's probability nears zero. Only PPO has
-  // it.
-  at::Tensor log_barrier = {};
-};
 
 // A log-softmax over each decision's own choices.
 inline at::Tensor LogProbabilities(const at::Tensor& logits,
@@ -41,45 +28,27 @@ inline at::Tensor LogProbabilities(const at::Tensor& logits,
       .gather(0, places);
 }
 
-// The gain has two parts. The critic's advantage of every choice is free of
-// noise, but only as right as the critic. PPO's clipped term, on the TD error
-// that the critic did not foresee, corrects it.
-inline PolicyTerms PpoTerms(const at::Tensor& logits,
-                            const MinibatchView& minibatch,
-                            const DeviceNetworks::Settings& settings) {
-  using at::Tensor;
-  const auto tensor = [&](const auto& array) {
-    return ViewAsTensor(array, logits.device());
-  };
-  const Tensor log_probabilities = LogProbabilities(logits, minibatch.policy);
-  const Tensor probabilities = log_probabilities.exp();
-  const Tensor foreseen = probabilities.dot(tensor(minibatch.advantages));
-
-  const Tensor chosen = tensor(minibatch.chosen);
-  const Tensor log_ratio =
-      log_probabilities.gather(0, chosen) -
-      tensor(minibatch.probabilities).gather(0, chosen).log();
-  const Tensor ratio = log_ratio.exp();
-  const Tensor td_errors = tensor(minibatch.td_errors);
-  const Tensor clipped = ratio.clamp(1 - settings.clip, 1 + settings.clip);
-  const Tensor unforeseen =
-      at::minimum(ratio * td_errors, clipped * td_errors).sum();
-  return {-foreseen.add(unforeseen, settings.surprise_weight),
-          -probabilities.dot(log_probabilities),
-          (ratio.detach() - 1 - log_ratio.detach()).sum(),
-          -log_probabilities.dot(tensor(minibatch.barrier_weights))};
+// Sends all the targets in one transfer, and gives a column for each field.
+inline ChoiceTargets<at::Tensor> TargetTensors(
+    std::span<const ChoiceTargets<float>> targets, at::Device device) {
+  constexpr std::int64_t kFields = sizeof(targets[0]) / sizeof(float);
+  const auto* first = reinterpret_cast<const float*>(targets.data());
+  const at::Tensor rows =
+      ViewAsTensor(std::span(first, targets.size() * kFields), device)
+          .view({-1, kFields});
+  return targets[0].Map(
+      [&](const float& field) { return rows.select(1, &field - first); });
 }
 
-// The cross-entropy against the probabilities that were played, which are a
-// teacher's.
-inline PolicyTerms ImitationTerms(const at::Tensor& logits,
-                                  const MinibatchView& minibatch) {
-  using at::Tensor;
-  const Tensor log_probabilities = LogProbabilities(logits, minibatch.policy);
-  const Tensor taught = ViewAsTensor(minibatch.probabilities, logits.device());
-  const Tensor loss = -taught.dot(log_probabilities);
-  return {loss, -log_probabilities.exp().dot(log_probabilities),
-          loss.detach() + at::xlogy(taught, taught).sum()};
+// Each has an element for every choice. The minibatch must have a decision.
+inline PolicyTerms<at::Tensor> PolicyTermsOf(const at::Tensor& logits,
+                                             const MinibatchView& minibatch,
+                                             const Objective& objective) {
+  const at::Tensor log_probabilities =
+      LogProbabilities(logits, minibatch.policy);
+  return PolicyTermsOf(log_probabilities.exp(), log_probabilities,
+                       TargetTensors(minibatch.targets, logits.device()),
+                       objective);
 }
 
 }  // namespace zimo

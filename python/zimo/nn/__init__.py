@@ -9,12 +9,13 @@ from zimo.nn._policy_network import PolicyNetwork, load
 
 # A PolicyNetwork that was pickled whole may look for its layers here.
 from zimo.nn._policy_network import _StandardizedLinear as _StandardizedLinear
-from zimo.nn._save import save
+from zimo.nn._save import save, save_critic
 
 __all__ = [
     "LogDataset",
     "PolicyNetwork",
     "load",
     "save",
+    "save_critic",
     "to_float",
 ]

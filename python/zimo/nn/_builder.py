@@ -2,7 +2,8 @@
 
     builder = Builder(reserved=["observation"])
     x = builder.input("observation", (1, 48, 34))
-    graph, tensors = builder.finish((2 * x).apply("relu").reduce("sum", 1))
+    logits = (2 * x).apply("relu").reduce("sum", 1)
+    graph, tensors = builder.finish({"logits": logits})
 
 A value has the shape that PyTorch gives it for a batch of one. The graph has no
 batch axis and allows few axes, so each operation drops those of length 1. A
@@ -14,7 +15,7 @@ from __future__ import annotations
 import dataclasses
 import json
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, TypeAlias
 
 import torch
@@ -200,8 +201,15 @@ class Builder:
         self._tensors: dict[str, Tensor] = {}
         self._frozen: set[str] = set()
         self._learning: set[str] = set()
+        self._outputs: dict[str, str] = {}
         self._numbers: dict[float, Value] = {}
         self._copies: dict[tuple[str, Shape], Value] = {}
+
+    def adopt(self, graph: Graph) -> None:
+        """Starts with a graph's nodes and logits. Add its tensors next."""
+        self._nodes = {node["name"]: node for node in graph["nodes"]}
+        self._names.update(self._nodes)
+        self._outputs["logits"] = graph["outputs"]["logits"]
 
     def shape_of(self, source: str) -> Shape:
         return self._shapes[source]
@@ -298,13 +306,17 @@ class Builder:
             parts[: len(some)] = [self.along("concat", some, axis, length)]
         return parts[0]
 
-    def finish(self, logits: Value) -> tuple[Graph, dict[str, Tensor]]:
-        """Gives the graph and its tensors, less what `logits` does not need."""
-        # Always a node, even where the logits are a stored tensor.
-        output = self._shaped(logits.view(-1))
-        if output in self._tensors:
-            output = self._reshape(output, (logits.size,))
-        needed = {output}
+    def finish(
+        self, outputs: Mapping[str, Value]
+    ) -> tuple[Graph, dict[str, Tensor]]:
+        """Gives the graph and its tensors, less what no output needs."""
+        for name, value in outputs.items():
+            output = self._shaped(value.view(-1))
+            # Always a node, even where it is a stored tensor.
+            if output in self._tensors:
+                output = self._reshape(output, (value.size,))
+            self._outputs[name] = output
+        needed = {*self._outputs.values()}
         nodes = []
         for node in reversed(self._nodes.values()):
             if node["name"] in needed:
@@ -319,7 +331,7 @@ class Builder:
         }
         graph = {
             "nodes": nodes[::-1],
-            "outputs": {"logits": output},
+            "outputs": self._outputs,
             "frozen": sorted(self._frozen & needed),
         }
         return graph, tensors

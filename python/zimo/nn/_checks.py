@@ -16,9 +16,13 @@ from zimo.nn._export import (
     bound_tensors,
     call,
     describe,
-    steps_to_logits,
+    output_nodes,
+    steps_to,
     trace,
 )
+from zimo.nn._inputs import WITH_HIDDEN
+from zimo.nn._outputs import joined_outputs
+from zimo.nn._policy_network import PolicyNetwork
 
 # Of a logit, or as a share of the logits' size where that is above 1.
 _TOLERANCE = 1e-4
@@ -29,43 +33,48 @@ _ROWS_TRIED_ALONE = 4
 
 
 def sample_positions(
-    rules: Rules, observation: Any
+    rules: Rules, observation: str
 ) -> tuple[NDArray[np.uint8], NDArray[np.bool_]]:
     """Gives rows and masks from every stage of a hand, the same each time."""
-    env = VectorEnv(rules, _TABLES, observation=observation, dealing="sampled")
+    seen: Any = observation.removesuffix(WITH_HIDDEN)
+    critic = seen != observation
+    env = VectorEnv(
+        rules, _TABLES, observation=seen, dealing="sampled", critic=critic
+    )
     greedy = Agent("greedy", rules)
     step = env.observe()
     rows, masks = [], []
     for number in range(_STEPS):
         if number % _STEPS_BETWEEN_SAMPLES == 0:
-            rows.append(step.observations.copy())
+            seen_bytes = step.observations.reshape(_TABLES, -1)
+            rows.append(np.hstack([seen_bytes, step.critic]))
             masks.append(step.masks.copy())
         env.step(greedy.act(env))
     return np.concatenate(rows), np.concatenate(masks)
 
 
-def logits_of(module: torch.nn.Module, floats: Tensor, actions: int) -> Tensor:
-    """Runs the module, and refuses any result but logits [rows, actions]."""
+def outputs_of(module: torch.nn.Module, floats: Tensor, actions: int) -> Tensor:
+    """Runs the module, and checks and joins what it returns."""
     try:
         with torch.no_grad():
-            logits = module(floats.clone())
+            result = all_outputs(module, floats.clone())
     except (RuntimeError, IndexError) as error:
         raise ValueError(
             f"the module fails on floats of shape {list(floats.shape)}: {error}"
         ) from error
-    wanted = [len(floats), actions]
-    if not isinstance(logits, Tensor):
-        raise ValueError(
-            f"the module must give logits of shape {wanted} and nothing else, "
-            f"not a {type(logits).__name__}"
-        )
-    # A bare `squeeze()` drops the batch axis of a single row.
-    if list(torch.atleast_2d(logits).shape) != wanted:
-        raise ValueError(
-            f"the module gives logits of shape {list(logits.shape)}, where "
-            f"{len(floats)} rows under these rules need {wanted}"
-        )
-    return logits.reshape(wanted).float().clamp(-HUGE, HUGE)
+    return joined_outputs(result, len(floats), actions).clamp(-HUGE, HUGE)
+
+
+def all_outputs(module: torch.nn.Module, floats: Tensor) -> Any:
+    if type(module) is PolicyNetwork:
+        return {"logits": module(floats), **module.heads(floats)}
+    return module(floats)
+
+
+def which_count(legal: Tensor, outputs: Tensor) -> Tensor:
+    """Marks the logits of legal actions, and every number of a head."""
+    in_heads = outputs.shape[1] - legal.shape[1]
+    return torch.nn.functional.pad(legal, (0, in_heads), value=True)
 
 
 def _differ(logits: Tensor, wanted: Tensor) -> Tensor:
@@ -76,13 +85,17 @@ def _differ(logits: Tensor, wanted: Tensor) -> Tensor:
 
 
 def check_rows_stand_alone(
-    module: torch.nn.Module, floats: Tensor, legal: Tensor, logits: Tensor
+    module: torch.nn.Module, floats: Tensor, legal: Tensor, outputs: Tensor
 ) -> None:
     """A bot decides for one row at a time, and the same way each time."""
-    actions = logits.shape[1]
-    if logits[legal].isnan().any():
-        raise ValueError("the module gives NaN for a legal action")
-    if _differ(logits_of(module, floats, actions)[legal], logits[legal]).any():
+    actions = legal.shape[1]
+    counted = which_count(legal, outputs)
+    if outputs[counted].isnan().any():
+        raise ValueError(
+            "the module gives NaN for a legal action, or in a head"
+        )
+    again = outputs_of(module, floats, actions)
+    if _differ(again[counted], outputs[counted]).any():
         raise ValueError(
             "the module gives other logits at each call, even in eval mode, as "
             "with rand, or with dropout that ignores self.training"
@@ -91,8 +104,8 @@ def check_rows_stand_alone(
     some = torch.randperm(len(floats), generator=torch.Generator())
     some = some[:_ROWS_TRIED_ALONE]
     for rows in (some, *some.view(-1, 1)):
-        apart = logits_of(module, floats[rows], actions)
-        if _differ(apart[legal[rows]], logits[rows][legal[rows]]).any():
+        apart = outputs_of(module, floats[rows], actions)
+        if _differ(apart[counted[rows]], outputs[rows][counted[rows]]).any():
             step = _step_that_mixes_rows(module, floats[some])
             where = f" at {describe(step)}" if step else ""
             raise ValueError(
@@ -108,7 +121,7 @@ def _step_that_mixes_rows(
     program = trace(module, floats[:2])
     bound = bound_tensors(program)
     runs: list[dict[fx.Node, Any]] = [{}, {}, {}]
-    for node in steps_to_logits(program):
+    for node in steps_to(output_nodes(program).values(), program):
         for run, rows in zip(runs, ([0, 1], [2, 1], [0, 3]), strict=True):
             if node.op != "placeholder":
                 run[node] = call(node, run)
@@ -138,4 +151,18 @@ def check_runtime_agrees(
             f"the bot's logits differ from the module's by up to "
             f"{largest:.3g}, for {int(wrong.sum())} of {len(wrong)} legal "
             "actions tried"
+        )
+
+
+def check_graph_agrees(
+    network: PolicyNetwork, floats: Tensor, legal: Tensor, outputs: Tensor
+) -> None:
+    """For what the runtime does not compute: heads, and a critic."""
+    counted = which_count(legal, outputs)
+    theirs = outputs_of(network, floats, legal.shape[1])[counted]
+    if _differ(theirs, outputs[counted]).any():
+        largest = (theirs - outputs[counted]).abs().max()
+        raise ValueError(
+            f"the file's outputs differ from the module's by up to "
+            f"{largest:.3g}"
         )

@@ -8,7 +8,7 @@ with, so nothing here needs to follow it.
 import dataclasses
 import operator
 import warnings
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 import torch
@@ -20,6 +20,8 @@ from zimo.nn._builder import Builder, UnsupportedError, Value
 from zimo.nn._detaching import mark_detached
 from zimo.nn._inputs import encoder_inputs
 from zimo.nn._lowering import LOWERINGS
+from zimo.nn._outputs import named_outputs
+from zimo.nn._policy_network import PolicyNetwork
 from zimo.nn._stored_bot import Graph
 
 # PyTorch breaks all other operators down to its core set. These are kept, since
@@ -66,10 +68,16 @@ def bound_tensors(program: Any) -> dict[fx.Node, tuple[str, Tensor]]:
     }
 
 
-def steps_to_logits(program: Any) -> list[fx.Node]:
-    """Gives the nodes that the logits depend on, and last of all the logits."""
-    name = program.graph_signature.user_outputs[0]
-    needed = {node for node in program.graph.nodes if node.name == name}
+def output_nodes(program: Any) -> dict[str, fx.Node]:
+    """Gives the node of the logits, and of each head."""
+    by_name = {node.name: node for node in program.graph.nodes}
+    nodes = [by_name[name] for name in program.graph_signature.user_outputs]
+    return named_outputs(program.call_spec.out_spec.unflatten(nodes))
+
+
+def steps_to(outputs: Iterable[fx.Node], program: Any) -> list[fx.Node]:
+    """Gives those nodes and all that they depend on, in order."""
+    needed = {*outputs}
     for node in reversed(program.graph.nodes):
         if node in needed:
             needed.update(node.all_input_nodes)
@@ -102,21 +110,36 @@ def _operator_name(node: fx.Node) -> str:
 
 
 def to_graph(
-    module: torch.nn.Module, row: Tensor, observation: str, trained: set[str]
+    module: torch.nn.Module,
+    row: Tensor,
+    observation: str,
+    trained: set[str],
+    kept: PolicyNetwork | None,
 ) -> tuple[Graph, dict[str, Tensor], dict[str, str]]:
     """Gives a graph, its tensors, and its name for each parameter in `trained`.
 
-    `row` is a batch of one. Raises ValueError for what a graph lacks.
+    `row` is a batch of one. `kept` is a part of the module that gives its
+    logits, and whose graph is then taken as it is. Raises ValueError for what a
+    graph lacks.
     """
     program = trace(module, row)
+    outputs = output_nodes(program)
     inputs = encoder_inputs(observation)
     builder = Builder(reserved=[part.name for part in inputs])
+    learning = {id(module.get_parameter(name)) for name in trained}
+    named: list[tuple[str, Tensor]] = []
+    if kept is not None:
+        del outputs["logits"]
+        builder.adopt(kept.graph)
+        named += kept.tensors().items()
+    named += [x for x in module.named_parameters() if id(x[1]) in learning]
     # A shared weight has several names, and is stored under the first.
-    stored = {
-        id(tensor): builder.tensor(name, tensor.detach(), trained=True)
-        for name, tensor in module.named_parameters()
-        if name in trained
-    }
+    stored: dict[int, Value] = {}
+    for name, tensor in named:
+        if id(tensor) not in stored:
+            stored[id(tensor)] = builder.tensor(
+                name, tensor.detach(), trained=id(tensor) in learning
+            )
     stored_as = {
         name: stored[id(module.get_parameter(name))].source for name in trained
     }
@@ -126,9 +149,8 @@ def to_graph(
             frozen = builder.tensor(name, tensor.detach(), trained=False)
             stored[id(tensor)] = frozen
         values[node] = stored[id(tensor)]
-    steps = steps_to_logits(program)
     observed: set[fx.Node] = set()  # What depends on the observation.
-    for node in steps:
+    for node in steps_to(outputs.values(), program):
         if node in values:
             continue
         if node.op == "placeholder" or observed & {*node.all_input_nodes}:
@@ -150,7 +172,8 @@ def to_graph(
             raise ValueError(
                 f"a bot file has no operation for {describe(culprit)}{form}"
             ) from None
-    return *builder.finish(values[steps[-1]]), stored_as
+    results = {name: values[node] for name, node in outputs.items()}
+    return *builder.finish(results), stored_as
 
 
 def _lower_step(

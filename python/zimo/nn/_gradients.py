@@ -6,8 +6,9 @@ from collections.abc import Iterable, Mapping
 import torch
 from torch import Tensor, nn
 
+from zimo.nn._checks import all_outputs, which_count
+from zimo.nn._outputs import joined_outputs
 from zimo.nn._policy_network import PolicyNetwork
-from zimo.nn._stored_bot import StoredBot
 
 # As a share of a tensor's gradient.
 _TOLERANCE = 1e-2
@@ -17,7 +18,7 @@ _NOISE = 1e-5
 
 _WAY_OUT = "If the bot is only to play, pass trainable=False"
 
-# By the tensors' names. One that the logits do not lead back to has none.
+# By the tensors' names. One that the outputs do not lead back to has none.
 _Gradients = dict[str, Tensor]
 
 
@@ -30,12 +31,12 @@ class ModuleGradients:
     """
 
     def __init__(
-        self, module: nn.Module, floats: Tensor, legal: Tensor
+        self, module: nn.Module, floats: Tensor, legal: Tensor, outputs: Tensor
     ) -> None:
-        noise = torch.randn(legal.shape, generator=torch.Generator())
-        self._halves = [
-            (floats[half::2], (noise * legal)[half::2]) for half in (0, 1)
-        ]
+        noise = torch.randn(outputs.shape, generator=torch.Generator())
+        noise *= which_count(legal, outputs)
+        self._actions = legal.shape[1]
+        self._halves = [(floats[half::2], noise[half::2]) for half in (0, 1)]
         try:
             self._wanted = self._of(module, dict(module.named_parameters()))
         except RuntimeError as error:
@@ -48,9 +49,10 @@ class ModuleGradients:
         """The names of the parameters that get a gradient."""
         return {name for half in self._wanted for name in half}
 
-    def check(self, bot: StoredBot, stored_as: Mapping[str, str]) -> None:
+    def check(
+        self, network: PolicyNetwork, stored_as: Mapping[str, str]
+    ) -> None:
         """`stored_as` has the bot's name for each trained parameter."""
-        network = PolicyNetwork._from_stored(bot)
         tensors = network.tensors()
         own = {
             name: tensors[stored]
@@ -79,21 +81,26 @@ class ModuleGradients:
         self, module: nn.Module, tensors: Mapping[str, Tensor]
     ) -> list[_Gradients]:
         trained = {name: x for name, x in tensors.items() if x.requires_grad}
-        return [_gradients(module, trained, *half) for half in self._halves]
+        return [
+            _gradients(module, trained, self._actions, *half)
+            for half in self._halves
+        ]
 
 
 def _gradients(
     module: nn.Module,
     trained: Mapping[str, Tensor],
+    actions: int,
     floats: Tensor,
     direction: Tensor,
 ) -> _Gradients:
     """Unlike `backward`, this leaves each parameter's `grad` as it was."""
-    logits = module(floats.clone())
-    if not (trained and logits.requires_grad):
+    result = all_outputs(module, floats.clone())
+    outputs = joined_outputs(result, len(floats), actions)
+    if not (trained and outputs.requires_grad):
         return {}
     found = torch.autograd.grad(
-        logits, [*trained.values()], direction.to(logits), allow_unused=True
+        outputs, [*trained.values()], direction, allow_unused=True
     )
     return {
         name: gradient.to_dense()

@@ -12,6 +12,8 @@ from zimo import _core
 
 # Finite, so that an entropy or a loss over every action is never NaN.
 ILLEGAL_LOGIT = -1e9
+# After an observation's name: a critic's row, which ends in the hidden inputs.
+WITH_HIDDEN = "+hidden"
 
 
 class EncoderInput(NamedTuple):
@@ -27,9 +29,9 @@ class EncoderInput(NamedTuple):
 @functools.cache
 def encoder_inputs(observation: str) -> tuple[EncoderInput, ...]:
     """The first is the whole row."""
-    return tuple(
-        EncoderInput(*fields) for fields in _core.encoder_inputs(observation)
-    )
+    name = observation.removesuffix(WITH_HIDDEN)
+    parts = _core.encoder_inputs(name, name != observation)
+    return tuple(EncoderInput(*fields) for fields in parts)
 
 
 def to_float(

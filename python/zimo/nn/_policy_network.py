@@ -23,6 +23,7 @@ from zimo.nn._inputs import (
     to_float,
 )
 from zimo.nn._operations import LAYERS, run_node
+from zimo.nn._outputs import BY_SEAT_AND_KIND
 from zimo.nn._stored_bot import StoredBot, not_saving
 
 # Keeps a byte that is almost always the same from being blown up.
@@ -140,6 +141,30 @@ class PolicyNetwork(torch.nn.Module):
         logits = legal.new_full((len(floats), self._actions), ILLEGAL_LOGIT)
         return logits.index_put((filled[0], actions[filled].long()), legal)
 
+    def layers(self, observations: Tensor) -> dict[str, Tensor]:
+        """Gives the result of each node that all of a row's choices share.
+
+        In a `choices` network, `summary` is the one to build a head on.
+        """
+        floats = self._as_floats(observations)
+        values = self._run(floats, None, _Scope.DECISION)
+        return {
+            name: values[name].expand(len(floats), *values[name].shape[1:])
+            for name in (node["name"] for node in self.graph["nodes"])
+            if name in values
+        }
+
+    def heads(self, observations: Tensor) -> dict[str, Tensor]:
+        """Gives those that it has of `points`, `waits` and `tiles`."""
+        layers = self.layers(observations)
+        return {
+            name: layers[node].squeeze(1)
+            if name == "points"
+            else torch.unflatten(layers[node], 1, BY_SEAT_AND_KIND)
+            for name, node in self.graph["outputs"].items()
+            if name != "logits"
+        }
+
     def act(
         self,
         observations: ArrayLike | Tensor,
@@ -188,7 +213,9 @@ class PolicyNetwork(torch.nn.Module):
         self._actions = _core.action_count(rules_text(bot.rules))
         self._inputs = encoder_inputs(bot.observation)
         # The bytes that say which action is in each of the choices' slots.
-        self._slots = layout(bot.observation).get("actions")
+        self._slots = None
+        if any(part.per_choice for part in self._inputs):
+            self._slots = layout(bot.observation)["actions"]
         self._attributes: dict[str, str] = {}
         self._scopes = dict.fromkeys(bot.tensors, _Scope.CONSTANT)
         for part in self._inputs:
@@ -270,13 +297,21 @@ class PolicyNetwork(torch.nn.Module):
         return torch.where(used, choices, choices[:, :1]).flatten(0, 1)
 
     def _run(
-        self, floats: Tensor, filled: tuple[Tensor, ...] | None
+        self,
+        floats: Tensor,
+        filled: tuple[Tensor, ...] | None,
+        widest: _Scope = _Scope.CHOICE,
     ) -> dict[str, Tensor]:
-        """Gives every value, for the `filled` slots or else for all of them."""
+        """Gives the values, for the `filled` slots or else for all of them."""
         tensors = self.tensors()
         values = {name: tensor[None] for name, tensor in tensors.items()}
         copies = {_Scope.DECISION: floats.shape[0]}
-        read = {name for node in self.graph["nodes"] for name in node["inputs"]}
+        nodes = [
+            node
+            for node in self.graph["nodes"]
+            if self._scopes[node["name"]] <= widest
+        ]
+        read = {name for node in nodes for name in node["inputs"]}
         for part in self._inputs:
             if not part.per_choice:
                 values[part.name] = _read(part, floats, 1)[:, 0]
@@ -295,7 +330,7 @@ class PolicyNetwork(torch.nn.Module):
             slots = copies[_Scope.CHOICE] // copies[_Scope.DECISION]
             return value.repeat_interleave(slots, dim=0)
 
-        for node in self.graph["nodes"]:
+        for node in nodes:
             first, *rest = node["inputs"]
             scope = self._scopes[node["name"]]
             if node["op"] in LAYERS:

@@ -1,4 +1,4 @@
-"""A PyTorch module as a bot file."""
+"""A PyTorch module as a bot file, or as a critic's."""
 
 import contextlib
 import copy
@@ -12,16 +12,19 @@ import torch
 from torch import Tensor, nn
 
 from zimo import _core
-from zimo._arguments import Rules, StrPath, flag, short_rules
+from zimo._arguments import Rules, StrPath, flag, rules_text, short_rules
 from zimo.nn._checks import (
+    check_graph_agrees,
     check_rows_stand_alone,
     check_runtime_agrees,
-    logits_of,
+    outputs_of,
     sample_positions,
 )
+from zimo.nn._critic import CriticOfRows, StoredCritic
 from zimo.nn._export import to_graph
 from zimo.nn._gradients import ModuleGradients
-from zimo.nn._inputs import encoder_inputs, to_float
+from zimo.nn._inputs import WITH_HIDDEN, encoder_inputs, to_float
+from zimo.nn._outputs import named_outputs
 from zimo.nn._policy_network import PolicyNetwork
 from zimo.nn._stored_bot import Graph, StoredBot, not_saving
 
@@ -44,7 +47,8 @@ def save(
 
     Args:
         module: Maps `to_float(rows, observation)` to logits [rows, actions].
-            It need not mask them.
+            It need not mask them. It may instead return a dict of `logits` and
+            any of the heads `points`, `waits` and `tiles`.
         rules: The rules that the bot covers. By default the module's `rules`
             attribute, or "ningdu".
         observation: By default the module's `observation`, or "tensor".
@@ -67,31 +71,97 @@ def save(
     if observation is None:
         observation = getattr(module, "observation", "tensor")
     encoder_inputs(observation)  # Refuses a name that no network can read.
-    rows, masks = sample_positions(covered, observation)
     note = json.dumps(dict(training or {}))
+    bot = StoredBot(covered, list(any_options), observation, {}, {}, note)
+    _write(module, path, bot, trainable=trainable)
 
+
+def save_critic(
+    module: nn.Module,
+    path: StrPath,
+    rules: Rules = "ningdu",
+    observation: str = "tensor",
+) -> None:
+    """Writes a critic for `zimo train --critic`, with the checks of `save`.
+
+    Args:
+        module: Maps `to_float(rows, observation)`, and as floats the hidden
+            inputs of `critic=True`, to each action's value [rows, actions] or
+            the position's [rows]. 1 is a hand's usual gain or loss.
+        rules: Any with as many actions as those that it will train on.
+    """
+    if not isinstance(module, nn.Module):
+        raise TypeError(f"module must be a torch.nn.Module, not {module!r}")
+    critic = StoredCritic(
+        short_rules(rules), [], observation + WITH_HIDDEN, {}, {}, "{}"
+    )
+    actions = _core.action_count(rules_text(rules))
+    on_one_row = CriticOfRows(_unwrapped(module), observation, actions)
+    _write(on_one_row, path, critic, trainable=True)
+
+
+def _write(
+    module: nn.Module, path: StrPath, stored: StoredBot, *, trainable: bool
+) -> None:
+    """Fills in `stored` with the module's network, and checks and writes it."""
+    observation = stored.observation
+    rows, masks = sample_positions(stored.rules, observation)
     with not_saving(path), _for_tracing(module) as ready:
         floats, legal = to_float(rows, observation), torch.from_numpy(masks)
-        logits = logits_of(ready, floats, actions=masks.shape[1])
-        check_rows_stand_alone(ready, floats, legal, logits)
+        outputs = outputs_of(ready, floats, actions=masks.shape[1])
+        check_rows_stand_alone(ready, floats, legal, outputs)
         gradients = None
         if type(ready) is PolicyNetwork:
-            graph, tensors = _own_network(ready, trainable)
+            stored.graph, stored.tensors = _own_network(ready, trainable)
         else:
             if trainable:
-                gradients = ModuleGradients(ready, floats, legal)
-            trained = gradients.trained if gradients else set()
-            graph, tensors, stored_as = to_graph(
-                ready, floats[:1].clone(), observation, trained
+                gradients = ModuleGradients(ready, floats, legal, outputs)
+            stored.graph, stored.tensors, stored_as = to_graph(
+                ready,
+                floats[:1].clone(),
+                observation,
+                gradients.trained if gradients else set(),
+                _network_left_alone(ready, floats, observation),
             )
-        bot = StoredBot(
-            covered, list(any_options), observation, graph, tensors, note
-        )
-        contents = bot.serialize()
-        check_runtime_agrees(contents, rows, legal, logits)
+        contents = stored.serialize()
+        if not isinstance(stored, StoredCritic):
+            logits = outputs[:, : masks.shape[1]]
+            check_runtime_agrees(contents, rows, legal, logits)
+        network = PolicyNetwork._from_stored(stored)
+        check_graph_agrees(network, floats, legal, outputs)
         if gradients:
-            gradients.check(bot, stored_as)
+            gradients.check(network, stored_as)
     _core.write_file(os.fspath(path), contents)
+
+
+def _network_left_alone(
+    module: nn.Module, floats: Tensor, observation: str
+) -> PolicyNetwork | None:
+    """Finds a part that is given the very input, and gives the very logits.
+
+    Its own graph scores only the legal choices, where a trace of it would have
+    to score every slot.
+    """
+    calls: list[tuple[nn.Module, Tensor, int]] = []
+
+    def note(part: nn.Module, inputs: tuple[Any, ...], logits: Tensor) -> None:
+        if inputs and inputs[0] is given and given._version == 0:
+            calls.append((part, logits, logits._version))
+
+    given = floats.clone()
+    with contextlib.ExitStack() as hooks, torch.no_grad():
+        for part in module.modules():
+            is_plain = type(part).forward is PolicyNetwork.forward
+            if is_plain and part.observation == observation:
+                hooks.enter_context(
+                    part.register_forward_hook(note, prepend=True)
+                )
+        returned = named_outputs(module(given))["logits"]
+    for part, logits, version in calls:
+        if logits is returned and logits._version == version:
+            assert isinstance(part, PolicyNetwork)
+            return part
+    return None
 
 
 def _unwrapped(module: nn.Module) -> nn.Module:

@@ -47,13 +47,16 @@ class StoredBot:
             rules_text(self.rules),
             self.any_options,
             self.observation,
-            json.dumps(self.graph, separators=(",", ":")),
-            {
-                name: tensor.detach().float().cpu().contiguous().numpy()
-                for name, tensor in self.tensors.items()
-            },
+            *self.network(),
             self.training,
         )
+
+    def network(self) -> tuple[str, dict[str, Any]]:
+        """Gives the graph as JSON, and the tensors as NumPy's arrays."""
+        return json.dumps(self.graph, separators=(",", ":")), {
+            name: tensor.detach().float().cpu().contiguous().numpy()
+            for name, tensor in self.tensors.items()
+        }
 
 
 @contextlib.contextmanager

@@ -206,7 +206,8 @@ TEST(FeaturesTest, OnlyThePlanesReadOptionalPublicDetail) {
 TEST(CriticTest, SeesTheOtherSeatsTiles) {
   const Table table = Example();
   HiddenInputsAndTiles inputs;
-  EncodeHiddenInputs(table, inputs);
+  Prospects prospects;
+  EncodeHiddenInputs(table, prospects, inputs);
   for (Tile tile = 0; tile < kKinds; ++tile) {
     for (Seat seat = 0; seat < 3; ++seat) {
       EXPECT_EQ(inputs.hands[seat][tile],

@@ -92,7 +92,7 @@ TEST(WallOutsTest, CountTheWallsTilesThatWouldWin) {
       winning +=
           tile != kNoTile && WinsOnOffer(room, kept, view.melds(), 0, tile);
     }
-    ASSERT_EQ(WallOutsAfter(table, prospects, action).waits, winning);
+    ASSERT_EQ(WallOutsCounter(table, prospects).After(action).waits, winning);
     outs += winning;
   });
   EXPECT_GT(outs, 500);

@@ -1,0 +1,57 @@
+// How a network sees a decision. The policy and the values see it through an
+// encoder, as a bot does. The critic also sees what is hidden.
+
+#ifndef ZIMO_TRAINING_ROLLOUT_OBSERVER_H_
+#define ZIMO_TRAINING_ROLLOUT_OBSERVER_H_
+
+#include <cstdint>
+#include <memory>
+#include <span>
+
+#include "env/critic/prospects.h"
+#include "env/observation/encoder.h"
+#include "env/observation/features.h"
+#include "env/table/table.h"
+#include "training/networks/batch.h"
+#include "training/rollout/shortlist.h"
+
+namespace zimo {
+
+namespace proto {
+class NetworkConfig;
+}  // namespace proto
+
+// All that a network's inputs may be made from.
+struct Observed {
+  const Table& table;
+  // Every run has these at hand, in the units of its value scale.
+  const Features& features;
+  Prospects& prospects;
+  bool against_opponents;
+};
+
+class Observer {
+ public:
+  virtual ~Observer() = default;
+
+  virtual std::span<const EncoderInput> inputs() const = 0;
+  // Adds the decision with those choices, or with every legal one if null.
+  virtual void Add(const Observed& decision, const Shortlist* choices,
+                   Batch& batch) const = 0;
+};
+
+std::unique_ptr<Observer> MakeSeatObserver(const Encoder& encoder,
+                                           float value_scale);
+std::unique_ptr<Observer> MakeCriticObserver(
+    const proto::NetworkConfig& config);
+// For the critic of a CriticFile.
+std::unique_ptr<Observer> MakeOwnCriticObserver(const Encoder& encoder,
+                                                float value_scale);
+
+// Writes the row that a bot with this value scale reads.
+void EncodeInUnits(const Encoder& encoder, const SeatView& view,
+                   float value_scale, std::uint8_t* row);
+
+}  // namespace zimo
+
+#endif  // ZIMO_TRAINING_ROLLOUT_OBSERVER_H_

@@ -1,0 +1,41 @@
+// The matches that measure a run's bot. Every process of the group must call
+// each function, and plays its share of the walls. So none waits long for
+// another, however slow the network is.
+
+#ifndef ZIMO_TRAINING_RUN_MATCHES_H_
+#define ZIMO_TRAINING_RUN_MATCHES_H_
+
+#include <chrono>
+#include <cstdint>
+#include <functional>
+#include <optional>
+
+#include "agents/bot/bot_file.h"
+#include "base/status.h"
+#include "eval/play_stats.h"
+#include "eval/running_mean.h"
+#include "training/process_group.h"
+
+namespace zimo {
+
+struct MatchOptions {
+  Rules rules;
+  std::int64_t deals;
+  std::uint64_t seed;
+  int threads;
+  // An error from this stops the match, in every process.
+  std::function<Status()> interrupt = [] { return Ok(); };
+};
+
+// With a time limit it plays only the walls that fit, and at least two.
+StatusOr<PlayStats> PlayGreedy(
+    const BotFile& bot, const MatchOptions& options, ProcessGroup& group,
+    std::optional<std::chrono::duration<double>> time_limit = std::nullopt);
+
+// Its points a hand against three copies of `other`, with the luck removed.
+StatusOr<RunningMean> PlayBot(const BotFile& bot, const BotFile& other,
+                              const MatchOptions& options, ProcessGroup& group);
+
+}  // namespace zimo
+
+#endif  // ZIMO_TRAINING_RUN_MATCHES_H_
