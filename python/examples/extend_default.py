@@ -10,6 +10,9 @@ import zimo
 import zimo.nn
 
 OTHER_SEATS, KINDS = 3, 34
+# A trained bot goes on at a very small learning rate. Scaling the new head's
+# output makes its steps that many times as long.
+HEAD_GAIN = 300
 
 
 class WithTiles(nn.Module):
@@ -20,11 +23,13 @@ class WithTiles(nn.Module):
         self.policy = policy
         width = len(policy.tensors()["context.bias"])
         self.tiles = nn.Linear(width, OTHER_SEATS * KINDS)
+        nn.init.zeros_(self.tiles.weight)
+        nn.init.zeros_(self.tiles.bias)
 
     def forward(self, floats: Tensor) -> dict[str, Tensor]:
         summary = self.policy.layers(floats)["summary"]
         # Detached, so that the new head cannot unsettle the trained layers.
-        tiles = self.tiles(summary.detach())
+        tiles = HEAD_GAIN * self.tiles(summary.detach())
         return {"logits": self.policy(floats), "tiles": tiles}
 
 

@@ -134,13 +134,14 @@ def test_the_examples_waits_beat_the_base_rate_on_fresh_hands(
 def test_the_default_networks_example_learns_the_size_of_a_hand(
     tmp_path, monkeypatch, capsys
 ):
-    run_example("extend_default.py", tmp_path, monkeypatch, "--steps=100000")
+    run_example("extend_default.py", tmp_path, monkeypatch)
     start, last = (
         zimo.nn.load(tmp_path / f"{x}.zimo") for x in ("start", "last")
     )
     assert start.graph == last.graph
     assert not torch.equal(start.tiles.weight, last.tiles.weight)
-    assert "each other seat to hold" in capsys.readouterr().out
+    # It starts from 0, and a seat is dealt 13.
+    assert 10 < float(capsys.readouterr().out.split()[-2]) < 16
 
 
 class Wrapper(nn.Module):
