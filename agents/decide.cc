@@ -13,9 +13,9 @@ Random StreamFor(const SeatView& view, std::uint64_t seed) {
 }
 
 KindSet DiscardsAllowed(const SeatView& view) {
-  const bool locked = view.table().states[view.seat()] == SeatState::kLocked;
-  return locked && view.own().drawn != kNoTile ? Kind(view.own().drawn)
-                                               : view.Discardable(view.tiles());
+  return view.hand_is_fixed() && view.own().drawn != kNoTile
+             ? Kind(view.own().drawn)
+             : view.Discardable(view.tiles());
 }
 
 // Many hosts ask "win, kong or pass?" after a draw, and only then for a

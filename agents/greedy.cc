@@ -55,6 +55,7 @@ Standing StandingAfterCall(const SeatView& view, Action call,
 Action GreedyAgent::Decide(const SeatView& view, Random& /*random*/) const {
   const ActionSet& legal = view.legal();
   if (legal.Has(Action::Win())) return Action::Win();
+  if (legal.Has(Action::Ready())) return Action::Ready();
   if (legal.size() == 1) return *legal.begin();
   if (view.table().InOpening()) return ChooseInOpening(view);
 

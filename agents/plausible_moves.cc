@@ -28,7 +28,7 @@ Distance DistanceAfterCall(const SeatView& view, Action call) {
 
 bool IsDiscard(Action action) { return action.kind() == ActionKind::kDiscard; }
 bool IsCall(Action action) {
-  return !IsDiscard(action) && action != Action::Pass();
+  return !IsDiscard(action) && action.tile() != kNoTile;
 }
 
 // The legal actions, narrowed by one rule after another.
@@ -86,6 +86,9 @@ PlausibleMoves FindPlausibleMoves(const SeatView& view) {
   const auto held = [&](Action action) {
     return IsDiscard(action) ? view.tiles().Count(action.tile()) : 0;
   };
+  // Declaring is a choice of style, in which there is no slip to make.
+  if (view.legal().Has(Action::Ready()))
+    return {.all = view.legal(), .slips = {}};
   Sieve sieve(view);
   const auto missing = [&](Action action) -> int {
     return sieve.After(action).missing;

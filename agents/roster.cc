@@ -80,6 +80,10 @@ Status CheckCoverage(const Bot& bot, const Rules& rules, Coverage coverage) {
                   "or insist with --any-rules");
 }
 
+std::string DefaultAgentFor(const Rules& rules) {
+  return ShippedBot(rules.preset + ".zimo") ? "pretrained" : "planner";
+}
+
 StatusOr<BotFile> FindBotFile(const std::string& name, const Rules& rules) {
   if (IsExecName(name)) {
     return BadInput(
@@ -88,7 +92,10 @@ StatusOr<BotFile> FindBotFile(const std::string& name, const Rules& rules) {
   }
   if (Lowercase(name) == "pretrained") {
     const auto bytes = ShippedBot(rules.preset + ".zimo");
-    if (!bytes) return BadInput("no bot is shipped for ", rules.preset);
+    if (!bytes) {
+      return BadInput("no bot is shipped for ", rules.preset,
+                      "; train one, or choose the agent planner or greedy");
+    }
     return ParseBotFile(*bytes);
   }
   std::error_code ignored;

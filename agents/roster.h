@@ -57,6 +57,8 @@ std::unique_ptr<Agent> WithEndings(std::unique_ptr<Agent> agent,
                                    const AgentName& name);
 // Whether a name without a level is a word of the roster, and not a path.
 bool IsBuiltInAgent(const std::string& name);
+// `pretrained`, or `planner` where the preset has no shipped bot.
+std::string DefaultAgentFor(const Rules& rules);
 
 Status CheckCoverage(const Bot& bot, const Rules& rules, Coverage coverage);
 

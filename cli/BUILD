@@ -72,6 +72,7 @@ cc_binary(
         "//env:table",
         "//eval:analysis",
         "//eval:arena",
+        "//eval:economy",
         "//eval:report",
         "//eval:soak",
         "//eval:throughput",

@@ -47,7 +47,9 @@ class AnalyzeCommand : public Command {
     flags.Require("file");
     flags.Text("--rules", rules_, "The rules of snapshots that name none");
     flags.Text("--tile-codes", tile_codes_, std::string(kTileCodesHelp));
-    flags.Text("--agent", agent_, "Who plays every seat after the action");
+    flags.Text("--agent", agent_,
+               "Who plays every seat after the action: by default pretrained, "
+               "or planner where no bot is shipped");
     flags.Number("--playouts", options_.playouts, 2, kMaxPlayouts,
                  "For each action that stays in contention");
     flags.Seed(options_.seed);
@@ -81,9 +83,11 @@ class AnalyzeCommand : public Command {
         ReadRequest(request, Question::kAction, &room.rules()));
     ZIMO_ASSIGN_OR_RETURN(const Position position,
                           PositionFromRequest(room, read));
-    ZIMO_ASSIGN_OR_RETURN(const std::unique_ptr<Agent> agent,
-                          MakeAgentOrProgram(agent_, room.rules(),
-                                             CoverageFor(any_rules_), exec_));
+    ZIMO_ASSIGN_OR_RETURN(
+        const std::unique_ptr<Agent> agent,
+        MakeAgentOrProgram(
+            agent_.empty() ? DefaultAgentFor(room.rules()) : agent_,
+            room.rules(), CoverageFor(any_rules_), exec_));
     ZIMO_ASSIGN_OR_RETURN(const std::vector<ActionValue> values,
                           Analyze(position, *agent, options_, pool));
     Json answer = Json::object();
@@ -96,7 +100,7 @@ class AnalyzeCommand : public Command {
   std::string path_;
   std::string rules_;
   std::string tile_codes_;
-  std::string agent_ = "pretrained";
+  std::string agent_;
   AnalysisOptions options_;
   int threads_ = AvailableCores();
   ExecOptions exec_;

@@ -19,7 +19,7 @@ namespace {
 std::string ObservationNames() {
   std::string names = "none";
   for (const Encoder& encoder : Encoders()) {
-    absl::StrAppend(&names, ", ", encoder.name);
+    absl::StrAppend(&names, ", ", ShortName(encoder));
   }
   return names;
 }

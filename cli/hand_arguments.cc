@@ -22,6 +22,12 @@ void HandArguments::Declare(Flags& flags, const std::string& hand_help) {
              "The void suit: m, p or s; none, whichever is best");
   flags.Texts("--meld", melds_,
               "A declared meld, such as \"pung 5m\"; repeatable");
+  flags.Text(
+      "--declared", declared_,
+      "When the seat made the ready call: at_deal, first_turn or in_play");
+  flags.Text("--seat-wind", seat_wind_, "The seat's wind; the dealer's is E");
+  flags.Text("--round-wind", round_wind_, "The round's wind");
+  flags.Text("--discarded", discarded_, "The wild tiles that it has discarded");
   flags.Text("--tile-codes", tile_codes_, std::string(kTileCodesHelp));
   flags.Strict(strict_);
   flags.Json(json_);
@@ -46,9 +52,10 @@ FileUse HandArguments::Files() const {
 }
 
 Status HandArguments::AnswerFile(const Flags& flags, Answerer answerer) const {
-  if (!indicator_.empty() || !melds_.empty() || !void_suit_.empty()) {
-    return BadInput(
-        "--indicator, --void and --meld describe one hand, not a file");
+  for (const char* flag : {"--indicator", "--void", "--meld", "--declared",
+                           "--seat-wind", "--round-wind", "--discarded"}) {
+    if (flags.Given(flag))
+      return BadInput(flag, " describes one hand, not a file");
   }
   if (flags.Given("--rules")) answerer.default_rules = rules_;
   answerer.strict = strict_;
@@ -64,18 +71,31 @@ StatusOr<Json> HandArguments::Request(const Flags& flags) const {
   // Tile numbers come as a list, with commas or spaces between them.
   std::string hand = Join(words_, " ");
   std::ranges::replace(hand, ',', ' ');
-  return Json{{"rules", rules},
-              {"tile_codes", codes},
-              {"hand", codes.is_null() ? Json(Join(words_, " "))
-                                       : Json(Split(hand, ' '))},
-              {"melds", melds_},
-              {"indicator", indicator_},
-              {"void", void_suit_}};
+  Json request = {{"rules", rules},
+                  {"tile_codes", codes},
+                  {"hand", codes.is_null() ? Json(Join(words_, " "))
+                                           : Json(Split(hand, ' '))},
+                  {"melds", melds_},
+                  {"indicator", indicator_},
+                  {"void", void_suit_}};
+  // Most rooms do not know these, and would list them as ignored.
+  for (const auto& [name, value] : {std::pair("declared", declared_),
+                                    {"seat_wind", seat_wind_},
+                                    {"round_wind", round_wind_},
+                                    {"discarded", discarded_}}) {
+    if (value.empty()) continue;
+    request[name] = value;
+  }
+  return request;
 }
 
 Status HandArguments::AnswerOne(const Json& request,
                                 const Answerer& answerer) const {
   ZIMO_ASSIGN_OR_RETURN(const Json answer, answerer.answer(request));
+  if (answer.contains("ignored_fields")) {
+    return BadInput("these rules do not read ",
+                    answer["ignored_fields"][0].get<std::string>());
+  }
   return PrintLine(json_ ? PrintJson(answer)
                          : answerer.describe(request, answer));
 }

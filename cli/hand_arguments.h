@@ -30,6 +30,10 @@ class HandArguments {
   std::string rules_ = "ningdu";
   std::string indicator_;
   std::string void_suit_;
+  std::string declared_;
+  std::string seat_wind_;
+  std::string round_wind_;
+  std::string discarded_;
   std::vector<std::string> melds_;
   std::string tile_codes_;
   bool strict_ = false;

@@ -69,6 +69,7 @@ std::vector<CommandEntry> Commands() {
        MakeHintCommand},
       {"analyze", "Value each action in a position by playing it out",
        MakeAnalyzeCommand},
+      {"economy", "Report how points move in a room", MakeEconomyCommand},
       {"simulate", "Record hands played by an agent", MakeSimulateCommand},
       {"replay", "Referee scripted or recorded hands", MakeReplayCommand},
       {"audit", "Check a game server's logs against the rules",

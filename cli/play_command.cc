@@ -56,7 +56,9 @@ class PlayCommand : public Command {
         RulesForAgents(flags, named, {&agent_, 1}, Coverage::kRequired));
     exec_.interrupted = StopRequested;
     const AgentMaker make = [this](const Rules& room, Coverage coverage) {
-      return MakeAgentOrProgram(agent_, room, coverage, exec_);
+      return MakeAgentOrProgram(
+          agent_ == "pretrained" ? DefaultAgentFor(room) : agent_, room,
+          coverage, exec_);
     };
     // A mistyped agent is better told here than in the page.
     ZIMO_RETURN_IF_ERROR(make(rules, Coverage::kWaived).status());

@@ -10,6 +10,7 @@
 #include "env/rules/presets.h"
 #include "env/rules/rule_fields.h"
 #include "env/rules/rules_json.h"
+#include "env/scoring/playable.h"
 #include "proto/rules_file.h"
 
 namespace zimo {
@@ -62,6 +63,7 @@ class RulesCommand : public Command {
     }
     ZIMO_ASSIGN_OR_RETURN(const Rules rules,
                           LoadRules(rules_, flags.encoding()));
+    ZIMO_RETURN_IF_ERROR(CheckPlayable(rules).In(rules_));
     if (json_) return PrintLine(PrintJson(RulesToJson(rules)));
     return PrintLine(Trim(RulesToTextProto(rules)));
   }

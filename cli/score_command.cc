@@ -15,6 +15,10 @@ namespace zimo {
 namespace {
 
 std::string DescribeScore(const Json& /*request*/, const Json& answer) {
+  if (answer.contains("unmet")) {
+    return Cat("This hand does not win: it fails the condition ",
+               answer["unmet"].get<std::string>(), ".");
+  }
   if (answer["wins"] == false) return "This hand does not win.";
   const auto bracketed = [](const Json& group) {
     return Cat("[", group.get<std::string>(), "]");
@@ -41,8 +45,10 @@ class ScoreCommand : public Command {
     hand_.Declare(flags, "The concealed tiles, the winning one last");
     flags.Text("--tile", tile_, "The winning tile, if the hand leaves it out");
     flags.Texts("--how", how_,
-                "self_draw, replacement, sea, heavenly, earthly, last, rob, "
-                "after_kong or last_discard. By "
+                "self_draw, replacement, sea, heavenly, earthly, last, "
+                "first_turn, rob, "
+                "after_kong, last_discard, first_discard, last_copy or "
+                "no_rival_wilds. By "
                 "default a discard, where the rules allow winning on one");
     flags.Switch("--with-dealer", with_dealer_,
                  "In the working, the payer or the winner deals");

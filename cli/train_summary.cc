@@ -84,7 +84,7 @@ std::string RunSummary(const RunResult& result) {
       "points a hand (95%%, %5$d walls).\n"
       "It is %7$s. Next:\n"
       "  zimo play --rules %6$s --agent %7$s\n"
-      "  zimo eval --rules %6$s --agent %7$s --against pretrained\n"
+      "  zimo eval --rules %6$s --agent %7$s --against planner\n"
       "  zimo report %8$s\n"
       "  zimo train --rules %6$s %10$s %8$s --minutes 10",
       CountText(result.steps), result.seconds, VerdictOn(stats),

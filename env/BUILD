@@ -57,6 +57,7 @@ cc_library(
     name = "rules",
     srcs = glob(["rules/*.cc"]),
     hdrs = glob(["rules/*.h"]),
+    textual_hdrs = glob(["rules/*.inc"]) + ["//rooms:literals"],
     visibility = USERS + ["//proto:__pkg__"],
     deps = [":tiles"],
 )

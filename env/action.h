@@ -8,14 +8,21 @@
 // Rooms with opening choices have thirty more:
 //
 //   125-127  void, by suit         128-154  give, by suit tile
+//
+// And those with a ready call or runs of honours have these too:
+//
+//       155  ready                 156-160  chow of honours, by the run's name
 
 #ifndef ZIMO_ENV_ACTION_H_
 #define ZIMO_ENV_ACTION_H_
 
+#include <algorithm>
 #include <array>
 #include <bit>
 #include <cstdint>
 #include <initializer_list>
+#include <optional>
+#include <string_view>
 
 #include "base/bits.h"
 #include "base/byte_vector.h"
@@ -26,9 +33,11 @@ namespace zimo {
 
 inline constexpr int kActionVersion = 1;
 inline constexpr int kActions = 125;
-// With the opening choices. ActionCount(rules) says which a room has.
-inline constexpr int kMaxActions = 155;
-// Fourteen different discards and a win are the most that can be legal.
+// With the opening choices, and with every action. ActionCount(rules) says
+// which of the three a room has.
+inline constexpr int kActionsWithOpening = 155;
+inline constexpr int kMaxActions = 161;
+// Fourteen different discards and one more are the most that can be legal.
 inline constexpr int kMaxLegalActions = 15;
 
 enum class ActionKind : std::uint8_t {
@@ -40,10 +49,37 @@ enum class ActionKind : std::uint8_t {
   kPass,
   kVoid,
   kGive,
+  kReady,
 };
-// Without the opening choices, and with them.
+// Those that every room has.
 inline constexpr int kActionKinds = 6;
-inline constexpr int kMaxActionKinds = 8;
+
+// Actions of one kind, numbered in the order of their tiles.
+struct ActionBlock {
+  ActionKind kind;
+  std::string_view word;
+  int c_code;     // As in the C library's header.
+  KindSet tiles;  // None for an action that names no tile.
+};
+
+// In the order of their numbers. Text, JSON and C all follow from this table.
+// The first block of each kind has the kind's place in it.
+inline constexpr auto kActionBlocks = std::to_array<ActionBlock>({
+    {ActionKind::kDiscard, "discard", 1, kAllKinds},
+    {ActionKind::kKong, "kong", 4, kAllKinds},
+    {ActionKind::kPung, "pung", 3, kAllKinds},
+    {ActionKind::kChow, "chow", 2, kRunStarts},
+    {ActionKind::kWin, "win", 6, 0},
+    {ActionKind::kPass, "pass", 7, 0},
+    {ActionKind::kVoid, "void", 8, InEverySuit(1)},
+    {ActionKind::kGive, "give", 9, kSuitKinds},
+    {ActionKind::kReady, "ready", 10, 0},
+    {ActionKind::kChow, "chow", 2, kHonourRunNames},
+});
+
+constexpr const ActionBlock& BlockOf(ActionKind kind) {
+  return kActionBlocks[static_cast<int>(kind)];
+}
 
 class Action {
  public:
@@ -54,32 +90,35 @@ class Action {
   static constexpr Action Discard(Tile tile) { return Action(tile); }
   static constexpr Action Kong(Tile tile) { return Action(kKongs + tile); }
   static constexpr Action Pung(Tile tile) { return Action(kPungs + tile); }
-  static constexpr Action Chow(Tile lowest) {
-    return Action(kChows + kRunsInSuit * GroupOf(lowest) + RankOf(lowest));
+  // By the run's name, which in a suit is its lowest tile.
+  static constexpr Action Chow(Tile run) {
+    return Action(RankOf(run) + (IsHonour(run)
+                                     ? kHonourChows
+                                     : kChows + kRunsInSuit * GroupOf(run)));
   }
   static constexpr Action Win() { return Action(kWin); }
   static constexpr Action Pass() { return Action(kPass); }
   static constexpr Action Void(int suit) { return Action(kVoids + suit); }
   static constexpr Action Give(Tile tile) { return Action(kGives + tile); }
+  static constexpr Action Ready() { return Action(kReady); }
+
+  // The one of that kind() and tile(), if there is one.
+  static constexpr std::optional<Action> Find(ActionKind kind, Tile tile) {
+    int first = 0;
+    for (const ActionBlock& block : kActionBlocks) {
+      if (block.kind == kind && block.tiles == 0) return Action(first);
+      if (block.kind == kind && tile < kKinds && Contains(block.tiles, tile)) {
+        return Action(first + CountKinds(block.tiles & (Kind(tile) - 1)));
+      }
+      first += std::max(CountKinds(block.tiles), 1);
+    }
+    return std::nullopt;
+  }
 
   constexpr int id() const { return id_; }
-
-  constexpr ActionKind kind() const {
-    return static_cast<ActionKind>(
-        (id_ >= kKongs) + (id_ >= kPungs) + (id_ >= kChows) + (id_ >= kWin) +
-        (id_ >= kPass) + (id_ >= kVoids) + (id_ >= kGives));
-  }
-
-  // kNoTile for a win or a pass. For a void suit, its 1.
-  constexpr Tile tile() const {
-    if (id_ < kKongs) return id_;
-    if (id_ < kChows) return id_ % kKinds;
-    if (id_ >= kGives) return id_ - kGives;
-    if (id_ >= kVoids) return (id_ - kVoids) * kRanks;
-    if (id_ >= kWin) return kNoTile;
-    const int run = id_ - kChows;
-    return run / kRunsInSuit * kRanks + run % kRunsInSuit;
-  }
+  constexpr ActionKind kind() const { return kMeanings[id_].kind; }
+  // kNoTile if it names none. For a void suit, its 1.
+  constexpr Tile tile() const { return kMeanings[id_].tile; }
 
   constexpr bool operator==(const Action&) const = default;
 
@@ -91,6 +130,24 @@ class Action {
   static constexpr int kPass = kWin + 1;
   static constexpr int kVoids = kPass + 1;
   static constexpr int kGives = kVoids + kSuits;
+  static constexpr int kReady = kActionsWithOpening;
+  static constexpr int kHonourChows = kReady + 1;
+
+  struct Meaning {
+    ActionKind kind;
+    Tile tile;
+  };
+  static constexpr auto kMeanings = [] {
+    std::array<Meaning, kMaxActions> meanings = {};
+    auto next = meanings.begin();
+    for (const ActionBlock& block : kActionBlocks) {
+      if (block.tiles == 0) *next++ = {block.kind, kNoTile};
+      for (Tile tile = 0; tile < kKinds; ++tile) {
+        if (Contains(block.tiles, tile)) *next++ = {block.kind, tile};
+      }
+    }
+    return meanings;
+  }();
 
   std::uint8_t id_ = kPass;
 };
@@ -114,7 +171,7 @@ class ActionSet {
 
   static ActionSet Gives(KindSet kinds) {
     ActionSet set;
-    set.gives_ = kinds & kSuitKinds;
+    set.top_ = kinds & kSuitKinds;
     return set;
   }
 
@@ -126,22 +183,22 @@ class ActionSet {
     ActionSet set;
     set.low_ = word == 0 ? bit : 0;
     set.high_ = word == 1 ? bit : 0;
-    set.gives_ = word == 2 ? bit : 0;
+    set.top_ = word == 2 ? bit : 0;
     return set;
   }
 
-  bool empty() const { return (low_ | high_ | gives_) == 0; }
+  bool empty() const { return (low_ | high_ | top_) == 0; }
   int size() const {
     return std::popcount(low_) + std::popcount(high_) +
-           (gives_ == 0 ? 0 : std::popcount(gives_));
+           (top_ == 0 ? 0 : std::popcount(top_));
   }
-  KindSet gives() const { return gives_; }
+  KindSet gives() const { return top_ & kSuitKinds; }
   KindSet discards() const { return low_ & kAllKinds; }
   KindSet kongs() const {
     return (low_ >> kKinds | high_ << (64 - kKinds)) & kAllKinds;
   }
   KindSet pungs() const { return (high_ >> (2 * kKinds - 64)) & kAllKinds; }
-  // By lowest tile.
+  // Those in the suits, by lowest tile.
   KindSet chows() const {
     const KindSet runs = high_ >> (3 * kKinds - 64);
     constexpr KindSet kInSuit = 0x7F;
@@ -149,15 +206,21 @@ class ActionSet {
            ((runs >> 14) & kInSuit) << (2 * kRanks);
   }
 
+  void Remove(const ActionSet& other) {
+    low_ &= ~other.low_;
+    high_ &= ~other.high_;
+    top_ &= ~other.top_;
+  }
+
   bool Has(Action action) const {
-    const std::array words = {low_, high_, gives_};
+    const std::array words = {low_, high_, top_};
     return ((words[action.id() / 64] >> (action.id() % 64)) & 1) != 0;
   }
   void Add(Action action) { *this |= Only(action); }
   ActionSet& operator|=(const ActionSet& other) {
     low_ |= other.low_;
     high_ |= other.high_;
-    gives_ |= other.gives_;
+    top_ |= other.top_;
     return *this;
   }
 
@@ -165,9 +228,11 @@ class ActionSet {
   Action Sample(Random& random) const {
     const int nth = random.Below(size());
     const int in_low = std::popcount(low_);
-    if (gives_ != 0) [[unlikely]] {
+    if (top_ != 0) [[unlikely]] {
       const int before = in_low + std::popcount(high_);
-      if (nth >= before) return Action::Give(NthSetBit(gives_, nth - before));
+      if (nth >= before) {
+        return Action(kFirstOfTop + NthSetBit(top_, nth - before));
+      }
     }
     const bool high = nth >= in_low;
     return Action(NthSetBit(high ? high_ : low_, high ? nth - in_low : nth) +
@@ -185,14 +250,17 @@ class ActionSet {
     StoreBytes(BitsAsBytes(BytesOf(high_ >> (kLast - 64)), 0), mask + kLast);
   }
 
-  // The same for masks of `width` bytes, which is kActions or kMaxActions.
+  // The same for masks of `width` bytes, which is some room's ActionCount.
   void WriteMask(std::uint8_t* mask, int width) const {
     WriteMask(mask);
     if (width == kActions) return;
-    const std::uint64_t opening = high_ >> (kActions - 64) | gives_ << kSuits;
-    for (const int at : {0, kMaxActions - kActions - kVectorLanes}) {
-      StoreBytes(BitsAsBytes(BytesOf(opening >> at), 0), mask + kActions + at);
-    }
+    const std::uint64_t more = high_ >> (kActions - 64) | top_ << kSuits;
+    const auto write = [&](int at) {
+      StoreBytes(BitsAsBytes(BytesOf(more >> at), 0), mask + kActions + at);
+    };
+    write(0);
+    write(kActionsWithOpening - kActions - kVectorLanes);
+    if (width == kMaxActions) write(kMaxActions - kActions - kVectorLanes);
   }
 
   ActionSet begin() const { return *this; }
@@ -200,7 +268,7 @@ class ActionSet {
   Action operator*() const {
     if (low_ != 0) return Action(std::countr_zero(low_));
     return Action(high_ != 0 ? 64 + std::countr_zero(high_)
-                             : kFirstGive + std::countr_zero(gives_));
+                             : kFirstOfTop + std::countr_zero(top_));
   }
   void operator++() {
     if (low_ != 0) {
@@ -208,18 +276,18 @@ class ActionSet {
     } else if (high_ != 0) {
       high_ &= high_ - 1;
     } else {
-      gives_ &= gives_ - 1;
+      top_ &= top_ - 1;
     }
   }
   bool operator==(const ActionSet&) const = default;
 
  private:
-  static constexpr int kFirstGive = 128;
-  static_assert(Action::Give(0).id() == kFirstGive);
+  static constexpr int kFirstOfTop = 128;
+  static_assert(Action::Give(0).id() == kFirstOfTop);
 
   std::uint64_t low_ = 0;
   std::uint64_t high_ = 0;
-  std::uint64_t gives_ = 0;
+  std::uint64_t top_ = 0;
 };
 
 }  // namespace zimo

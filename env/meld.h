@@ -27,7 +27,7 @@ enum class MeldKind : std::uint8_t {
 
 struct Meld {
   MeldKind kind = MeldKind::kNone;
-  Tile tile = 0;  // A chow's lowest.
+  Tile tile = 0;  // A chow's name: see RunNamed.
   // How many seats after the owner its feeder sits; 0 for none, or unknown.
   std::uint8_t fed_by = 0;
 
@@ -37,7 +37,7 @@ struct Meld {
     TileBag tiles;
     if (kind == MeldKind::kHiddenKong) return tiles;
     if (kind == MeldKind::kChow) {
-      tiles.AddKinds(RunKinds(Kind(tile)));
+      tiles.AddKinds(RunNamed(tile));
       return tiles;
     }
     tiles = TileBag::AllOf(Kind(tile));

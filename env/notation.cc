@@ -12,8 +12,11 @@ namespace {
 
 constexpr std::array<std::string_view, 5> kMeldWords = {
     "", "chow", "pung", "kong", "concealed_kong"};
-constexpr std::array<std::string_view, kMaxActionKinds> kActionWords = {
-    "discard", "kong", "pung", "chow", "win", "pass", "void", "give"};
+
+// A run of honours is written in full, since no one tile tells which it is.
+std::string SetText(bool chow, Tile tile) {
+  return chow && IsHonour(tile) ? KindsText(RunNamed(tile)) : TileText(tile);
+}
 
 }  // namespace
 
@@ -42,16 +45,18 @@ std::string SuitText(int suit) { return {"mps"[suit]}; }
 
 std::string MeldText(Meld meld) {
   if (meld.kind == MeldKind::kHiddenKong) return "concealed_kong ?";
-  return Cat(kMeldWords[static_cast<int>(meld.kind)], " ", TileText(meld.tile));
+  return Cat(kMeldWords[static_cast<int>(meld.kind)], " ",
+             SetText(meld.kind == MeldKind::kChow, meld.tile));
 }
 
 std::string ActionText(Action action) {
-  const std::string_view word = kActionWords[static_cast<int>(action.kind())];
+  const std::string_view word = BlockOf(action.kind()).word;
   if (action.tile() == kNoTile) return std::string(word);
   if (action.kind() == ActionKind::kVoid) {
     return Cat(word, " ", SuitText(GroupOf(action.tile())));
   }
-  return Cat(word, " ", TileText(action.tile()));
+  return Cat(word, " ",
+             SetText(action.kind() == ActionKind::kChow, action.tile()));
 }
 
 std::string ActionsText(const ActionSet& actions) {

@@ -22,6 +22,7 @@ std::string TilesText(std::span<const Tile> tiles);
 std::string TilesText(const TileBag& tiles);
 std::string KindsText(KindSet kinds);
 std::string SuitText(int suit);
+inline std::string WindText(int wind) { return TileText(kEast + wind); }
 std::string MeldText(Meld meld);
 std::string ActionText(Action action);
 std::string ActionsText(const ActionSet& actions);  // Separated by commas.

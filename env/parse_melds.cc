@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <cstddef>
 #include <optional>
 
@@ -25,6 +26,7 @@ constexpr auto kWords = std::to_array<std::string_view>({
     "pass,过,過",
     "void,定缺,缺",
     "give,换,換",
+    "ready,ting,报听,報聽,听,聽",
 });
 
 struct Phrase {
@@ -76,9 +78,13 @@ std::optional<MeldKind> MeldKindOf(std::string_view word) {
 std::optional<Meld> MeldOf(MeldKind kind, std::vector<Tile> tiles) {
   if (tiles.empty()) return std::nullopt;
   std::ranges::sort(tiles);
-  const Meld meld = {.kind = kind, .tile = tiles[0]};
-  if (kind == MeldKind::kChow && !Contains(kRunStarts, meld.tile)) {
-    return std::nullopt;
+  Meld meld = {.kind = kind, .tile = tiles[0]};
+  if (kind == MeldKind::kChow) {
+    KindSet kinds = 0;
+    for (const Tile tile : tiles) kinds |= Kind(tile);
+    const KindSet names = RunsIn(kinds) | HonourRunsThrough(tiles[0], kinds);
+    if (names == 0) return std::nullopt;
+    meld.tile = std::countr_zero(names);
   }
   if (TilesText(meld.Tiles()) != TilesText(tiles)) return std::nullopt;
   return meld;
@@ -153,8 +159,10 @@ StatusOr<Meld> ParseMeld(std::string_view text) {
 StatusOr<Action> ParseAction(std::string_view text) {
   const Phrase phrase = SplitWord(text);
   const auto& [word, our_spelling, rest] = phrase;
-  if (word == "win" && rest.empty()) return Action::Win();
-  if (word == "pass" && rest.empty()) return Action::Pass();
+  for (const ActionBlock& block : kActionBlocks) {
+    if (block.word != word || block.tiles != 0 || !rest.empty()) continue;
+    if (const auto action = Action::Find(block.kind, kNoTile)) return *action;
+  }
   if (word == "void") {
     ZIMO_ASSIGN_OR_RETURN(const int suit, ParseSuit(rest).In(word));
     return Action::Void(suit);
@@ -166,7 +174,8 @@ StatusOr<Action> ParseAction(std::string_view text) {
     return Action::Kong(meld.tile);
   }
   if (word != "discard" && word != "give") {
-    return BadInput(Quoted(text), " is not an action; write win or pass, or ",
+    return BadInput(Quoted(text),
+                    " is not an action; write win, pass or ready, or ",
                     "discard, kong, pung, chow or give and then a tile, or "
                     "void and a suit");
   }

@@ -1,8 +1,11 @@
 #include "env/room.h"
 
 #include <bit>
+#include <memory>
 #include <utility>
 
+#include "env/hand/rare_shapes.h"
+#include "env/rules/rare_rules.h"
 #include "env/rules/rules_check.h"
 #include "env/rules/rules_json.h"
 
@@ -19,26 +22,37 @@ StatusOr<Room> Room::Parse(std::string_view rules) {
 }
 
 Room::Room(Rules rules)
-    : has_wilds_(CountWildKinds(rules) > 0),
-      has_limits_(rules.void_suit || rules.after_win != AfterWin::kEnd ||
-                  rules.must_win || rules.passed_win != PassedWin::kFree ||
-                  rules.min_value > 0 || rules.min_claim_value > 0 ||
-                  !rules.claim_wilds),
-      has_extended_state_(has_limits_ || rules.exchange || rules.hidden_kongs ||
-                          rules.cap > 0 || rules.pair_258 ||
-                          rules.refund_kong_on_deal_in ||
-                          rules.scoring == Scoring::kPatterns),
-      rules_(std::move(rules)),
-      patterns_(*PatternTable::Compile(rules_)),
-      guide_(MakeValueGuide(rules_, patterns_)) {
+    : rules_(std::move(rules)),
+      rows_(std::make_shared<CompiledRows>(*CompiledRows::Compile(rules_))),
+      guide_(MakeValueGuide(rules_, rows_->patterns)) {
+  const Rules& own = rules_;
+  actions_ = ActionCount(own);
+  has_wilds_ = CountWildKinds(own) > 0;
+  minds_after_kong_ = Reads(Fact::kAfterKong);
+  has_conditions_ =
+      own.min_value > 0 || own.min_claim_value > 0 || !own.conditions.empty();
+  has_scattered_shapes_ = own.honour_runs;
+  for (const RareShape& shape : RareShapes()) {
+    has_rare_shapes_ |= shape.allowed(own);
+    has_scattered_shapes_ |= shape.allowed(own) && shape.scattered;
+  }
+  has_rare_rules_ = HasRareRules(own);
+  has_limits_ = has_rare_rules_ || has_conditions_ || own.void_suit ||
+                own.after_win != AfterWin::kEnd || own.must_win ||
+                own.passed_win != PassedWin::kFree || !own.claim_wilds;
+  has_extended_state_ = has_limits_ || own.exchange || own.hidden_kongs ||
+                        own.cap > 0 || own.pair_258 ||
+                        own.refund_kong_on_deal_in ||
+                        own.scoring == Scoring::kPatterns;
   for (int group = 0; group < kGroups; ++group) {
     tables_[group] =
         &SuitTable::For({.ranks = RanksIn(rules_.tiles, group),
                          .runs = group < kSuits,
+                         .honour_runs = group == kSuits && rules_.honour_runs,
                          .fifth_copies = has_wilds_ && rules_.fifth_copies,
                          .pair_ranks = RanksIn(PairKinds(rules_), group)});
   }
-  if (rules_.void_suit) void_table_ = &SuitTable::For({0, false, false});
+  if (rules_.void_suit) void_table_ = &SuitTable::For({0, false, false, false});
 }
 
 Room Room::WithoutJing() const {
@@ -58,7 +72,14 @@ KindSet Room::WildKinds(Tile indicator) const {
 
 Tile Room::NextKind(Tile tile) const {
   KindSet cycle = GroupKinds(GroupOf(tile)) & rules_.tiles;
-  if (IsHonour(tile)) cycle &= tile < kRedDragon ? kWindKinds : kDragonKinds;
+  if (IsHonour(tile) && rules_.honour_order != HonourOrder::kRing) {
+    cycle &= tile < kRedDragon ? kWindKinds : kDragonKinds;
+  }
+  if (tile >= kRedDragon &&
+      rules_.honour_order == HonourOrder::kDragonsReversed) {
+    const KindSet earlier = cycle & (Kind(tile) - 1);
+    return std::bit_width(earlier != 0 ? earlier : cycle) - 1;
+  }
   const KindSet later = cycle & ~(2 * Kind(tile) - 1);
   return std::countr_zero(later != 0 ? later : cycle);
 }

@@ -29,6 +29,12 @@ constexpr int GroupOf(Tile tile) { return tile / kRanks; }
 constexpr int RankOf(Tile tile) { return tile % kRanks; }
 constexpr bool IsHonour(Tile tile) { return tile >= kEast; }
 
+// What rooms that price a tile by its rank count it as: 1 to 9, and an
+// honour 10.
+constexpr int RankValue(Tile tile) {
+  return IsHonour(tile) ? kRanks + 1 : RankOf(tile) + 1;
+}
+
 // Bit t stands for kind t.
 using KindSet = std::uint64_t;
 
@@ -81,6 +87,23 @@ constexpr KindSet RunKinds(KindSet starts) {
 constexpr KindSet RunsThrough(Tile tile, KindSet kinds) {
   return RunsIn(kinds) & (Kind(tile) | Kind(tile) >> 1 | Kind(tile) >> 2);
 }
+// Where honours make runs, one of winds is named by the wind that it lacks, and
+// that of the dragons by the red one. A suit's run is named by its lowest tile.
+inline constexpr KindSet kHonourRunNames = kWindKinds | Kind(kRedDragon);
+constexpr KindSet RunNamed(Tile name) {
+  return Contains(kWindKinds, name) ? kWindKinds & ~Kind(name)
+                                    : RunKinds(Kind(name));
+}
+// The names of the honours' runs that hold `tile` and lie wholly in `kinds`.
+constexpr KindSet HonourRunsThrough(Tile tile, KindSet kinds) {
+  KindSet names = 0;
+  for (Tile name = kEast; name <= kRedDragon; ++name) {
+    const KindSet run = RunNamed(name);
+    if (Contains(run, tile) && (run & ~kinds) == 0) names |= Kind(name);
+  }
+  return names;
+}
+
 // The kinds that make a run with two members of `kinds`.
 constexpr KindSet RunPartners(KindSet kinds) {
   return (Above(kinds) & Above(kinds, 2)) | (Above(kinds) & Below(kinds)) |

@@ -95,6 +95,18 @@ cc_library(
 )
 
 cc_library(
+    name = "economy",
+    srcs = ["economy.cc"],
+    hdrs = ["economy.h"],
+    visibility = USERS,
+    deps = [
+        ":statistics",
+        "//agents:scripted",
+        "//env:table",
+    ],
+)
+
+cc_library(
     name = "throughput",
     srcs = ["throughput.cc"],
     hdrs = ["throughput.h"],

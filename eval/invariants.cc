@@ -35,7 +35,10 @@ Status CheckTurn(const Table& table) {
   const int held = view.tiles().size() + 3 * view.melds().size();
   const PublicState& shown = view.table();
   int expected = view.offered() ? kDealtTiles : kDealtTiles + 1;
-  if (shown.InOpening() && view.seat() != shown.dealer) --expected;
+  if (shown.phase == Phase::kReady ||
+      (shown.InOpening() && view.seat() != shown.dealer)) {
+    --expected;
+  }
   if (shown.phase == Phase::kExchange) expected -= view.own().given.size();
   if (shown.IsOut(view.seat())) return Failure("a seat that is out is to act");
   if (shown.InOpening() && shown.void_suits != decltype(shown.void_suits){}) {
@@ -58,12 +61,14 @@ Status CheckTiles(const Table& table) {
   Counts hidden = {};
   for (const Tile tile : table.undrawn()) ++hidden[tile];
   for (const Tile tile : table.set_aside()) ++hidden[tile];
+  for (const Tile tile : table.held_back()) ++hidden[tile];
   for (Seat seat = 0; seat < room.players(); ++seat) {
     for (const Discard discard : shown.rivers[seat]) ++face_up[discard.tile()];
     Count(shown.melds[seat].Tiles(), face_up);
     Count(shown.won_on[seat], face_up);
     const PrivateState& own = table.ViewOf(seat).own();
     Count(own.tiles, hidden);
+    if (own.face_down != kNoTile) ++hidden[own.face_down];
     Count(own.melds.Tiles() - shown.melds[seat].Tiles(), hidden);
     if (shown.phase != Phase::kExchange) continue;
     for (const Tile tile : own.given) ++hidden[tile];
@@ -93,7 +98,20 @@ Status CheckEnd(const Table& table, std::span<const Payment> payments) {
   const int enough = after_win == AfterWin::kEnd   ? 1
                      : after_win == AfterWin::kOut ? players - 1
                                                    : players + 1;
-  if (winners < enough && !table.undrawn().empty()) {
+  const Rules& rules = table.room().rules();
+  const PublicState& shown = table.public_state();
+  bool can_draw =
+      !table.undrawn().empty() && std::popcount(shown.SeatsIn(players)) > 1;
+  for (Seat seat = 0; seat < players; ++seat) {
+    const SeatNotes& notes = shown.notes[seat];
+    can_draw &= !rules.private_walls || notes.wall_left > 0;
+    if (rules.purse > 0 &&
+        (notes.purse < 0 ||
+         (notes.purse == 0) != (shown.states[seat] == SeatState::kBroke))) {
+      return Failure("seat ", seat, " has a purse of ", notes.purse);
+    }
+  }
+  if (winners < enough && can_draw) {
     return Failure("play stopped with too few winners and tiles left");
   }
   if (outcome.next.dealer >= players) {
@@ -112,9 +130,11 @@ Status CheckEnd(const Table& table, std::span<const Payment> payments) {
     paid[payment.to] += payment.points;
   }
   for (const Seat seat : SetBits(paid_for_wins ^ outcome.winners)) {
-    // A room may value a win at nothing.
+    // A room may value a win at nothing, or its rows or purses leave nothing.
+    const bool may_be_unpaid = !rules.payments.empty() || rules.purse > 0;
     if (!outcome.Won(seat) ||
-        ScoreWin(table.room(), table.WinOf(seat)).value != 0) {
+        (!may_be_unpaid &&
+         ScoreWin(table.room(), table.WinOf(seat)).value != 0)) {
       return Failure("the winners are not the seats paid for a win");
     }
   }
@@ -122,8 +142,8 @@ Status CheckEnd(const Table& table, std::span<const Payment> payments) {
     return Failure("the payments do not add up to the scores");
   }
   for (const Payment& payment : payments) {
-    if (payment.working.begin() == payment.working.end() ||
-        (payment.working.end() - 1)->result != payment.points) {
+    if (payment.working.empty() ||
+        payment.working.back().result != payment.points) {
       return Failure("a payment's working does not come to its points");
     }
   }

@@ -57,9 +57,7 @@ void DealTally::AddHand(const Table& table, Seat seat) {
   early_wins += IsEarly(table.room(), table.public_state().tiles_left);
   big_wins += IsBigWin(table.room(), score);
   win_values += score.value;
-  for (int item = 0; item < kMaxPatterns; ++item) {
-    if (score.items[item] > 0) ++items[std::string(score.Name(item))];
-  }
+  for (const ScoredItem& item : score.Items()) ++items[std::string(item.name)];
 }
 
 void DealTally::AddMatch(const Scores& totals, int players, Seat seat) {

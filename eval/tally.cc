@@ -9,6 +9,7 @@
 #include "base/json.h"
 #include "env/notation.h"
 #include "env/scoring/scorer.h"
+#include "env/table/settler.h"
 
 namespace zimo {
 namespace {
@@ -29,7 +30,10 @@ bool Allows(const Rules& rules, Action action) {
     case ActionKind::kPung:
       return rules.pung && can_meld(Kind(action.tile()));
     case ActionKind::kChow:
-      return rules.chow && can_meld(RunKinds(Kind(action.tile())));
+      return rules.chow && can_meld(RunNamed(action.tile())) &&
+             (!IsHonour(action.tile()) || rules.honour_runs);
+    case ActionKind::kReady:
+      return rules.ready_call != ReadyCall::kNever;
     case ActionKind::kGive:
       return rules.exchange && in_set(Kind(action.tile()));
     case ActionKind::kVoid:
@@ -40,6 +44,11 @@ bool Allows(const Rules& rules, Action action) {
 }
 
 bool Allows(const Rules& rules, PaidFor reason) {
+  if (reason == PaidFor::kSettlement) {
+    const StatusOr<CompiledRows> rows = CompiledRows::Compile(rules);
+    return rows.ok() &&
+           std::ranges::count(rows->settlements, reason, ReasonFor) > 0;
+  }
   switch (reason) {
     case PaidFor::kKong:
       return PaysKongs(rules);
@@ -105,8 +114,8 @@ void Tally::AddHand(const Table& table, std::span<const Action> actions,
   }
   for (const Seat winner : SetBits(table.outcome().winners)) {
     const Score score = ScoreWin(table.room(), table.WinOf(winner));
-    for (int item = 0; item < kMaxPatterns; ++item) {
-      if (score.items[item] > 0) ++items_[std::string(score.Name(item))];
+    for (const ScoredItem& item : score.Items()) {
+      ++items_[std::string(item.name)];
     }
   }
 }

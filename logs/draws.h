@@ -4,6 +4,7 @@
 #ifndef ZIMO_LOGS_DRAWS_H_
 #define ZIMO_LOGS_DRAWS_H_
 
+#include <cstddef>
 #include <span>
 
 #include "base/small_vector.h"
@@ -19,12 +20,14 @@ using Draws = SmallVector<LogEvent, kMaxPlayers + 1>;
 inline Draws ApplyAndSeeDraws(Table& table, Action action) {
   const Room& room = table.room();
   const std::span<const Tile> wall = table.undrawn();
+  const std::size_t before = wall.size() + table.held_back().size();
   const Offer offer = table.public_state().offer;
   const Seat last = offer.tile == kNoTile ? table.seat_to_act() : offer.seat;
   table.Apply(action);
 
   Draws draws;
-  const auto count = static_cast<int>(wall.size() - table.undrawn().size());
+  const auto count = static_cast<int>(before - table.undrawn().size() -
+                                      table.held_back().size());
   if (count == 1 && table.public_state().phase == Phase::kTurn) {
     draws.push_back({table.seat_to_act(), table.view().own().drawn});
     return draws;

@@ -61,6 +61,12 @@ void ReadOptionalFields(JsonFields& fields, const TileCodes& codes, Log& log) {
   log.lower_indicator = tile("lower_indicator");
   log.jing_roll = IntOrUnset(fields, "jing_roll", 2, 12);
   log.exchange_to = IntOrUnset(fields, "exchange_to", 1, kMaxPlayers - 1);
+  // In a room with no winds, a host may mean something else by this field.
+  if (const Json* wind = fields.Find("round_wind")) {
+    const StatusOr<Tile> read = ReadLogTile(*wind, codes);
+    log.round_wind = read.ok() && Contains(kWindKinds, *read) ? *read - kEast
+                                                              : Log::kNotAWind;
+  }
   if (const Json* tiles = fields.Find("bonus_tiles")) {
     log.bonus_tiles = fields.Take("bonus_tiles", ReadLogTiles(*tiles, codes));
   }

@@ -33,6 +33,8 @@ struct LogEvent {
 
 // Reading checks the form alone. Whether the rules allow it is for the referee.
 struct Log {
+  static constexpr int kNotAWind = -1;
+
   Dealership dealership;
   std::vector<std::vector<Tile>> hands;  // By seat, as dealt.
   std::vector<LogEvent> events;
@@ -45,6 +47,7 @@ struct Log {
   Tile lower_indicator = kNoTile;
   int jing_roll = 0;
   int exchange_to = 0;
+  int round_wind = 0;
 };
 
 // A log's JSON, read in one pass. Its events are most of it, so they are never

@@ -38,6 +38,7 @@ Json DealToLog(const Room& room, const Deal& deal, const PublicState& shown) {
     log["lower_indicator"] = TileText(shown.lower_indicator);
   }
   if (room.rules().exchange) log["exchange_to"] = deal.exchange_to;
+  if (room.rules().round_winds) log["round_wind"] = WindText(deal.round_wind);
   for (Seat seat = 0; seat < room.players(); ++seat) {
     const int steps = room.StepsBetween(deal.dealership.dealer, seat);
     TileBag hand;
@@ -78,7 +79,7 @@ Json RecordToLog(const Room& room, const Record& record,
   log["events"] = std::move(events);
   if (!table.done()) return log;
   log["scores"] = std::span(table.scores()).first(room.players());
-  if (room.rules().bonus_tiles > 0 && !table.outcome().drawn()) {
+  if (TilesTurnedOver(room.rules()) > 0 && !table.outcome().drawn()) {
     log["bonus_tiles"] = TilesText(table.bonus_tiles());
   }
   return log;

@@ -1,6 +1,7 @@
 #include "logs/rebuilt_wall.h"
 
 #include <algorithm>
+#include <array>
 #include <cstddef>
 #include <span>
 #include <vector>
@@ -105,6 +106,8 @@ Status PutDraws(const Room& room, const Log& log, WallBuilder& wall,
   const int end = room.wall_size() - TilesSetAside(rules);
   int front = kDealtTiles * room.players();
   int back = end;
+  const int share = (end - front) / room.players();  // Of private walls.
+  std::array<int, kMaxPlayers> drawn = {};
   bool kong = false;
   bool won = false;  // Since the last draw, so that a kong did not stand.
   for (event = 0; event < std::ssize(log.events); ++event) {
@@ -112,6 +115,13 @@ Status PutDraws(const Room& room, const Log& log, WallBuilder& wall,
     if (!happened.is_draw()) {
       kong |= happened.action.kind() == ActionKind::kKong;
       won |= happened.action == Action::Win();
+      continue;
+    }
+    if (rules.private_walls && happened.seat < room.players()) {
+      const int steps = room.StepsBetween(log.dealership.dealer, happened.seat);
+      if (drawn[steps] == share) return BadInput("its wall has no tiles left");
+      ZIMO_RETURN_IF_ERROR(
+          wall.Put(front + steps * share + drawn[steps]++, happened.drawn));
       continue;
     }
     if (front == back) return BadInput("the wall has no tiles left to draw");
@@ -122,9 +132,11 @@ Status PutDraws(const Room& room, const Log& log, WallBuilder& wall,
     kong = won = false;
   }
   if (!log.bonus_tiles || log.bonus_tiles->empty()) return Ok();
-  const bool aside = rules.bonus_from == BonusFrom::kAside;
+  const bool aside = !TurnsFromWall(rules);
+  const int held_back = rules.dead_stacks ? (end - back) % 2 : 0;
   const int count =
-      aside ? rules.bonus_tiles : std::min(rules.bonus_tiles, back - front);
+      aside ? rules.bonus_tiles
+            : std::clamp(back - front - held_back, 0, TilesTurnedOver(rules));
   if (std::ssize(*log.bonus_tiles) != count) {
     return BadInput("the log has ", log.bonus_tiles->size(),
                     " bonus tiles, but the rules turn over ", count);
@@ -145,6 +157,11 @@ StatusOr<RebuiltWall> RebuildWall(const Room& room, const Log& log,
   deal.dealership = log.dealership;
   deal.jing_roll = reading.jing_roll;
   deal.exchange_to = reading.exchange_to;
+  if (room.rules().round_winds) {
+    if (log.round_wind == Log::kNotAWind)
+      return BadInput("round_wind: must be E, S, W or N");
+    deal.round_wind = log.round_wind;
+  }
   WallBuilder wall(room, deal);
   ZIMO_RETURN_IF_ERROR(PutHands(room, log, wall));
   ZIMO_RETURN_IF_ERROR(PutIndicators(room, log, reading.jing_roll, wall));

@@ -10,6 +10,7 @@
 #include "env/notation.h"
 #include "env/query/json_fields.h"
 #include "env/table/table.h"
+#include "env/view/seat_history.h"
 #include "logs/claims.h"
 #include "logs/draws.h"
 #include "logs/rebuilt_wall.h"
@@ -92,6 +93,7 @@ class Replay {
     const Phase phase = table_.public_state().phase;
     if (phase == Phase::kOffer) return AnswerOffer();
     if (phase == Phase::kTurn) return TakeTurn();
+    if (phase == Phase::kReady) return AnswerReady();
     // A server logs the opening choices in the order that they come.
     const std::optional<int> own = NextActionOf(table_.seat_to_act());
     if (own) return PlayEvent(*own);
@@ -116,11 +118,35 @@ class Replay {
                     : Unexpected(next);
   }
 
+  // A seat that is asked and does not declare logs nothing.
+  bool AnswerReady() {
+    int index = cursor_;
+    for (; index < count(); ++index) {
+      const LogEvent& event = log_.events[index];
+      if (used_[index]) continue;
+      if (event.is_draw() ||
+          (event.action != Action::Ready() && event.action != Action::Pass())) {
+        break;
+      }
+      if (event.seat == table_.seat_to_act() &&
+          event.action == Action::Ready()) {
+        return PlayEvent(index);
+      }
+    }
+    return index < count() && Play(Action::Pass(), /*inferred=*/true);
+  }
+
+  // Whether the hand would end if nobody claimed the tile on offer.
+  bool WallHasEnded() const {
+    const PublicState& shown = table_.public_state();
+    return IsLastTurn(room_, shown, shown.offer.seat);
+  }
+
   bool AnswerOffer() {
     const std::optional<int> own = NextActionOf(table_.seat_to_act());
     if (own && !AnswersTheKong(*own)) return PlayEvent(*own);
     const int end = EndOfAnswers();
-    const bool drawn = !log_.scores.empty() && table_.undrawn().empty();
+    const bool drawn = !log_.scores.empty() && WallHasEnded();
     // A log that stops at an offer does not say that nobody claimed it.
     if (end == count() && !drawn && !AnyClaim()) return false;
     const Action unsaid = UnsaidAnswer();
@@ -257,7 +283,7 @@ class Replay {
   void CheckScores() {
     const Rules& rules = room_.rules();
     const bool lacks_bonus_tiles =
-        rules.bonus_tiles > 0 && !table_.outcome().drawn() &&
+        TilesTurnedOver(rules) > 0 && !table_.outcome().drawn() &&
         !table_.bonus_tiles().empty() &&
         (!log_.bonus_tiles || log_.bonus_tiles->empty());
     const bool lacks_tiles =
@@ -291,13 +317,26 @@ class Replay {
     return cursor_;
   }
 
-  // Claims and opening choices come in any order, up to a draw or a discard.
+  // Claims and opening choices come in any order, up to a draw, a discard, a
+  // ready call, or a kong that a seat makes straight after its call.
   int EndOfAnswers() const {
+    const bool in_offer = table_.public_state().phase == Phase::kOffer;
+    unsigned callers = 0;
     int end = cursor_;
-    while (end < count() && (used_[end] || (!log_.events[end].is_draw() &&
-                                            log_.events[end].action.kind() !=
-                                                ActionKind::kDiscard))) {
-      ++end;
+    for (; end < count(); ++end) {
+      const LogEvent& event = log_.events[end];
+      const ActionKind kind = event.action.kind();
+      const bool after_call = kind == ActionKind::kKong && in_offer &&
+                              room_.rules().kong_after_call &&
+                              ((callers >> event.seat) & 1) != 0;
+      if (!used_[end] && (event.is_draw() || kind == ActionKind::kDiscard ||
+                          kind == ActionKind::kReady || after_call)) {
+        break;
+      }
+      if (end > offered_at_ &&
+          (kind == ActionKind::kPung || kind == ActionKind::kChow)) {
+        callers |= 1U << event.seat;
+      }
     }
     return end;
   }
@@ -373,6 +412,19 @@ Verdict Referee(const Room& room, const Log& log) {
   const auto reach = [](const Verdict& verdict) {
     return verdict.disagreement ? verdict.disagreement->event.value_or(-1) : -2;
   };
+  const Rules& rules = room.rules();
+  const bool won = std::ranges::any_of(log.events, [](const LogEvent& event) {
+    return !event.is_draw() && event.action == Action::Win();
+  });
+  if (won && rules.purse > 0 && rules.bonus_tiles > 0 &&
+      rules.after_win != AfterWin::kEnd &&
+      (!log.bonus_tiles || log.bonus_tiles->empty())) {
+    return {
+        .disagreement = {
+            {{},
+             "no bonus tiles",
+             "bonus_tiles: is needed, as they decide whose purse runs out"}}};
+  }
   Verdict furthest;
   for (const LogReading& reading : ReadingsOf(room.rules(), log)) {
     const StatusOr<RebuiltWall> wall = RebuildWall(room, log, reading);

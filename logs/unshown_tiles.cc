@@ -17,7 +17,15 @@ namespace {
 std::vector<KindSet> BonusClasses(const Table& end) {
   const Room& room = end.room();
   std::vector<KindSet> classes = {room.rules().tiles};
-  for (const Seat winner : SetBits(end.outcome().winners)) {
+  if (room.rules().turn_after_win) {  // Every kind may pay differently.
+    classes.clear();
+    for (const Tile kind : SetBits(room.rules().tiles))
+      classes.push_back(Kind(kind));
+    return classes;
+  }
+  const unsigned everyone = (1U << room.players()) - 1;
+  for (const Seat winner :
+       SetBits(room.Reads(Fact::kHits) ? everyone : end.outcome().winners)) {
     const KindSet lucky = LuckyKinds(room, end.public_state().dealer, winner);
     for (std::size_t i = classes.size(); i-- > 0;) {
       classes.push_back(classes[i] & lucky);

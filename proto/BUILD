@@ -1,6 +1,6 @@
 # Schemas of the files that users keep, and their conversion to plain structs.
 
-load("//tools:cc.bzl", "COLD", "cc_library")
+load("//tools:cc.bzl", "COLD", "cc_binary", "cc_library")
 load("//tools:proto.bzl", "cc_proto")
 
 USERS = [
@@ -42,6 +42,27 @@ cc_library(
         ":text_proto",
         "//env:rules",
     ],
+)
+
+cc_library(
+    name = "rules_reference",
+    srcs = ["rules_reference.cc"],
+    hdrs = ["rules_reference.h"],
+    copts = COLD,
+    visibility = USERS,
+    deps = ["//env:rules"],
+)
+
+cc_binary(
+    name = "update",
+    srcs = ["update.cc"],
+    copts = COLD,
+    deps = [":rules_reference"],
+)
+
+exports_files(
+    ["rules.proto"],
+    visibility = ["//tests/proto:__pkg__"],
 )
 
 cc_proto(

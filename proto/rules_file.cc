@@ -3,7 +3,7 @@
 #include "absl/strings/escaping.h"
 #include "absl/strings/match.h"
 #include "base/json.h"
-#include "env/rules/pattern_table.h"
+#include "env/rules/facts.h"
 #include "env/rules/rule_fields.h"
 #include "env/rules/rules_json.h"
 #include "proto/rules.pb.h"
@@ -13,32 +13,41 @@ namespace zimo {
 
 namespace {
 
-std::string PatternsText(const Rules& rules) {
-  if (rules.patterns.empty()) return "";
-  std::string text =
-      "\n# Any rows given here take the place of all the preset's. A row "
-      "scores\n"
-      "# its value if every test in `when` holds, and once for each of `per`.\n"
-      "# A test is a word below, \"not WORD\", or a comparison: \"kongs >= "
-      "2\".\n";
-  for (const FactWord& word : FactWords()) {
-    text += Cat("#   ", word.name, ": ", word.meaning, "\n");
-  }
-  const auto quoted = [](const std::string& words) {
-    return Cat("\"", absl::Utf8SafeCEscape(words), "\"");
-  };
-  for (const PatternRow& row : rules.patterns) {
-    text += Cat("patterns { name: ", quoted(row.name));
-    if (!row.label.empty()) text += Cat(" label: ", quoted(row.label));
-    if (!row.when.empty()) {
-      text += Cat(" when: [", Join(row.when, ", ", quoted), "]");
-    }
-    if (!row.per.empty()) text += Cat(" per: ", quoted(row.per));
-    text += Cat(" value: ", row.value);
-    if (!row.replaces.empty()) {
-      text += Cat(" replaces: [", Join(row.replaces, ", ", quoted), "]");
+std::string QuotedText(const std::string& words) {
+  return Cat("\"", absl::Utf8SafeCEscape(words), "\"");
+}
+
+std::string ValueText(const Json& value) {
+  if (value.is_string()) return QuotedText(value.get<std::string>());
+  if (!value.is_array()) return PrintJson(value);
+  return Cat("[", Join(value, ", ", ValueText), "]");
+}
+
+// `written` is the rules' JSON, in which each row has only what it sets.
+std::string RowsText(const RowList& list, const Json& written) {
+  std::string text = Cat("\n# ", list.meaning, " At most ", list.most_rows,
+                         " rows, which take the place of all the preset's.\n");
+  if (!written.contains(list.name))
+    return text + Cat("# ", list.name, " { ... }\n");
+  const Json& rows = written[list.name];
+  if (rows.empty()) return text + Cat(list.name, " {}\n");
+  for (const Json& row : rows) {
+    text += Cat(list.name, " {");
+    for (const auto& [name, value] : row.items()) {
+      text += Cat(" ", name, ": ", ValueText(value));
     }
     text += " }\n";
+  }
+  return text;
+}
+
+std::string TestsText() {
+  std::string text =
+      "\n# A test is a word below, a comparison such as \"kongs >= 2\", or "
+      "several joined\n# by and, or, not and brackets. docs/rules/language.md "
+      "has more.\n";
+  for (const FactWord& word : kFactWords) {
+    text += Cat("#   ", word.name, ": ", word.meaning, "\n");
   }
   return text;
 }
@@ -89,13 +98,15 @@ std::string RulesToTextProto(const Rules& rules) {
       group = field.group;
     }
     const std::string_view indent = group.empty() ? "" : "  ";
-    const std::string_view quote =
-        field.is_flag() || field.is_number() ? "" : "\"";
+    const bool bare = field.is_flag() || field.is_number();
     text += Cat(group.empty() ? "\n" : "", indent, "# ", field.meaning,
                 field.is_flag() ? "" : Cat(" [", field.Range(), "]"), "\n",
-                indent, field.name, ": ", quote, field.Text(), quote, "\n");
+                indent, field.name, ": ",
+                bare ? field.Text() : QuotedText(field.Text()), "\n");
   }
-  return text + "}\n" + PatternsText(rules);
+  text += "}\n" + TestsText();
+  for (const RowList& list : RowListsOf(copy)) text += RowsText(list, in_use);
+  return text;
 }
 
 }  // namespace zimo

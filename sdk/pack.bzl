@@ -7,7 +7,7 @@ _SourcesInfo = provider("A library's sources, and its dependencies'.", fields = 
 def _collect(_target, ctx):
     own = ctx.rule.files.srcs + ctx.rule.files.hdrs + ctx.rule.files.textual_hdrs
     return _SourcesInfo(files = depset(
-        [file for file in own if file.is_source],
+        [file for file in own if file.is_source or file.extension == "inc"],
         transitive = [dep[_SourcesInfo].files for dep in ctx.rule.attr.deps],
     ))
 

@@ -19,6 +19,7 @@ entry() {
     case "${file}" in
       sdk/folder/* | */THIRD_PARTY_NOTICES.txt) entry "${file##*/}" "${file}" ;;
       */libzimo.*) entry "lib/${file##*/}" "${file}" ;;
+      */rooms/*.inc) entry "src/rooms/${file##*/}" "${file}" ;;
       */zimo.h) entry include/zimo.h "${file}" ;;&
       *) entry "src/${file}" "${file}" ;;
     esac

@@ -6,6 +6,7 @@
 #include "agents/bot/bot_file.h"
 #include "base/file.h"
 #include "env/room.h"
+#include "env/scoring/playable.h"
 #include "training/config.h"
 #include "training/networks/architecture.h"
 #include "training/networks/calibration.h"
@@ -98,6 +99,7 @@ StatusOr<proto::Checkpoint> FirstCheckpoint(const TrainConfig& config) {
   *checkpoint.mutable_config() = config;
   PlanStages(checkpoint);
   ZIMO_ASSIGN_OR_RETURN(const RoomFamily family, FamilyOf(config));
+  ZIMO_RETURN_IF_ERROR(CheckPlayable(family.base()).In("rules"));
   const std::vector<Rules> room_list =
       RoomList(family, config.base_room_share());
   Random random(StreamSeed(config.seed()));

@@ -97,7 +97,7 @@ Status Trainer::LoadLogs() {
 
 float Trainer::PointsPerUnit() const {
   return static_cast<float>(state_.learner().reward_unit()) *
-         StakeOf(family_.base());
+         StakeOf(*Room::Create(family_.base()));
 }
 
 // The state has a value network during its stage, and at no other time.

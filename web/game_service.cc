@@ -108,6 +108,11 @@ StatusOr<Json> GameService::Setup(const Json& request) const {
   ZIMO_RETURN_IF_ERROR(fields.status());
   Json json = PresetCatalogue();
   json["agent"] = std::filesystem::path(options_.agent).filename().string();
+  for (Json& listed : json["presets"]) {
+    if (options_.agent != "pretrained") break;
+    const Preset& preset = **FindPreset(listed["name"].get<std::string>());
+    listed["agent"] = DefaultAgentFor(preset.rules);
+  }
   json["top_level"] = kHighestLevel;
   json["most_upload_bytes"] = kMostUploadBytes;
   json["start"] = {{"preset", options_.rules.preset},

@@ -48,7 +48,9 @@ Json LiveHand::ToJson() const {
 }
 
 void LiveHand::Apply(Action action) {
-  if (action.kind() == ActionKind::kDiscard) {
+  const bool face_down = table_.room().rules().ready_face_down &&
+                         table_.view().notes().declared == Declared::kDeclaring;
+  if (action.kind() == ActionKind::kDiscard && !face_down) {
     scenes_.push_back(PlayerScene().AfterDiscard(action.tile()));
   }
   record_.actions.push_back(action);
@@ -61,7 +63,8 @@ void LiveHand::LetBotsPlay() {
     // Only a seat that could claim or win is asked at these moments, so
     // showing one would tell on its hand.
     // Nor is there anything to see of the opening choices.
-    if (!view.offered() && !view.in_sea() && !view.table().InOpening()) {
+    if (!view.offered() && !view.in_sea() && !view.table().InOpening() &&
+        view.table().phase != Phase::kReady) {
       scenes_.push_back(PlayerScene());
     }
     Apply(opponent_->Decide(view, random_));

@@ -30,18 +30,28 @@ Json StepsToJson(const Rules& rules, const Working& working,
   Json steps = WorkingToJson(working);
   auto json = steps.begin();
   Points before = 0;
+  bool in_fan = false;
   for (const WorkingStep& step : working) {
+    // A room's own row may have any name, so these are told by more than that.
+    const bool own_row =
+        std::ranges::count(rules.payments, step.name, &PaymentRow::name) +
+            std::ranges::count(rules.settlements, step.name,
+                               &SettlementRow::name) >
+        0;
+    const bool counts = step.operation == "count" && !own_row;
     if (step.name == "base_points") unit = "points";
-    const bool in_fan =
-        CountsFan(rules) && (step.name == "fan" || step.name == "cap");
+    const bool doubles = in_fan && step.name == "value";
+    in_fan = (in_fan && !doubles) ||
+             (CountsFan(rules) && json == steps.begin() && step.name == "fan");
     (*json)["unit"] = in_fan ? "fan" : unit;
-    if (step.name == "value" && CountsFan(rules)) {
+    if (doubles) {
       (*json)["doublings"] = std::min<Points>(before, kMaxFan);
-    } else if (step.name == "hits") {
+    } else if (counts && step.name == "hits") {
       const auto bonus = BonusOf<Points>(rules, static_cast<int>(step.number));
       const bool adds = rules.bonus_effect == BonusEffect::kAdd;
       (*json)[adds ? "plus" : "times"] = adds ? bonus.extra : bonus.factor;
-    } else if (step.name == "main_jing" || step.name == "second_jing") {
+    } else if (counts &&
+               (step.name == "main_jing" || step.name == "second_jing")) {
       (*json)["plus"] = step.result - before;
       (*json)["each"] = (step.result - before) / step.number;
     }
@@ -55,7 +65,7 @@ Json StepsToJson(const Rules& rules, const Working& working,
 Json ValueToJson(const Rules& rules, const Win& win, const Score& score) {
   Json json = ScoreToJson(win, score);
   json["working"] =
-      StepsToJson(rules, ValueWorking(rules, score), ValueUnit(rules));
+      StepsToJson(rules, ValueWorking(rules, score.count), ValueUnit(rules));
   return json;
 }
 
@@ -68,10 +78,11 @@ Json WinToJson(const Table& before, const Table& table, Seat seat,
   Json bonus_tiles = Json::array();
   const KindSet lucky = LuckyKinds(room, table.public_state().dealer, seat);
   for (const Tile tile : before.bonus_tiles()) {
-    bonus_tiles.push_back(
-        gaps.bonus_tiles
-            ? Json{{"tile", kUnknownTile}}
-            : Json{{"tile", TileText(tile)}, {"hit", Contains(lucky, tile)}});
+    bonus_tiles.push_back(gaps.bonus_tiles
+                              ? Json{{"tile", kUnknownTile}}
+                              : Json{{"tile", TileText(tile)},
+                                     {"hit", room.rules().turn_after_win ||
+                                                 Contains(lucky, tile)}});
   }
   Json json = {{"seat", seat},
                {"from", table.wins(seat).from},
@@ -117,7 +128,8 @@ Json PaymentToJson(const Table& table, const Payment& payment,
                      {"unit", "points"}});
   }
   Json points = payment.points;
-  if (payment.reason == PaidFor::kWin && hits_unknown) {
+  if (payment.reason == PaidFor::kWin && hits_unknown &&
+      !rules.turn_after_win) {
     const auto is_hits = [](const Json& step) {
       return step["step"] == "hits";
     };
@@ -160,6 +172,11 @@ Json ResultCardToJson(const Room& room, const Record& record,
       const Payment& payment = ledger[next_payment];
       // Even who pays whom for the lower jing depends on its indicator.
       if (payment.reason == PaidFor::kLowerJing && gaps.lower_indicator) {
+        continue;
+      }
+      // And likewise for the kind that is turned after a win.
+      if (payment.reason == PaidFor::kSettlement &&
+          room.rules().turn_after_win && gaps.HideBonusTiles(before)) {
         continue;
       }
       Json json = PaymentToJson(table, payment, gaps.HideBonusTiles(before));

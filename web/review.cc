@@ -35,7 +35,8 @@ bool DrewPastTheLog(const Table& table, const Log& log) {
   const Room& room = table.room();
   const int drawn = room.wall_size() - TilesSetAside(room.rules()) -
                     kDealtTiles * room.players() -
-                    table.public_state().tiles_left;
+                    table.public_state().tiles_left -
+                    static_cast<int>(table.held_back().size());
   return drawn > std::ranges::count_if(log.events, &LogEvent::is_draw);
 }
 

@@ -16,6 +16,7 @@ std::string_view WildName(const Rules& rules) {
 // Bonus tiles that are the next in the wall are birds (扎鸟). A game whose
 // option calls them so keeps the name wherever a room takes them from.
 std::string_view BonusName(const Rules& rules) {
+  if (rules.turn_after_win) return "turned";
   const StatusOr<const Preset*> game = FindPreset(rules.preset);
   const bool birds = rules.bonus_from == BonusFrom::kWall ||
                      (game.ok() && (*game)->CheckOption("birds").ok());

@@ -20,6 +20,9 @@ Json SavedLogToJson(const Rules& rules, const Log& log) {
     json["lower_indicator"] = TileText(log.lower_indicator);
   }
   if (log.exchange_to != 0) json["exchange_to"] = log.exchange_to;
+  if (rules.round_winds && log.round_wind != Log::kNotAWind) {
+    json["round_wind"] = WindText(log.round_wind);
+  }
   for (const std::vector<Tile>& hand : log.hands) {
     json["hands"].push_back(TilesText(hand));
   }

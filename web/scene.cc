@@ -30,8 +30,21 @@ Json SideToJson(const Room& room, const Scene& scene, Seat seat) {
       side.revealed ? side.revealed->void_suit : table.void_suits[seat];
   if (void_suit.named()) json["void"] = SuitText(void_suit.suit());
   if (table.states[seat] != SeatState::kPlaying) {
-    json["state"] = table.IsOut(seat) ? "out" : "locked";
+    json["state"] = table.states[seat] == SeatState::kBroke ? "broke"
+                    : table.IsOut(seat)                     ? "out"
+                                                            : "locked";
     json["won_on"] = TileList(table.won_on[seat]);
+  }
+  const SeatNotes& notes = table.notes[seat];
+  if (notes.declared != Declared::kNo) {
+    json["declared"] = notes.has_declared() ? "declared" : "declaring";
+  }
+  if (room.rules().purse > 0)
+    json["purse"] = notes.purse * Points{room.rules().base_points};
+  if (room.rules().private_walls) json["wall_left"] = notes.wall_left;
+  if (room.rules().ready_face_down && notes.declared > Declared::kAtDeal) {
+    json["face_down"] =
+        side.revealed ? Json(TileText(side.revealed->face_down)) : Json();
   }
   if (side.revealed) {
     const PrivateState& own = *side.revealed;
@@ -137,6 +150,7 @@ Json SceneToJson(const Room& room, const Deal& deal, const Scene& scene) {
                {"always_wild", KindsText(room.rules().wild_tiles)},
                {"seats", seats}};
   if (table.phase == Phase::kExchange) json["exchange_to"] = table.exchange_to;
+  if (room.rules().round_winds) json["round_wind"] = WindText(table.round_wind);
   if (scene.turn) json["turn"] = *scene.turn;
   if (table.indicator != kNoTile) json["jing"] = JingToJson(room, scene);
   if (wall.indicator && !scene.gaps.jing_roll) {

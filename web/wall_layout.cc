@@ -23,7 +23,8 @@ WallLayout LayOutWall(const Room& room, const Deal& deal,
         StacksOnSide(room, steps));
   }
   const int drawable = room.wall_size() - TilesSetAside(room.rules());
-  const bool from_back = room.rules().replacements == Replacements::kBack;
+  const bool from_back = room.rules().replacements == Replacements::kBack &&
+                         !room.rules().private_walls;
   const int back = drawable - (from_back ? ReplacementsDrawn(table) : 0);
   const int front = back - table.tiles_left;
   const bool indicator_stands =

@@ -52,7 +52,7 @@ Logits Bot::Evaluate(const Interpreter& network, const SeatView& view) const {
 void Bot::AddPoints(const SeatView& view, Ranking& ranking) const {
   if (!values_) return;
   const Logits stakes = Evaluate(*values_, view);
-  const float unit = PointsPerStake(rooms_, view.rules());
+  const float unit = PointsPerStake(rooms_, view.room());
   int slot = 0;
   for (const Action action : view.legal()) {
     if (slot == stakes.size()) break;

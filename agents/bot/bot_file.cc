@@ -140,8 +140,8 @@ StatusOr<BotFile> Parse(std::string_view bytes) {
 
 }  // namespace
 
-float PointsPerStake(const RoomFamily& trained_on, const Rules& rules) {
-  return StakeOf(rules) * ValueScale(rules, trained_on.base());
+float PointsPerStake(const RoomFamily& trained_on, const Room& room) {
+  return StakeOf(room) * ValueScale(room.rules(), trained_on.base());
 }
 
 Status CheckReadsPlainValues(const BotFile& bot) {

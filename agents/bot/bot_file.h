@@ -15,6 +15,7 @@
 #include "agents/network/safetensors.h"
 #include "base/status.h"
 #include "env/observation/encoder.h"
+#include "env/room.h"
 #include "env/rules/room_family.h"
 
 namespace zimo {
@@ -41,7 +42,7 @@ struct BotFile {
 Status CheckReadsPlainValues(const BotFile& bot);
 
 // The points that a value network counts as one stake under `rules`.
-float PointsPerStake(const RoomFamily& trained_on, const Rules& rules);
+float PointsPerStake(const RoomFamily& trained_on, const Room& room);
 // A value network's output is held within this, so that points stay finite.
 inline constexpr float kMostStakes = 1e9F;
 

@@ -188,6 +188,10 @@ class Decision {
 Action PlannerAgent::Decide(const SeatView& view, Random& /*random*/) const {
   if (view.legal().size() == 1) return *view.legal().begin();
   if (view.table().InOpening()) return ChooseInOpening(view);
+  // It cannot weigh a ready call, which in every preset pays or is needed.
+  if (view.legal().Has(Action::Ready())) {
+    return view.legal().Has(Action::Win()) ? Action::Win() : Action::Ready();
+  }
   return planner::Decision(view).Make();
 }
 

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "env/hand/rare_shapes.h"
+
 namespace zimo::planner {
 namespace {
 
@@ -48,7 +50,8 @@ float TwinChance(const Hand& hand) {
 
 RouteFinder::RouteFinder(const SeatView& view, const Stakes& stakes,
                          const Forecast& forecast)
-    : rules_(view.rules()),
+    : room_(view.room()),
+      rules_(view.rules()),
       guide_(stakes.guide()),
       forecast_(forecast),
       patterns_(view, forecast.unseen),
@@ -255,14 +258,12 @@ void RouteFinder::AddCostlyRoutes(const Hand& hand, const Melds& melds,
     routes.push_back(Pungs(hand, outlook.all_pungs, false,
                            {plain.self_draw + guide_.four_triplets, 0}));
   }
-  if (const Distance orphans = OrphansDistance(rules_, hand);
-      IsRoute(orphans)) {
-    Route route = Start(orphans.wanted,
-                        {guide_.thirteen_orphans, guide_.thirteen_orphans});
+  if (const Distance rare = RareShapeDistance(room_, hand); IsRoute(rare)) {
+    Route route = Start(rare.wanted, {guide_.rare_shapes, guide_.rare_shapes});
     const float each =
-        static_cast<float>(forecast_.unseen.CountIn(orphans.wanted)) /
-        std::max(CountKinds(orphans.wanted), 1);
-    for (int lacking = orphans.missing; lacking > 0; --lacking) {
+        static_cast<float>(forecast_.unseen.CountIn(rare.wanted)) /
+        std::max(CountKinds(rare.wanted), 1);
+    for (int lacking = rare.missing; lacking > 0; --lacking) {
       route.AddStep(each * lacking + wild_tiles_);
     }
     routes.push_back(route);

@@ -48,6 +48,7 @@ class RouteFinder {
                        const Outlook& outlook, Values plain,
                        Routes& routes) const;
 
+  const Room& room_;
   const Rules& rules_;
   const ValueGuide& guide_;
   const Forecast& forecast_;

@@ -31,7 +31,7 @@ float Stakes::Payment(Seat winner, Seat payer, float value,
                       bool self_draw) const {
   const PublicState& table = view_.table();
   if (table.IsOut(winner) || table.IsOut(payer)) return 0;
-  return WinPayment(view_.rules(), value, self_draw,
+  return UsualShare(view_.rules(), view_.room().rows(), value, self_draw,
                     winner == table.dealer || payer == table.dealer,
                     table.streak,
                     ExpectedBonus(view_.room(), table.dealer, winner));

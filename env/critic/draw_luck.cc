@@ -89,9 +89,9 @@ class LuckMeter {
                                               shown_.dealer, winner));
     const float scale = static_cast<float>(rules.base_points) / unit_;
     SeatValues paid = {};
-    SettleWin(rules,
+    SettleWin(room_,
               table_.PartiesTo(winner, winner == drawer_ ? kNobody : drawer_),
-              value, bonus,
+              {}, value, bonus,
               [&](Seat payer, float amount, const Working* /*working*/) {
                 paid[payer] -= scale * amount;
                 paid[winner] += scale * amount;
@@ -171,15 +171,17 @@ DrawLuck LuckOfDraw(const Table& table, Prospects& prospects,
   // The luck must average zero, so some draws are left out. In the sea zone a
   // seat is asked only if its draw wins, an indicator is seen before it is
   // drawn, and opening choices are made with the dealer's first draw in hand.
+  // A seat that is declaring has had its draw counted.
   const bool chosen_after =
-      view.room().actions() == kMaxActions &&
+      (view.rules().exchange || view.rules().void_suit ||
+       view.rules().ready_at_deal) &&
       view.table().tiles_left + kDealtTiles * view.room().players() + 1 ==
           view.room().wall_size() - TilesSetAside(view.rules());
   const bool maybe_indicator =
       (view.own().replacement && view.rules().jing) ||
       (view.rules().lower_jing && table.indicator_place() == 0);
   if (view.own().drawn == kNoTile || view.in_sea() || maybe_indicator ||
-      chosen_after) {
+      chosen_after || view.notes().declared == Declared::kDeclaring) {
     return {};
   }
   return LuckMeter(table, prospects, values, unit).Measure();

@@ -77,6 +77,7 @@ TileBag FaceDownTiles(const Table& table) {
     for (const Meld& meld : own.melds) {
       if (meld.kind == MeldKind::kConcealedKong) elsewhere += meld.Tiles();
     }
+    if (own.face_down != kNoTile) elsewhere.Add(own.face_down);
     if (shown.phase != Phase::kExchange) continue;
     for (const Tile tile : own.given) elsewhere.Add(tile);
   }

@@ -1,5 +1,6 @@
 #include "env/hand/completion.h"
 
+#include "env/hand/rare_shapes.h"
 #include "env/hand/sets_distance.h"
 #include "env/hand/shapes.h"
 
@@ -8,7 +9,7 @@ namespace zimo {
 bool IsComplete(const Room& room, const Hand& hand) {
   return FormsSets(room, hand) ||
          SevenPairsDistance(room.rules(), hand).missing == 0 ||
-         OrphansDistance(room.rules(), hand).missing == 0;
+         (room.has_rare_shapes() && RareShapeDistance(room, hand).missing == 0);
 }
 
 }  // namespace zimo

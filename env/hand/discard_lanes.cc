@@ -4,6 +4,7 @@
 
 #include "base/bits.h"
 #include "base/wide_code.h"
+#include "env/hand/rare_shapes.h"
 #include "env/hand/shapes.h"
 
 namespace zimo {
@@ -127,9 +128,10 @@ inline DistanceLanes DiscardLanes::AllPungs(const Rules& rules) const {
   return WithWilds({Splat(3 * hand_.sets_needed + 2) - held, wanted & any});
 }
 
-OutlookLanes DiscardLanes::Outlooks(const Rules& rules,
+OutlookLanes DiscardLanes::Outlooks(const Room& room,
                                     SetsDistance& sets) const {
   return RunWidest([&] {
+    const Rules& rules = room.rules();
     const bool pure_matters = rules.scoring != Scoring::kLadder;
     SetsDistance::Distances each_sets;
     SetsDistance::Distances each_pure;
@@ -138,9 +140,9 @@ OutlookLanes DiscardLanes::Outlooks(const Rules& rules,
     const DistanceLanes to_sets = WithWilds(Gathered(each_sets));
     const DistanceLanes seven_pairs = SevenPairs(rules);
     DistanceLanes win = Nearer(to_sets, seven_pairs);
-    if (rules.thirteen_orphans) {
+    if (room.has_rare_shapes()) {
       win = Nearer(win, EachOf([&](Tile tile) {
-                     return OrphansDistance(rules, hand_.Without(tile));
+                     return RareShapeDistance(room, hand_.Without(tile));
                    }));
     }
     return OutlookLanes{

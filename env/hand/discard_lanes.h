@@ -71,7 +71,7 @@ class DiscardLanes {
   }
 
   // `sets` is the hand's own.
-  OutlookLanes Outlooks(const Rules& rules, SetsDistance& sets) const;
+  OutlookLanes Outlooks(const Room& room, SetsDistance& sets) const;
 
  private:
   DistanceLanes WithWilds(const DistanceLanes& naturals) const;

@@ -9,6 +9,7 @@
 
 #include "env/hand/discard_lanes.h"
 #include "env/hand/hand.h"
+#include "env/hand/rare_shapes.h"
 #include "env/hand/sets_distance.h"
 #include "env/hand/shapes.h"
 #include "env/room.h"
@@ -27,7 +28,7 @@ struct Outlook {
 class HandAnalysis {
  public:
   HandAnalysis(const Room& room, const Hand& hand)
-      : rules_(room.rules()), hand_(hand), sets_(room, hand_) {}
+      : room_(room), rules_(room.rules()), hand_(hand), sets_(room, hand_) {}
   HandAnalysis(const HandAnalysis&) = delete;
   HandAnalysis& operator=(const HandAnalysis&) = delete;
 
@@ -45,37 +46,38 @@ class HandAnalysis {
   }
   // The same for many discards from hand(), and much quicker than one by one.
   OutlookLanes AfterDiscards(const DiscardLanes& discards) {
-    return discards.Outlooks(rules_, sets_);
+    return discards.Outlooks(room_, sets_);
   }
 
   // Only Outlook::win, which is quicker.
   Distance WinNow() {
-    return OrOrphans(hand_,
-                     Nearer(sets_.Now(), SevenPairsDistance(rules_, hand_)));
+    return OrRareShapes(hand_,
+                        Nearer(sets_.Now(), SevenPairsDistance(rules_, hand_)));
   }
   Distance WinAfterDiscard(Tile tile) {
     const Hand after = hand_.Without(tile);
-    return OrOrphans(after, Nearer(sets_.AfterDiscard(tile),
-                                   SevenPairsDistance(rules_, after)));
+    return OrRareShapes(after, Nearer(sets_.AfterDiscard(tile),
+                                      SevenPairsDistance(rules_, after)));
   }
 
  private:
   bool PureMatters() const { return rules_.scoring != Scoring::kLadder; }
 
-  Distance OrOrphans(const Hand& hand, Distance usual) const {
-    return rules_.thirteen_orphans
-               ? Nearer(usual, OrphansDistance(rules_, hand))
+  Distance OrRareShapes(const Hand& hand, Distance usual) const {
+    return room_.has_rare_shapes()
+               ? Nearer(usual, RareShapeDistance(room_, hand))
                : usual;
   }
 
   Outlook Gather(const Hand& hand, Distance sets, Distance pure_suit) const {
     const Distance seven_pairs = SevenPairsDistance(rules_, hand);
     const Distance all_pungs = AllPungsDistance(rules_, hand);
-    return {OrOrphans(hand, Nearer(sets, seven_pairs)), sets, seven_pairs,
+    return {OrRareShapes(hand, Nearer(sets, seven_pairs)), sets, seven_pairs,
             all_pungs.missing < sets.missing ? sets : all_pungs,
             pure_suit.missing < sets.missing ? sets : pure_suit};
   }
 
+  const Room& room_;
   const Rules& rules_;
   const Hand hand_;
   SetsDistance sets_;

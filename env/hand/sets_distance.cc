@@ -5,6 +5,7 @@
 
 #include "base/bits.h"
 #include "base/wide_code.h"
+#include "env/hand/honour_runs.h"
 #include "env/hand/splits.h"
 #include "env/hand/suit_table.h"
 
@@ -167,8 +168,9 @@ SuitProfile SetsDistance::Search(int group, KindSet gone, int most_sets) const {
     counts[RankOf(tile)] = hand_.naturals.Count(tile) - Contains(gone, tile);
     limits[RankOf(tile)] = kCopies - hand_.melded.Count(tile);
   }
-  return SearchSuit(counts, limits, /*runs=*/group < kSuits, most_sets,
-                    room_.suit_table(group).form().pair_ranks);
+  const SuitTable::Form& form = room_.suit_table(group).form();
+  if (form.honour_runs) return SearchHonours(counts, limits, form.pair_ranks);
+  return SearchSuit(counts, limits, form.runs, most_sets, form.pair_ranks);
 }
 
 // Searches only what the answer rests on. A group is searched as it stands

@@ -1,5 +1,4 @@
-// Distances to the shapes that need only counting: seven pairs, all pungs and
-// thirteen orphans.
+// Distances to the shapes that need only counting: seven pairs and all pungs.
 
 #ifndef ZIMO_ENV_HAND_SHAPES_H_
 #define ZIMO_ENV_HAND_SHAPES_H_
@@ -69,14 +68,6 @@ inline Distance SevenPairsDistance(const Rules& rules, const Hand& hand) {
                                inside.wanted | outside.wanted});
   }
   return hand.WithWilds(nearest.missing, nearest.wanted);
-}
-
-inline Distance OrphansDistance(const Rules& rules, const Hand& hand) {
-  if (!rules.thirteen_orphans || hand.sets_needed < kSetsInHand) return {};
-  const KindSet lacking = kOrphanKinds & ~hand.naturals.kinds();
-  const bool paired = (hand.naturals.AtLeast(2) & kOrphanKinds) != 0;
-  return hand.WithWilds(CountKinds(lacking) + !paired,
-                        paired ? lacking : kOrphanKinds);
 }
 
 // Triplets and a pair of different kinds, whatever their suits: this applies

@@ -1,5 +1,6 @@
 #include "env/hand/suit_table.h"
 
+#include <array>
 #include <bit>
 #include <cassert>
 #include <cstdlib>
@@ -11,6 +12,7 @@
 #include <unordered_map>
 #include <utility>
 
+#include "env/hand/honour_runs.h"
 #include "env/hand/rank_sweep.h"
 
 namespace zimo {
@@ -88,9 +90,35 @@ std::vector<Number> Extend(const std::vector<std::uint16_t>& sweep_of_key,
 
 }  // namespace
 
+SuitTable::SuitTable(Form form) : form_(form) {
+  if (form.honour_runs) {
+    ListHonours();
+  } else {
+    SweepRanks();
+  }
+  assert(distances_.size() <= 256);  // A class is stored in one byte.
+  short_suits_ =
+      ShortSuits(form.ranks, [this](std::uint32_t key, unsigned full_ranks) {
+        return Derive(key, full_ranks);
+      });
+}
+
+void SuitTable::ListHonours() {
+  std::map<std::array<char, kVectorLanes>, std::uint8_t> numbers;
+  for (const ByteVector missing : EveryHonourDistance(
+           form_.fifth_copies ? kUnlimitedCopies : kCopies, form_.pair_ranks)) {
+    const auto [entry, added] = numbers.try_emplace(
+        std::bit_cast<std::array<char, kVectorLanes>>(missing),
+        distances_.size());
+    if (added) distances_.push_back(missing);
+    classes_.push_back(entry->second);
+  }
+}
+
 // Two million keys lead to only a few thousand distinct sweeps, so searching
 // those and copying their numbers takes milliseconds.
-SuitTable::SuitTable(Form form) : form_(form) {
+void SuitTable::SweepRanks() {
+  const Form& form = form_;
   const int last =
       std::max(static_cast<int>(std::bit_width(form.ranks)), 1) - 1;
   std::vector<Sweep> sweeps = {Sweep::Start()};
@@ -99,14 +127,9 @@ SuitTable::SuitTable(Form form) : form_(form) {
     sweep_of_key = Extend<std::uint16_t>(sweep_of_key, form, rank, sweeps);
   }
   classes_ = Extend<std::uint8_t>(sweep_of_key, form, last, sweeps);
-  assert(sweeps.size() <= 256);  // A class is stored in one byte.
   for (const Sweep& sweep : sweeps) {
     distances_.push_back(sweep.closed().missing);
   }
-  short_suits_ =
-      ShortSuits(form.ranks, [this](std::uint32_t key, unsigned full_ranks) {
-        return Derive(key, full_ranks);
-      });
 }
 
 // A rank is wanted where adding it changes the distance.

@@ -23,6 +23,7 @@ class SuitTable {
   struct Form {
     unsigned ranks;  // Those in the tile set, as bits.
     bool runs;
+    bool honour_runs;
     bool fifth_copies;  // Wild tiles can stand for them.
 
     unsigned pair_ranks = 0x1FF;  // Those that may be the pair.
@@ -62,6 +63,8 @@ class SuitTable {
   }
 
  private:
+  void SweepRanks();
+  void ListHonours();
   SuitProfile Derive(std::uint32_t key, unsigned full_ranks) const;
 
   // The key of one tile of each rank in a set.

@@ -6,6 +6,7 @@
 #include "base/format_version.h"
 #include "env/observation/features.h"
 #include "env/observation/planes.h"
+#include "env/observation/rare_state.h"
 #include "env/observation/tensor.h"
 
 namespace zimo {
@@ -45,7 +46,10 @@ Encoder FeaturesEncoder() {
 std::span<const Encoder> Encoders() {
   // A new encoder goes at the end: its place is its Observation number.
   static const auto* const kEncoders = new std::vector<Encoder>{
-      PlanesEncoder(), FeaturesEncoder(), TensorEncoder()};
+      PlanesEncoder(), FeaturesEncoder(), TensorEncoder(),
+      WithRareState(PlanesEncoder(), EncodeWithRareState<Planes, EncodePlanes>),
+      WithRareState(TensorEncoder(),
+                    EncodeWithRareState<TensorRow, EncodeTensor>)};
   return *kEncoders;
 }
 
@@ -67,7 +71,7 @@ StatusOr<const Encoder*> FindEncoder(std::string_view name,
   }
   if (newest == nullptr) {
     return BadInput("unknown observation ", Quoted(name), "; choose from ",
-                    Join(Encoders(), ", ", &Encoder::name));
+                    Join(Encoders(), ", ", ShortName));
   }
   ZIMO_RETURN_IF_ERROR(CheckVersion(word, *version, newest->version));
   return BadInput("there is no ", word, " version ", *version);

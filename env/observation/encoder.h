@@ -74,6 +74,11 @@ StatusOr<const Encoder*> FindEncoder(
 inline std::string NameWithVersion(const Encoder& encoder) {
   return Cat(encoder.name, "@", encoder.version);
 }
+// The shortest name that finds it.
+inline std::string ShortName(const Encoder& encoder) {
+  return encoder.version == 1 ? std::string(encoder.name)
+                              : NameWithVersion(encoder);
+}
 
 }  // namespace zimo
 

@@ -8,7 +8,7 @@ StatusOr<Observation> ParseObservation(std::string_view text) {
   if (encoder.ok()) return ObservationOf(**encoder);
   if (text.find('@') != std::string_view::npos) return encoder.status();
   return BadInput("unknown observation ", Quoted(text), "; choose from none, ",
-                  Join(Encoders(), ", ", &Encoder::name));
+                  Join(Encoders(), ", ", ShortName));
 }
 
 const Encoder* EncoderOf(Observation kind) {

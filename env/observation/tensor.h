@@ -71,7 +71,7 @@ struct TensorRow {
   std::uint8_t after_kong;
   std::uint8_t exchanging;
   std::uint8_t naming_void;
-  std::array<std::uint8_t, 1> spare_flags;
+  std::array<std::uint8_t, 1> spare_flags;  // 1 if `ready` is legal.
 
   // Second, numbers about the table and the room.
   SeatBytes meld_count;

@@ -13,8 +13,9 @@ namespace {
 // A record holds its own result, which a replay works out again.
 constexpr auto kReplayFields = std::to_array<std::string_view>(
     {"id", "rules", "format_version", "wall", "actions", "dealer", "streak",
-     "jing_roll", "exchange_to", "dice", "break", "scores", "next_dealer",
-     "next_streak", "wins", "payments", "bonus_tiles", "complete"});
+     "jing_roll", "exchange_to", "round_wind", "dice", "break", "scores",
+     "next_dealer", "next_streak", "wins", "payments", "bonus_tiles",
+     "complete"});
 
 }  // namespace
 

@@ -169,9 +169,10 @@ Status CheckNotMisspelt(const Json& object, std::string_view key,
                         FieldNames names) {
   if (key.size() > kLongestKey) return Ok();
   const Key parts(key);
-  if (parts.IsHostsOwn()) return Ok();
   const std::string_view nearest = NearestName(object, parts, names);
-  if (nearest.empty()) return Ok();
+  // A name such as `round_wind` has a host's word in it, and is still ours.
+  if (nearest.empty() || (parts.IsHostsOwn() && !Key(nearest).IsHostsOwn()))
+    return Ok();
   return BadInput("unknown field ", Quoted(key), "; did you mean ", nearest,
                   "?");
 }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cstddef>
 #include <tuple>
 #include <utility>
 
@@ -13,8 +14,8 @@
 namespace zimo {
 namespace {
 
-Status CountTiles(const Rules& rules, const LoneHand& hand,
-                  TileCensus& census) {
+Status CountTiles(const Room& room, const LoneHand& hand, TileCensus& census) {
+  const Rules& rules = room.rules();
   if (hand.indicator != kNoTile && !rules.jing) {
     return BadInput("indicator: these rules have no jing");
   }
@@ -26,6 +27,10 @@ Status CountTiles(const Rules& rules, const LoneHand& hand,
   for (const Meld& meld : hand.melds) {
     ZIMO_RETURN_IF_ERROR(CheckMeldAllowed(rules, meld).In("melds"));
     ZIMO_RETURN_IF_ERROR(census.Add(meld.Tiles()).In("melds"));
+    if (!rules.claim_wilds &&
+        (meld.Tiles().kinds() & room.WildKinds(hand.indicator)) != 0) {
+      return BadInput("melds: these rules meld no wild tile");
+    }
   }
   return Ok();
 }
@@ -34,6 +39,9 @@ Status CheckWay(const Rules& rules, const LoneHand& hand, const WinWay& way) {
   const bool first_draw = way.heavenly || way.earthly;
   if (way.rob && way.self_draw) {
     return BadInput("how: rob is not a self-draw, so it must stand alone");
+  }
+  if (way.first_discard && (way.self_draw || way.rob || !hand.melds.empty())) {
+    return BadInput("how: first_discard is a discard, before any meld");
   }
   if ((way.after_kong || way.last_discard) && way.self_draw) {
     return BadInput(
@@ -68,12 +76,16 @@ Score ScoreAllowed(const Room& room, const Win& win) {
     return {};
   }
   const Score score = ScoreWin(room, win);
-  return CountsEnough(rules, win.way, score) ? score : Score();
+  if (CountsEnough(rules, win.way, score)) return score;
+  Score none;
+  none.unmet = score.unmet;
+  return none;
 }
 
 Win HoldingOf(const Room& room, const LoneHand& hand) {
-  return {hand.tiles, hand.melds, room.WildKinds(hand.indicator),
-          kNoTile,    {},         hand.void_suit.kinds()};
+  return {hand.tiles,  hand.melds, room.WildKinds(hand.indicator),
+          kNoTile,     {},         hand.void_suit.kinds(),
+          hand.setting};
 }
 
 std::optional<int> Shanten(Distance distance) {
@@ -82,6 +94,7 @@ std::optional<int> Shanten(Distance distance) {
 }
 
 Hint::Wait ValueWait(const Room& room, Win win, const TileBag& unseen) {
+  win = AsIfDeclared(room.rules(), win);
   Hint::Wait wait = {win.tile, unseen.Count(win.tile)};
   wait.discard_value = ScoreAllowed(room, win).value;
   win.way.self_draw = true;
@@ -109,7 +122,13 @@ struct Nearest {
     win = Nearer(win, now.win);
     sets = Nearer(sets, now.sets);
     seven_pairs = Nearer(seven_pairs, now.seven_pairs);
-    orphans = Nearer(orphans, OrphansDistance(room.rules(), analysis.hand()));
+    auto nearest = rare.begin();
+    for (const RareShape& shape : RareShapes()) {
+      if (shape.allowed(room.rules())) {
+        *nearest = Nearer(*nearest, shape.distance(room, analysis.hand()));
+      }
+      ++nearest;
+    }
     if (holding.hand.size() % 3 == 1) return;
     for (const Tile tile : SetBits(holding.hand.kinds())) {
       after[tile] = Nearer(after[tile], analysis.WinAfterDiscard(tile));
@@ -119,7 +138,7 @@ struct Nearest {
   Distance win;
   Distance sets;
   Distance seven_pairs;
-  Distance orphans;
+  std::array<Distance, kMostRareShapes> rare;
   std::array<Distance, kKinds> after;  // By discard.
 };
 
@@ -130,7 +149,11 @@ Hint MakeHint(const Room& room, Win holding, const TileBag& unseen) {
   hint.shanten = nearest.win.missing - 1;
   hint.sets_shanten = Shanten(nearest.sets);
   hint.seven_pairs_shanten = Shanten(nearest.seven_pairs);
-  hint.thirteen_orphans_shanten = Shanten(nearest.orphans);
+  for (std::size_t i = 0; i < RareShapes().size(); ++i) {
+    if (const std::optional<int> shanten = Shanten(nearest.rare[i])) {
+      hint.rare_shapes.push_back({RareShapes()[i].fact, *shanten});
+    }
+  }
   if (tiles.size() % 3 == 1) {
     hint.accepts = nearest.win.wanted;
     hint.unseen = unseen.CountIn(hint.accepts);
@@ -140,8 +163,9 @@ Hint MakeHint(const Room& room, Win holding, const TileBag& unseen) {
     }
     return hint;
   }
-  for (const Tile tile : SetBits(
-           DiscardableKinds(tiles, holding.wild_kinds, holding.void_kinds))) {
+  for (const Tile tile : SetBits(DiscardableKinds(
+           tiles, holding.wild_kinds,
+           room.rules().void_first ? holding.void_kinds : 0))) {
     const Distance after = nearest.after[tile];
     hint.discards.push_back(
         {tile, after.missing - 1, after.wanted, unseen.CountIn(after.wanted)});
@@ -158,7 +182,7 @@ StatusOr<Score> ScoreHand(const Room& room, const LoneHand& hand, Tile tile,
                           WinWay way) {
   const Rules& rules = room.rules();
   TileCensus census(rules);
-  ZIMO_RETURN_IF_ERROR(CountTiles(rules, hand, census));
+  ZIMO_RETURN_IF_ERROR(CountTiles(room, hand, census));
   const int expected = kDealtTiles - 3 * hand.melds.size();
   if (tile == kNoTile && hand.tiles.size() != expected) {
     return BadInput("hand: has ", hand.tiles.size(),
@@ -173,8 +197,8 @@ StatusOr<Score> ScoreHand(const Room& room, const LoneHand& hand, Tile tile,
     return BadInput("tile: is missing; give it, or put it last in the hand");
   }
   ZIMO_RETURN_IF_ERROR(census.Add(tile).In("tile"));
-  way.self_draw |=
-      way.replacement || way.sea || way.heavenly || way.earthly || way.last;
+  way.self_draw |= way.replacement || way.sea || way.heavenly || way.earthly ||
+                   way.last || way.first_turn;
   ZIMO_RETURN_IF_ERROR(CheckWay(rules, hand, way));
   Win win = HoldingOf(room, hand);
   win.tile = tile;
@@ -192,7 +216,9 @@ Status CheckReplacement(const Rules& rules, const Win& win, Tile indicator) {
                             win.melds.Count(MeldKind::kConcealedKong) >
                         0;
   if (!win.way.replacement || has_kong) return Ok();
-  if (!rules.jing) return BadInput("a replacement needs a kong in the melds");
+  if (!rules.jing || !rules.indicator_is_replacement) {
+    return BadInput("a replacement needs a kong in the melds");
+  }
   if (win.tile == indicator) return Ok();
   return BadInput(
       "a replacement needs a kong in the melds, or else is the indicator");
@@ -211,18 +237,20 @@ SmallVector<Tile, 2 * kCopies> WildMeanings(const Win& win,
     naturals.Add(win.tile);
   }
   SmallVector<Tile, 2 * kCopies> meanings;
+  const auto place = [&](Tile tile) {
+    if (naturals.Count(tile) == 0) meanings.push_back(tile);
+    naturals.Remove(tile);
+  };
+  for (const Tile tile : SetBits(score.singles)) place(tile);
   for (const Group& group : score.groups) {
-    for (int i = 0; i < group.size(); ++i) {
-      if (naturals.Count(group[i]) == 0) meanings.push_back(group[i]);
-      naturals.Remove(group[i]);
-    }
+    for (int i = 0; i < group.size(); ++i) place(group[i]);
   }
   return meanings;
 }
 
 StatusOr<Hint> HintHand(const Room& room, const LoneHand& hand) {
   TileCensus census(room.rules());
-  ZIMO_RETURN_IF_ERROR(CountTiles(room.rules(), hand, census));
+  ZIMO_RETURN_IF_ERROR(CountTiles(room, hand, census));
   const int waiting = kDealtTiles - 3 * hand.melds.size();
   if (hand.tiles.size() != waiting && hand.tiles.size() != waiting + 1) {
     return BadInput("hand: has ", hand.tiles.size(), " tiles, but with ",
@@ -237,7 +265,7 @@ StatusOr<Hint> HintHand(const Room& room, const LoneHand& hand) {
 
 Hint HintView(const SeatView& view) {
   Hint hint = MakeHint(view.room(), view.Holding(), view.Unseen());
-  if (view.table().states[view.seat()] != SeatState::kLocked) return hint;
+  if (!view.hand_is_fixed()) return hint;
   // A locked hand can give up only the tile just drawn.
   const auto options = std::exchange(hint.discards, {});
   for (const Hint::Option& option : options) {

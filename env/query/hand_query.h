@@ -8,6 +8,7 @@
 
 #include "base/small_vector.h"
 #include "base/status.h"
+#include "env/hand/rare_shapes.h"
 #include "env/meld.h"
 #include "env/query/snapshot.h"
 #include "env/room.h"
@@ -24,10 +25,11 @@ struct LoneHand {
   Tile indicator = kNoTile;
   VoidSuit void_suit =
       {};  // With none named, it is whichever suits the hand best.
+  SeatSetting setting = {};
 };
 
-// `hand` is without the winning tile. Every way but `rob`, `after_kong` and
-// `last_discard` implies a self-draw.
+// `hand` is without the winning tile. The ways that only a draw can be
+// imply a self-draw.
 // A hand that the rules would not let win gives a Score that says so.
 StatusOr<Score> ScoreHand(const Room& room, const LoneHand& hand, Tile tile,
                           WinWay way);
@@ -60,7 +62,11 @@ struct Hint {
   // Absent where the melds or the rules exclude the shape.
   std::optional<int> sets_shanten;
   std::optional<int> seven_pairs_shanten;
-  std::optional<int> thirteen_orphans_shanten;
+  struct RareShanten {
+    Fact shape = {};
+    int shanten = 0;
+  };
+  SmallVector<RareShanten, kMostRareShapes> rare_shapes;
 
   // For a hand about to draw.
   KindSet accepts = 0;

@@ -10,8 +10,11 @@
 #include "env/notation.h"
 #include "env/query/json_fields.h"
 #include "env/query/request.h"
+#include "env/query/seat_notes_json.h"
 #include "env/query/snapshot_json.h"
+#include "env/scoring/win_facts.h"
 #include "env/scoring/win_payment.h"
+#include "env/view/seat_history.h"
 
 namespace zimo {
 namespace {
@@ -31,6 +34,10 @@ constexpr auto kWayWords = std::to_array<WayWord>({
     {"rob", &WinWay::rob, false},
     {"after_kong", &WinWay::after_kong, false},
     {"last_discard", &WinWay::last_discard, false},
+    {"first_turn", &WinWay::first_turn},
+    {"first_discard", &WinWay::first_discard, false},
+    {"last_copy", &WinWay::last_copy, false},
+    {"no_rival_wilds", &WinWay::no_rival_wilds, false},
 });
 
 WinWay ReadWay(JsonFields& fields) {
@@ -47,6 +54,26 @@ WinWay ReadWay(JsonFields& fields) {
     }
   }
   return way;
+}
+
+SeatSetting ReadSetting(const Room& room, Tile indicator, JsonFields& fields) {
+  SeatSetting setting;
+  setting.declared = ReadSeatNotes(fields).declared;
+  if (setting.declared != Declared::kNo &&
+      room.rules().ready_call == ReadyCall::kNever) {
+    fields.Fail("declared", "these rules have no ready call");
+  }
+  setting.seat_wind = ReadWind(fields, "seat_wind").value_or(setting.seat_wind);
+  setting.round_wind = ReadWind(fields, "round_wind").value_or(0);
+  setting.streak = fields.Int("streak", 1, kMaxStreak, 1);
+  const TileBag discarded = fields.Take(
+      "discarded", ParseTileBag(TilesText(ReadTiles(fields, "discarded"))));
+  setting.wilds_discarded = discarded.CountIn(room.WildKinds(indicator));
+  if (indicator != kNoTile && Contains(room.rules().tiles, indicator)) {
+    setting.main_jing_discarded = discarded.Count(indicator);
+    setting.second_jing_discarded = discarded.Count(room.NextKind(indicator));
+  }
+  return setting;
 }
 
 struct HandInRoom {
@@ -74,10 +101,13 @@ StatusOr<HandInRoom> ReadHand(const Room& room, const Request& request) {
   hand.tiles = fields.Take("hand", ParseTileBag(TilesText(written.tiles)));
   hand.indicator = ReadTile(fields, "indicator");
   hand.void_suit = ReadVoidSuit(fields);
+  hand.setting = ReadSetting(room, hand.indicator, fields);
   ZIMO_RETURN_IF_ERROR(fields.status());
   // With no indicator nothing is wild, so no fifth copy can be counted on.
-  return HandInRoom{hand.indicator == kNoTile ? room.WithoutJing() : room, hand,
-                    winning_tile};
+  return HandInRoom{hand.indicator == kNoTile && room.rules().jing
+                        ? room.WithoutJing()
+                        : room,
+                    hand, winning_tile};
 }
 
 StatusOr<Hint> HintFor(const Room& room, const Request& request) {
@@ -90,28 +120,27 @@ StatusOr<Hint> HintFor(const Room& room, const Request& request) {
   return HintView(position.view());
 }
 
-// What a payment depends on besides the win.
-struct PaymentTerms {
-  bool with_dealer = false;
-  int streak = 1;
-  int hits = 0;
-};
-
-// The score, and the working of what one seat would pay for it.
-Json PricedScoreToJson(const Rules& rules, const Win& win, const Score& score,
-                       PaymentTerms terms) {
+// The score, and the working of what one seat would pay for it: the feeder, or
+// for a self-draw any other. `payer` has what is known of that seat.
+Json PricedScoreToJson(const Room& room, const Win& win, const Score& score,
+                       Facts payer, int hits) {
+  const Rules& rules = room.rules();
   Working working;
   if (score.wins) {
-    working = ValueWorking(rules, score);
-    const bool as_self_draw =
-        win.way.self_draw || (win.way.rob && rules.robbed_pays_all);
-    const auto share = WinPayment<Points>(
-        rules, score.value, as_self_draw, terms.with_dealer, terms.streak,
-        BonusOf<Points>(rules, terms.hits), &working);
-    Amount<Points>(share, &working).Times("base_points", rules.base_points);
+    working = ValueWorking(rules, score.count);
+    Facts facts = score.facts;
+    SetWayFacts(win.way, facts);
+    SetSeatFacts(win.melds, win.setting, facts);
+    facts[Fact::kHits] = hits;
+    payer[Fact::kFed] = !win.way.self_draw;
+    const auto share =
+        ShareOf<Points>(rules, room.rows(), facts, payer, score.value,
+                        BonusOf<Points>(rules, hits), &working);
+    Amount<Points>(share, &working).Times({"base_points"}, rules.base_points);
   }
   Json json = ScoreToJson(win, score);
   json["working"] = WorkingToJson(working);
+  if (score.unmet != nullptr) json["unmet"] = score.unmet->name;
   return json;
 }
 
@@ -127,10 +156,14 @@ StatusOr<Json> ScoreSnapshot(const Room& room, const Request& request) {
   }
   const SeatView view = position.view();
   const PublicState& table = view.table();
-  const bool with_dealer = view.seat() == table.dealer ||
-                           (view.offered() && table.offer.seat == table.dealer);
-  return request.Answer(
-      PricedScoreToJson(room.rules(), win, score, {with_dealer, table.streak}));
+  Facts payer;
+  if (view.offered()) {
+    const Seat feeder = table.offer.seat;
+    SetSeatFacts(table.melds[feeder], SettingOf(room, table, feeder), payer);
+  }
+  Win placed = win;
+  placed.setting = SettingOf(room, table, view.seat());
+  return request.Answer(PricedScoreToJson(room, placed, score, payer, 0));
 }
 
 std::string GroupText(const Group& group) {
@@ -147,18 +180,26 @@ StatusOr<Json> AnswerScore(const Json& request) {
                         ReadRequest(request, Question::kScore, &room.rules()));
   if (read.fields.contains("seats")) return ScoreSnapshot(room, read);
   ZIMO_ASSIGN_OR_RETURN(const HandInRoom asked, ReadHand(room, read));
-  const LoneHand& hand = asked.hand;
+  LoneHand hand = asked.hand;
   JsonFields fields(read.fields);
-  const Win win = {hand.tiles, hand.melds, asked.room.WildKinds(hand.indicator),
-                   asked.winning_tile, ReadWay(fields)};
-  const Rules& rules = asked.room.rules();
-  const PaymentTerms terms = {fields.Flag("with_dealer"),
-                              fields.Int("streak", 1, kMaxStreak, 1),
-                              fields.Int("hits", 0, rules.bonus_tiles, 0)};
+  const WinWay way = ReadWay(fields);
+  Facts payer;
+  payer[Fact::kDealer] = (fields.Flag("with_dealer") || way.first_discard) &&
+                         hand.setting.seat_wind != 0 && !way.heavenly;
+  hand.setting.fed_by_dealer = payer[Fact::kDealer] != 0 && !way.self_draw;
+  // Other rooms charge for the dealer only if they are told `with_dealer`.
+  if (way.heavenly && (room.has_rare_rules() || fields.Flag("with_dealer"))) {
+    hand.setting.seat_wind = 0;
+  }
+  const int hits = fields.Int("hits", 0, room.rules().bonus_tiles, 0);
   ZIMO_RETURN_IF_ERROR(fields.status());
+  const Win win = {
+      hand.tiles,         hand.melds, asked.room.WildKinds(hand.indicator),
+      asked.winning_tile, way,        0,
+      hand.setting};
   ZIMO_ASSIGN_OR_RETURN(const Score score,
                         ScoreHand(asked.room, hand, win.tile, win.way));
-  return read.Answer(PricedScoreToJson(rules, win, score, terms));
+  return read.Answer(PricedScoreToJson(asked.room, win, score, payer, hits));
 }
 
 StatusOr<Json> AnswerHint(const Json& request) {
@@ -171,15 +212,13 @@ StatusOr<Json> AnswerHint(const Json& request) {
 
 Json ScoreToJson(const Win& win, const Score& score) {
   Json items = Json::array();
-  for (int item = 0; item < kMaxPatterns; ++item) {
-    if (score.items[item] == 0) continue;
-    items.push_back({{"name", score.Name(item)},
-                     {"label", score.Label(item)},
-                     {"value", score.items[item]}});
+  for (const auto& [name, label, value] : score.Items()) {
+    items.push_back({{"name", name}, {"label", label}, {"value", value}});
   }
   Groups sorted = score.groups;
   std::ranges::stable_sort(sorted, {}, &Group::tile);
   Json groups = Json::array();
+  if (score.singles != 0) groups.push_back(KindsText(score.singles));
   for (const Group& group : sorted) groups.push_back(GroupText(group));
   return {{"wins", score.wins},
           {"value", score.value},
@@ -194,8 +233,8 @@ Json HintToJson(const Hint& hint) {
   if (hint.seven_pairs_shanten) {
     shapes["seven_pairs"] = *hint.seven_pairs_shanten;
   }
-  if (hint.thirteen_orphans_shanten) {
-    shapes["thirteen_orphans"] = *hint.thirteen_orphans_shanten;
+  for (const auto& [shape, shanten] : hint.rare_shapes) {
+    shapes[WordOf(shape).name] = shanten;
   }
   Json waits = Json::array();
   for (const Hint::Wait& wait : hint.waits) {

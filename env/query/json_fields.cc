@@ -1,5 +1,6 @@
 #include "env/query/json_fields.h"
 
+#include <algorithm>
 #include <array>
 #include <utility>
 
@@ -51,6 +52,25 @@ Tile ReadTile(JsonFields& fields, std::string_view name) {
   return text.empty() ? kNoTile : fields.Take(name, ParseTile(text));
 }
 
+std::optional<int> ReadWind(JsonFields& fields, std::string_view name) {
+  const Tile tile = ReadTile(fields, name);
+  if (tile == kNoTile) return std::nullopt;
+  if (Contains(kWindKinds, tile)) return tile - kEast;
+  fields.Fail(name, "must be E, S, W or N");
+  return std::nullopt;
+}
+
+std::optional<int> ReadChoice(JsonFields& fields, std::string_view name,
+                              std::span<const std::string_view> words) {
+  const std::string word = fields.String(name, "");
+  if (word.empty()) return std::nullopt;
+  const auto found = std::ranges::find(words, Lowercase(Trim(word)));
+  if (found != words.end()) return found - words.begin();
+  fields.Fail(name, Cat("cannot be ", Quoted(word), "; choose from ",
+                        Join(words, ", ")));
+  return std::nullopt;
+}
+
 std::vector<Meld> ReadMelds(JsonFields& fields, const std::vector<Meld>& more) {
   std::vector<Meld> melds;
   for (const std::string& text : fields.Strings("melds")) {
@@ -91,6 +111,7 @@ Json WorkingToJson(const Working& working) {
   for (const WorkingStep& step : working) {
     Json& json = steps.emplace_back(Json::object());
     json["step"] = step.name;
+    if (!step.label.empty()) json["label"] = step.label;
     if (!step.operation.empty()) json[step.operation] = step.number;
     json["result"] = step.result;
   }
@@ -103,12 +124,16 @@ std::string WorkingText(const Json& steps) {
     const auto number = [&step](const char* key) {
       return step[key].get<Points>();
     };
-    if (step.contains("seat")) return Cat("liable for seat ", number("seat"));
+    if (step.contains("seat")) {
+      return Cat(name == "liable_for" ? "" : name + ": ", "liable for seat ",
+                 number("seat"));
+    }
     if (step.contains("times")) {
       return Cat(name, " x", number("times"), " = ", number("result"));
     }
     if (step.contains("plus")) {
-      return Cat(name, " +", number("plus"), " = ", number("result"));
+      return Cat(name, number("plus") < 0 ? " " : " +", number("plus"), " = ",
+                 number("result"));
     }
     if (step.contains("count")) {
       return Cat(number("count"), " ", name, " = ", number("result"));

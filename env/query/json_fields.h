@@ -3,6 +3,8 @@
 #ifndef ZIMO_ENV_QUERY_JSON_FIELDS_H_
 #define ZIMO_ENV_QUERY_JSON_FIELDS_H_
 
+#include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -37,6 +39,13 @@ WrittenHand ReadWrittenHand(JsonFields& fields);
 // The tile of that field, or else the one after the hand's plus.
 Tile ReadNewestTile(JsonFields& fields, std::string_view name,
                     const WrittenHand& hand);
+
+// One of E, S, W and N, from 0; nothing if it is absent or empty.
+std::optional<int> ReadWind(JsonFields& fields, std::string_view name);
+
+// The place in `words` of a field's value; nothing if it is absent or empty.
+std::optional<int> ReadChoice(JsonFields& fields, std::string_view name,
+                              std::span<const std::string_view> words);
 
 // The object's `void`. Absent or empty is none.
 VoidSuit ReadVoidSuit(JsonFields& fields);

@@ -16,7 +16,9 @@
 #include "env/query/answer.h"
 #include "env/query/field_names.h"
 #include "env/query/json_fields.h"
+#include "env/query/seat_notes_json.h"
 #include "env/query/tile_numbers.h"
+#include "env/rules/rare_rules.h"
 
 namespace zimo {
 namespace {
@@ -40,6 +42,9 @@ struct Field {
   std::string_view name;
   Type type;
   int since_format = 1;
+  // Only a room with rare rules knows it. In the others, a host may use the
+  // name for something of its own.
+  bool rare = false;
 };
 
 // A snapshot's options for a decision are known to every query, so that a host
@@ -79,16 +84,31 @@ constexpr auto kSnapshotFields = std::to_array<Field>({
     {"agent", Type::kUnused},
     {"answered", Type::kReadElsewhere},
     {"format_version", Type::kReadElsewhere},
+    {"asks_ready", Type::kFlag, 2, true},
+    {"face_down", Type::kTile, 2, true},
+    {"self_draw_only", Type::kFlag, 2, true},
+    {"round_wind", Type::kTile, 2, true},
 });
-constexpr auto kSeatFields = std::to_array<Field>({
-    {"melds", Type::kPhrases},
-    {"discards", Type::kTiles},
-    {"fed_by", Type::kOther},
-    {"from_draw", Type::kFlags},
-    {"void", Type::kChoice},
-    {"state", Type::kChoice},
-    {"won_on", Type::kTiles},
-});
+
+template <typename Note>
+constexpr Type kTypeOf = Type::kTiles;
+template <>
+constexpr Type kTypeOf<int> = Type::kOther;
+template <>
+constexpr Type kTypeOf<Declared> = Type::kChoice;
+
+constexpr auto kSeatFields =
+    std::to_array<Field>({{"melds", Type::kPhrases},
+                          {"discards", Type::kTiles},
+                          {"fed_by", Type::kOther},
+                          {"from_draw", Type::kFlags},
+                          {"void", Type::kChoice},
+                          {"state", Type::kChoice},
+                          {"won_on", Type::kTiles},
+#define ZIMO_NOTE_FIELD(Note, name) {#name, kTypeOf<Note>, 2, true},
+                          ZIMO_SEAT_NOTES(ZIMO_NOTE_FIELD)
+#undef ZIMO_NOTE_FIELD
+    });
 constexpr auto kOfferFields = std::to_array<Field>({
     {"seat", Type::kNumber},
     {"tile", Type::kTile},
@@ -107,6 +127,10 @@ constexpr auto kHandFields = std::to_array<Field>({
     {"melds", Type::kPhrases},
     {"indicator", Type::kTile},
     {"void", Type::kChoice},
+    {"declared", Type::kChoice, 2, true},
+    {"seat_wind", Type::kTile, 2, true},
+    {"round_wind", Type::kTile, 2, true},
+    {"discarded", Type::kTiles, 2, true},
     {"tile", Type::kTile},
     {"how", Type::kOther},
     {"with_dealer", Type::kFlag},
@@ -190,8 +214,11 @@ StatusOr<Json> ReadEach(const Json& list, const Read& read) {
 
 class RequestReader {
  public:
-  RequestReader(const TileNumbers& numbers, Request& request)
-      : numbers_(numbers), request_(request) {}
+  RequestReader(const TileNumbers& numbers, bool reads_rare_fields,
+                Request& request)
+      : numbers_(numbers),
+        reads_rare_fields_(reads_rare_fields),
+        request_(request) {}
 
   // `path` comes before the names of its ignored fields.
   StatusOr<Json> ReadObject(const Json& object, const Schema& schema,
@@ -233,6 +260,8 @@ class RequestReader {
   std::optional<std::size_t> Find(const std::string& key,
                                   const Schema& schema) const {
     const std::optional<std::size_t> place = FindName(key, schema.names);
+    if (place && schema.fields[*place].rare && !reads_rare_fields_)
+      return std::nullopt;
     if (!place || request_.format_version > 1) return place;
     const Field& field = schema.fields[*place];
     const bool known = field.since_format == 1 && Lowercase(key) == field.name;
@@ -248,7 +277,11 @@ class RequestReader {
       if (IsEmpty(value) || PlainFlag(value) == false) return Ok();
       return BadInput("unknown field ", Quoted(key), "; it belongs ", belongs);
     }
-    return CheckNotMisspelt(object, key, schema.names);
+    std::vector<std::string_view> names;
+    for (const Field& field : schema.fields.first(schema.names.size())) {
+      if (reads_rare_fields_ || !field.rare) names.push_back(field.name);
+    }
+    return CheckNotMisspelt(object, key, names);
   }
 
   // Null if the field is not set.
@@ -302,8 +335,21 @@ class RequestReader {
   }
 
   const TileNumbers& numbers_;
+  bool reads_rare_fields_;
   Request& request_;
 };
+
+bool HasDeclaredFaceDown(const Rules* rules, const Json& fields) {
+  JsonFields reader(fields);
+  const Json& seats = reader.List("seats");
+  const int seat = reader.Int("seat", 0, kMaxPlayers - 1, 0);
+  if (seat >= std::ssize(seats) ||
+      (rules != nullptr && !rules->ready_face_down)) {
+    return false;
+  }
+  JsonFields side(seats[seat]);
+  return ReadSeatNotes(side).declared > Declared::kAtDeal;
+}
 
 // For a host that numbers one kind 0, a tile field of 0 is that kind wherever
 // the kind could be there, and is otherwise not set.
@@ -319,13 +365,16 @@ void SettleZeroTiles(const Json& json, Tile zero, const Rules* rules,
                       std::ranges::count(hand, zero) > 0);
   settle("tile", !full);
   settle("indicator", rules == nullptr || rules->jing);
+  settle("round_wind", Contains(kWindKinds, zero));
+  settle("seat_wind", Contains(kWindKinds, zero));
+  settle("face_down", HasDeclaredFaceDown(rules, fields));
   settle("lower_indicator", rules == nullptr || rules->lower_jing);
 
   const Json* offer = JsonFields(json).Find("offer");
   if (offer == nullptr || !offer->is_object() || !fields.contains("seats")) {
     return;
   }
-  if (!full && !fields.contains("opening")) {
+  if (!full && !fields.contains("opening") && !reader.Flag("asks_ready")) {
     // Protobuf leaves a zero out, and so may write the whole offer as {}.
     fields["offer"].emplace("tile", TileText(zero));
   } else if (IsZero(*offer, "tile")) {
@@ -372,7 +421,8 @@ StatusOr<Request> ReadRequest(const Json& json, Question question,
   }
   ZIMO_ASSIGN_OR_RETURN(
       request.fields,
-      RequestReader(numbers, request).ReadObject(json, *schema, ""));
+      RequestReader(numbers, rules == nullptr || HasRareRules(*rules), request)
+          .ReadObject(json, *schema, ""));
   if (numbers.zero() != kNoTile) {
     SettleZeroTiles(json, numbers.zero(), rules, request.fields);
   }

@@ -7,6 +7,7 @@
 #include "base/bits.h"
 #include "env/notation.h"
 #include "env/query/missing_draw.h"
+#include "env/query/rare_state.h"
 #include "env/query/tile_census.h"
 #include "env/view/legal_actions.h"
 
@@ -105,12 +106,16 @@ Status ReadSeatState(const Rules& rules, const Snapshot& snapshot, Seat seat,
   const SeatState after_win =
       rules.after_win == AfterWin::kOut ? SeatState::kOut : SeatState::kLocked;
   if (side.state != SeatState::kPlaying &&
-      (rules.after_win == AfterWin::kEnd || side.state != after_win)) {
+      (side.state == SeatState::kBroke
+           ? rules.purse == 0
+           : rules.after_win == AfterWin::kEnd || side.state != after_win)) {
     return BadInput("state: no seat is ever ",
-                    side.state == SeatState::kOut ? "out" : "locked",
+                    side.state == SeatState::kBroke ? "broke"
+                    : side.state == SeatState::kOut ? "out"
+                                                    : "locked",
                     " under these rules");
   }
-  if (side.state == SeatState::kOut && seat == snapshot.seat) {
+  if (side.state >= SeatState::kOut && seat == snapshot.seat) {
     return BadInput("state: a seat that is out decides nothing");
   }
   if (side.state == SeatState::kPlaying && side.won_on.size() > 0) {
@@ -132,7 +137,9 @@ Status ReadSide(const Rules& rules, const Snapshot& snapshot, Seat seat,
             : !snapshot.legal) {
       ZIMO_RETURN_IF_ERROR(CheckMeldAllowed(rules, meld).In("melds"));
     }
-    if (meld.kind == MeldKind::kChow && !Contains(kRunStarts, meld.tile)) {
+    if (meld.kind == MeldKind::kChow &&
+        !Contains(kRunStarts | (rules.honour_runs ? kHonourRunNames : 0),
+                  meld.tile)) {
       return BadInput("melds: no run starts at ", TileText(meld.tile));
     }
     ZIMO_RETURN_IF_ERROR(
@@ -222,11 +229,15 @@ Status ReadHand(const Snapshot& snapshot, const Melds& melds,
   own.passed_win = snapshot.passed_win;
   const bool offered = snapshot.offer.tile != kNoTile;
   const int expected =
-      (offered ? kDealtTiles : kDealtTiles + 1) - 3 * melds.size();
+      (offered || snapshot.asks_ready ? kDealtTiles : kDealtTiles + 1) -
+      3 * melds.size();
   if (snapshot.hand.size() != expected) {
     return BadInput("hand: has ", snapshot.hand.size(), " tiles, but with ",
-                    melds.size(), " melds and ", offered ? "an" : "no",
-                    " offer it needs ", expected);
+                    melds.size(), " melds and ",
+                    snapshot.asks_ready ? "asks_ready"
+                    : offered           ? "an offer"
+                                        : "no offer",
+                    " it needs ", expected);
   }
   for (const Tile tile : snapshot.hand) {
     ZIMO_RETURN_IF_ERROR(census.Add(tile).In("hand"));
@@ -236,7 +247,8 @@ Status ReadHand(const Snapshot& snapshot, const Melds& melds,
   if (own.drawn != kNoTile && !Contains(own.tiles.kinds(), own.drawn)) {
     return BadInput("drawn: ", TileText(own.drawn), " must be in the hand too");
   }
-  own.replacement = snapshot.replacement && own.drawn != kNoTile;
+  own.replacement =
+      snapshot.replacement && (own.drawn != kNoTile || snapshot.asks_ready);
   own.no_pung = snapshot.no_pung;
   own.no_kong = snapshot.no_kong;
   return Ok();
@@ -283,6 +295,9 @@ bool CanMake(const SeatView& view, Action action) {
                ? action.kind() == ActionKind::kVoid
                : action.kind() == ActionKind::kGive && tiles.Count(tile) > 0;
   }
+  if (view.table().phase == Phase::kReady) {
+    return action == Action::Ready() || action == Action::Pass();
+  }
   switch (action.kind()) {
     case ActionKind::kVoid:
     case ActionKind::kGive:
@@ -296,8 +311,11 @@ bool CanMake(const SeatView& view, Action action) {
     case ActionKind::kPung:
       return tile == offer && tiles.Count(tile) >= 2;
     case ActionKind::kChow:
-      return view.offered() && Contains(RunKinds(Kind(tile)), offer) &&
-             Contains(RunsIn(tiles.kinds() | Kind(offer)), tile);
+      return view.offered() && Contains(RunNamed(tile), offer) &&
+             (RunNamed(tile) & ~(tiles.kinds() | Kind(offer))) == 0 &&
+             (!IsHonour(tile) || view.rules().honour_runs);
+    case ActionKind::kReady:
+      return !view.offered() && view.rules().ready_call != ReadyCall::kNever;
     default:
       return true;
   }
@@ -330,6 +348,7 @@ Snapshot TakeSnapshot(const SeatView& view) {
     side.void_suit = table.void_suits[seat];
     side.state = table.states[seat];
     side.won_on = table.won_on[seat];
+    side.notes = table.notes[seat];
     snapshot.seats.push_back(side);
   }
   snapshot.offer = table.offer;
@@ -346,6 +365,10 @@ Snapshot TakeSnapshot(const SeatView& view) {
   snapshot.exchange_to = table.exchange_to;
   snapshot.given = view.own().given;
   snapshot.received = view.own().received;
+  snapshot.asks_ready = table.phase == Phase::kReady;
+  snapshot.face_down = view.own().face_down;
+  snapshot.self_draw_only = view.own().self_draw_only;
+  snapshot.round_wind = table.round_wind;
   return snapshot;
 }
 
@@ -361,6 +384,7 @@ int MostTilesLeft(const Rules& rules, const Snapshot& snapshot) {
   for (int seat = 0; seat < snapshot.seats.size(); ++seat) {
     const Snapshot::Side& side = snapshot.seats[seat];
     most -= side.discards.size() + side.won_on.size();
+    most -= rules.ready_face_down && side.notes.declared > Declared::kAtDeal;
     most -= seat == snapshot.seat ? snapshot.hand.size()
                                   : kDealtTiles - 3 * side.melds.size();
     for (const Meld& meld : side.melds) {
@@ -400,6 +424,8 @@ StatusOr<Position> Position::From(const Room& room, const Snapshot& snapshot,
   if (rules.hidden_kongs) TurnKongsFaceDown(table);
   table.phase = snapshot.opening.value_or(
       table.offer.tile == kNoTile ? Phase::kTurn : Phase::kOffer);
+  ZIMO_RETURN_IF_ERROR(
+      ReadRareState(room, snapshot, census, table, position.own_));
   table.exchange_to = snapshot.exchange_to;
   table.wild_kinds = room.WildKinds(snapshot.indicator);
   table.streak = snapshot.streak;
@@ -429,11 +455,19 @@ StatusOr<Position> Position::From(const Room& room, const Snapshot& snapshot,
     position.by_rules_ = {};
   }
   // Some hosts ask every seat, even one that can only pass.
+  if (position.by_rules_.empty() && table.phase == Phase::kTurn &&
+      table.notes[position.seat_].declared == Declared::kDeclaring) {
+    return BadInput("declared: no discard leaves a hand that may be declared");
+  }
   if (position.by_rules_.empty()) position.by_rules_.Add(Action::Pass());
   position.allowed_ = snapshot.legal.value_or(position.by_rules_);
   if (position.allowed_.empty()) return BadInput("legal: lists no action");
   for (const Action action : position.allowed_) {
     if (CanMake(position.view(), action)) position.playable_.Add(action);
+  }
+  // As at the table, so that every list of choices keeps its size.
+  if (position.playable_.size() > kMaxLegalActions) {
+    position.playable_.Remove(ActionSet::Only(Action::Ready()));
   }
   return position;
 }

@@ -33,6 +33,7 @@ struct Snapshot {
     VoidSuit void_suit;
     SeatState state = SeatState::kPlaying;
     TileBag won_on;
+    SeatNotes notes;
   };
 
   int seat = 0;
@@ -60,6 +61,12 @@ struct Snapshot {
   int exchange_to = 0;  // 0 for unknown.
   ExchangedTiles given;
   ExchangedTiles received;
+
+  // Only for rooms with those rules.
+  bool asks_ready = false;  // The seat is to declare or pass, with no discard.
+  Tile face_down = kNoTile;
+  bool self_draw_only = false;
+  int round_wind = 0;
 
   // The host's own list, which overrules ours.
   std::optional<ActionSet> legal;

@@ -14,26 +14,15 @@
 #include "base/json.h"
 #include "env/notation.h"
 #include "env/query/json_fields.h"
+#include "env/query/seat_notes_json.h"
 #include "env/rules/rules_json.h"
 
 namespace zimo {
 namespace {
 
-constexpr std::array<std::string_view, 3> kStateWords = {"playing", "locked",
-                                                         "out"};
+constexpr std::array<std::string_view, 4> kStateWords = {"playing", "locked",
+                                                         "out", "broke"};
 constexpr std::array<std::string_view, 2> kOpeningWords = {"exchange", "void"};
-
-// The place in `words` of a field's value; nothing if it is absent or empty.
-std::optional<int> ReadChoice(JsonFields& fields, std::string_view name,
-                              std::span<const std::string_view> words) {
-  const std::string word = fields.String(name, "");
-  if (word.empty()) return std::nullopt;
-  const auto found = std::ranges::find(words, Lowercase(Trim(word)));
-  if (found != words.end()) return found - words.begin();
-  fields.Fail(name, Cat("cannot be ", Quoted(word), "; choose from ",
-                        Join(words, ", ")));
-  return std::nullopt;
-}
 
 ExchangedTiles ReadExchanged(JsonFields& fields, std::string_view name) {
   ExchangedTiles tiles;
@@ -69,6 +58,7 @@ StatusOr<Snapshot::Side> ReadSide(const Json& json, int seat, int players) {
       ReadChoice(fields, "state", kStateWords).value_or(0));
   side.won_on = fields.Take(
       "won_on", ParseTileBag(TilesText(ReadTiles(fields, "won_on"))));
+  side.notes = ReadSeatNotes(fields);
   ZIMO_RETURN_IF_ERROR(fields.status());
   if (discards.size() > kMaxRiverTiles) {
     return BadInput("discards: one seat cannot have ", discards.size());
@@ -132,6 +122,7 @@ Json SideToJson(const Snapshot::Side& side, int seat, int players) {
     json["state"] = kStateWords[static_cast<int>(side.state)];
     json["won_on"] = TilesText(side.won_on);
   }
+  WriteSeatNotes(side.notes, json);
   return json;
 }
 
@@ -161,6 +152,10 @@ StatusOr<Snapshot> ReadFields(const Json& json) {
   snapshot.exchange_to = fields.Int("exchange_to", 0, kMaxPlayers - 1, 0);
   snapshot.given = ReadExchanged(fields, "given");
   snapshot.received = ReadExchanged(fields, "received");
+  snapshot.asks_ready = fields.Flag("asks_ready");
+  snapshot.face_down = ReadTile(fields, "face_down");
+  snapshot.self_draw_only = fields.Flag("self_draw_only");
+  snapshot.round_wind = ReadWind(fields, "round_wind").value_or(0);
   if (const Json* offer = fields.Find("offer")) {
     snapshot.offer = fields.Take("offer", ReadOffer(*offer));
   }
@@ -217,7 +212,7 @@ void UpgradeFormat1(const Json& fields, Snapshot& snapshot) {
 // It is a zero only if the table leaves no tile for the wall.
 bool WallIsEmpty(const Rules& rules, const Snapshot& snapshot) {
   // A seat keeps a 14th tile from the sea zone, or if it is out by self-draw.
-  int kept = std::max(rules.sea_zone - 1, 0);
+  int kept = std::max(rules.sea_zone - 1, 0) + rules.dead_stacks;
   for (const Snapshot::Side& side : snapshot.seats) {
     kept += side.state == SeatState::kOut && side.won_on.size() == 0;
   }
@@ -325,6 +320,11 @@ Json SnapshotToJson(const Rules& rules, const Snapshot& snapshot) {
     json["given"] = Join(snapshot.given, " ", TileText);
     json["received"] = Join(snapshot.received, " ", TileText);
   }
+  if (snapshot.asks_ready) json["asks_ready"] = true;
+  if (snapshot.face_down != kNoTile)
+    json["face_down"] = TileText(snapshot.face_down);
+  if (snapshot.self_draw_only) json["self_draw_only"] = true;
+  if (rules.round_winds) json["round_wind"] = WindText(snapshot.round_wind);
   if (snapshot.legal) json["legal"] = ActionsToJson(*snapshot.legal);
   return json;
 }

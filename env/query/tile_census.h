@@ -28,7 +28,8 @@ inline Status CheckMeldAllowed(const Rules& rules, Meld meld) {
     return BadInput("these rules allow no wild tile in ", MeldText(meld));
   }
   const bool allowed =
-      (meld.kind == MeldKind::kChow && rules.chow) ||
+      (meld.kind == MeldKind::kChow && rules.chow &&
+       (!IsHonour(meld.tile) || rules.honour_runs)) ||
       (meld.kind == MeldKind::kPung && rules.pung) ||
       (meld.kind == MeldKind::kKong &&
        (rules.direct_kong || rules.added_kong)) ||

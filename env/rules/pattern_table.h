@@ -1,5 +1,5 @@
-// A room's table of patterns, compiled. Each row is a set of tests on the facts
-// of a winning hand, such as "all_pungs", "not self_draw" or "kongs >= 2".
+// A room's table of patterns, compiled. Each row is a test on the facts of a
+// winning hand, and what it counts.
 //
 //   const PatternTable table = *PatternTable::Compile(rules);
 //   Facts facts;
@@ -11,88 +11,23 @@
 
 #include <algorithm>
 #include <array>
-#include <cstdint>
+#include <optional>
 #include <span>
-#include <string_view>
 #include <vector>
 
 #include "base/status.h"
+#include "env/rules/fact_test.h"
+#include "env/rules/facts.h"
 #include "env/rules/rules.h"
 
 namespace zimo {
 
-inline constexpr int kMaxPatterns = 32;
 // A value stops here whatever the cap, so that no payment overflows.
 inline constexpr int kMaxFan = 20;
 inline constexpr int kMaxValue = 1 << kMaxFan;
 
-// FactWords() says what each means.
-enum class Fact : std::uint8_t {
-  kSets,
-  kSevenPairs,
-  kThirteenOrphans,
-  kAllPungs,
-  kAllRuns,
-  kPureSuit,
-  kHalfSuit,
-  kAllHonours,
-  kStraight,
-  kNoTerminals,
-  kTerminalInEveryGroup,
-  kOnlyTerminals,
-  kOnlyOrphans,
-  kOnly258,
-  kPair258,
-  kDragonPair,
-  kWindPair,
-  kNoOpenMeld,
-  kSingleWait,
-  kWinsOnFour,
-  kKongs,
-  kConcealedKongs,
-  kFourAlikes,
-  kMelds,
-  kWilds,
-  kConcealedTriplets,
-  kDragonTriplets,
-  kWindTriplets,
-  kTwinRuns,
-  kSuitCount,
-  kLongestSuit,
-  kHonours,
-  kSelfDraw,
-  kDiscard,
-  kRobbedKong,
-  kReplacement,
-  kAfterKong,
-  kLastTile,
-  kSea,
-  kHeavenly,
-  kEarthly,
-};
-inline constexpr int kFacts = static_cast<int>(Fact::kEarthly) + 1;
-
-struct FactWord {
-  std::string_view name;
-  int most;  // 1 for a fact that holds or not.
-  std::string_view meaning;
-};
-// In the order of Fact.
-std::span<const FactWord> FactWords();
-
-// What is true of one reading of a winning hand: a count, or 1 for yes.
-class Facts {
- public:
-  std::uint8_t& operator[](Fact fact) {
-    return values_[static_cast<int>(fact)];
-  }
-  int operator[](Fact fact) const { return values_[static_cast<int>(fact)]; }
-
- private:
-  std::array<std::uint8_t, kFacts> values_ = {};
-};
-
-// What each row scored.
+// What each row of Facts::scored scored. One that multiplies the rest has the
+// points it adds.
 using RowValues = std::array<int, kMaxPatterns>;
 
 class PatternTable {
@@ -100,36 +35,28 @@ class PatternTable {
   // Fails, naming the row, on an unknown word or tests that contradict.
   static StatusOr<PatternTable> Compile(const Rules& rules);
 
-  bool Uses(Fact fact) const {
-    return ((used_ >> static_cast<int>(fact)) & 1) != 0;
-  }
+  // As they are written, or as a ladder is read.
+  std::span<const PatternRow> rows() const { return written_; }
+  const FactTest& test(int row) const { return rows_[row].test; }
 
   // The rows that apply, combined: in fan, or in points. The cap comes later.
-  int Count(const Facts& facts, RowValues* scored = nullptr) const;
-
-  // The rule that a row needs and these rules lack; empty if it can apply.
-  std::string_view Lacking(const Rules& rules, int row) const;
+  // It notes the result among the facts too.
+  int Count(Facts& facts, RowValues* values = nullptr) const;
 
  private:
-  struct Test {
-    Fact fact;
-    int least;
-    int most;
-  };
   struct Row {
-    std::vector<Test> tests;
-    bool repeats = false;  // Once for each of the first test's count.
+    FactTest test;
+    std::optional<Fact> per;
     int value = 0;
-    std::uint32_t replaces = 0;  // One bit a row.
+    int times = 0;
+    PatternSet replaces;
   };
 
-  static StatusOr<Test> ParseTest(std::string_view text);
-  static StatusOr<Row> CompileRow(const Rules& rules,
-                                  const PatternRow& written);
+  StatusOr<Row> CompileRow(const PatternRow& written) const;
 
+  std::vector<PatternRow> written_;
   std::vector<Row> rows_;
   Combine combine_ = Combine::kHighest;
-  std::uint64_t used_ = 0;
 };
 
 // From what a win counts, in fan or points, to its value: capped, and doubled

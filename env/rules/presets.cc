@@ -5,6 +5,7 @@
 #include <cstddef>
 
 #include "base/text.h"
+#include "env/rules/room_files.h"
 #include "env/rules/rule_fields.h"
 #include "env/rules/rules_check.h"
 
@@ -17,166 +18,6 @@ constexpr auto kHouseRules = std::to_array<std::string_view>(
      "self_draw_multiplier", "self_draw_extra", "dealer_extra",
      "kong_feeder_pays_all", "robbed_pays_all", "base_points", "chow_twins",
      "two_pair_single_wait", "more_than_ten"});
-
-Preset Ningdu() {
-  Rules rules;
-  rules.preset = "ningdu";
-  rules.pung = rules.direct_kong = rules.added_kong = true;
-  rules.no_pung_zone = 4;
-  rules.pass_blocks_pung = rules.pung_forfeits_kong = true;
-  rules.rob_kongs = rules.multiple_winners = true;
-  rules.follow_payment = 1;
-  rules.kong_payments = {.direct = 3, .concealed = 2, .added = 1};
-  return {"ningdu",
-          "宁都麻将",
-          "Self-drawn wins, pungs and paid kongs, for two to four players.",
-          rules,
-          {"players", "raised", "last_tile", "bonus_tiles", "bonus_mode"},
-          {{"bonus_tiles", {"0", "2", "3", "4"}}}};
-}
-
-Rules ZuiGame() {
-  Rules rules;
-  rules.discard_wins = true;
-  rules.min_suit_tiles = 8;
-  rules.sea_zone = 4;
-  rules.dice = Dice::kOnce;
-  rules.first_dealer = FirstDealer::kByLot;
-  rules.next_dealer = NextDealer::kRotate;
-  rules.scoring = Scoring::kZui;
-  rules.streak_bonus = true;
-  return rules;
-}
-
-Preset Xian() {
-  Rules rules = ZuiGame();
-  rules.preset = "xian";
-  rules.chow = rules.pung = rules.direct_kong = rules.added_kong = true;
-  rules.jing = true;
-  rules.follow_loses_deal = true;
-  rules.dealer_doubles = true;
-  return {"xian",
-          "西安麻将",
-          "The Juxian Xi'an app's game: jing wild tiles and zui scoring.",
-          rules,
-          {"lower_jing", "dice", "dealer_doubles", "streak_bonus",
-           "multiple_winners", "self_draw_bonus", "base_points"}};
-}
-
-Preset Hefei() {
-  Rules rules = ZuiGame();
-  rules.preset = "hefei";
-  rules.tiles = kSuitKinds & ~kTerminalKinds;
-  rules.multiple_winners = true;
-  return {"hefei",
-          "合肥麻将",
-          "Zui scoring on 84 tiles, with no calls and no wild tiles.",
-          rules,
-          {"dice", "dealer_doubles", "streak_bonus", "multiple_winners",
-           "self_draw_bonus", "base_points"}};
-}
-
-Rules PatternGame() {
-  Rules rules;
-  rules.pung = rules.direct_kong = rules.added_kong = true;
-  rules.rob_direct_kongs = false;
-  rules.next_dealer = NextDealer::kWinnerOrSame;
-  rules.scoring = Scoring::kPatterns;
-  return rules;
-}
-
-Preset Sichuan() {
-  Rules rules = PatternGame();
-  rules.preset = "sichuan";
-  rules.tiles = kSuitKinds;
-  rules.void_suit = true;
-  rules.replacements = Replacements::kFront;
-  rules.discard_wins = rules.rob_kongs = rules.multiple_winners = true;
-  rules.after_win = AfterWin::kOut;
-  rules.passed_win = PassedWin::kByValue;
-  rules.own_discard_bars = true;
-  rules.kong_payments = {.direct = 2, .concealed = 2, .added = 1};
-  rules.late_kong_pays = false;
-  rules.refund_kong_on_deal_in = rules.ready_check = true;
-  rules.combine = Combine::kFan;
-  rules.cap = 3;
-  rules.self_draw_extra = 1;
-  rules.patterns = {
-      {"kong", "杠", 1, {}, "kongs"},
-      {"root", "根", 1, {}, "four_alikes"},
-      {"all_pungs", "大对子", 1, {"all_pungs"}},
-      {"lone_wait", "金钩钓", 1, {"melds = 4"}},
-      {"pure_suit", "清一色", 2, {"pure_suit"}},
-      {"seven_pairs", "七对", 2, {"seven_pairs"}},
-      {"replacement", "杠上花", 1, {"replacement"}},
-      {"after_kong", "杠上炮", 1, {"after_kong"}},
-      {"robbed_kong", "抢杠", 1, {"robbed_kong"}},
-      {"last_tile", "海底", 1, {"last_tile"}},
-  };
-  return {"sichuan",
-          "四川麻将",
-          "Sichuan Bloody: a void suit, and play goes on after a win.",
-          rules,
-          {"players", "exchange", "blood_flow", "cap", "self_draw"},
-          {{"players", {"3", "4"}}, {"cap", {"3", "4", "5"}}}};
-}
-
-Preset Hongzhong() {
-  Rules rules = PatternGame();
-  rules.preset = "hongzhong";
-  rules.tiles = kSuitKinds | Kind(kRedDragon);
-  rules.wild_tiles = Kind(kRedDragon);
-  rules.claim_wilds = rules.fifth_copies = false;
-  rules.kong_payments = {.direct = 3, .concealed = 2, .added = 1};
-  rules.late_kong_pays = false;
-  rules.refund_kongs_when_drawn = true;
-  rules.bonus_tiles = 2;
-  rules.bonus_from = BonusFrom::kWall;
-  rules.bonus_mode = BonusMode::kDealer;
-  rules.bonus_effect = BonusEffect::kAdd;
-  rules.combine = Combine::kFan;
-  rules.cap = 4;
-  rules.patterns = {
-      {"no_wild", "无红中", 1, {"wilds = 0"}},
-      {"all_pungs", "大对子", 1, {"all_pungs"}},
-      {"straight", "一条龙", 1, {"straight"}},
-      {"replacement", "杠上花", 1, {"replacement"}},
-      {"seven_pairs", "七对子", 2, {"seven_pairs"}},
-      {"dragon_seven_pairs",
-       "龙七对",
-       3,
-       {"seven_pairs", "wins_on_four"},
-       "",
-       {"seven_pairs"}},
-      {"pure_suit", "清一色", 2, {"pure_suit"}},
-  };
-  return {"hongzhong",
-          "红中麻将",
-          "The red dragon is wild, only self-draws win, and birds add to them.",
-          rules,
-          {"players", "birds"},
-          {{"birds", {"0", "2", "4", "6"}}}};
-}
-
-Preset Shaanxi() {
-  Rules rules = PatternGame();
-  rules.preset = "shaanxi";
-  rules.discard_wins = rules.rob_kongs = true;
-  rules.kong_payments = {.direct = 1, .concealed = 2, .added = 1};
-  rules.dealer_doubles = true;
-  rules.self_draw_multiplier = 2;
-  rules.combine = Combine::kProduct;
-  rules.patterns = {
-      {"seven_pairs", "七对", 2, {"seven_pairs"}},
-      {"pure_suit", "清一色", 2, {"pure_suit"}},
-  };
-  return {"shaanxi",
-          "陕西麻将",
-          "The game played in Xi'an: pungs, paid kongs and a stake.",
-          rules,
-          {"honours", "pair_258", "self_draw_only", "stake"},
-          {{"stake", {"0", "1", "2", "3", "4"}}}};
-}
 
 Status SetOption(const Preset& preset, std::string_view assignment,
                  Rules& rules) {
@@ -219,20 +60,27 @@ std::string Preset::RangeOf(std::string_view option) const {
 std::span<const std::string_view> HouseRules() { return kHouseRules; }
 
 std::span<const Preset> Presets() {
-  static const auto* const kPresets = new std::vector<Preset>{
-      Ningdu(), Xian(), Hefei(), Sichuan(), Hongzhong(), Shaanxi()};
+  static const auto* const kPresets = new std::vector<Preset>(BuiltInRooms());
   return *kPresets;
 }
 
 const Preset& DefaultPreset() { return Presets().front(); }
 
 StatusOr<const Preset*> FindPreset(std::string_view name) {
+  static const auto* const kBlank =
+      new Preset{"blank", "", "", {.preset = "blank"}, {}};
   const std::string lower = Lowercase(Trim(name));
+  if (lower == kBlank->name) return kBlank;
   for (const Preset& preset : Presets()) {
     if (preset.name == lower) return &preset;
   }
   return BadInput("unknown preset ", Quoted(name), "; choose from ",
                   Join(Presets(), ", ", &Preset::name));
+}
+
+const Rules& StartOf(const Rules& rules) {
+  const StatusOr<const Preset*> preset = FindPreset(rules.preset);
+  return (preset.ok() ? **preset : DefaultPreset()).rules;
 }
 
 StatusOr<Rules> ParsePreset(std::string_view text) {

@@ -41,7 +41,10 @@ std::span<const std::string_view> HouseRules();
 
 std::span<const Preset> Presets();
 const Preset& DefaultPreset();
+// One of those, or `blank`, in which every rule has its default.
 StatusOr<const Preset*> FindPreset(std::string_view name);
+// The rules of the preset that these started from.
+const Rules& StartOf(const Rules& rules);
 
 StatusOr<Rules> ParsePreset(std::string_view text);
 

@@ -4,10 +4,12 @@
 #include <cstddef>
 #include <utility>
 
+#include "base/json.h"
 #include "base/text.h"
 #include "env/rules/presets.h"
 #include "env/rules/rule_fields.h"
 #include "env/rules/rules_check.h"
+#include "env/rules/rules_json.h"
 
 namespace zimo {
 namespace {
@@ -96,6 +98,7 @@ Status RoomFamily::Covers(const Rules& rules) const {
   known.hidden_kongs |= asked.hidden_kongs;
   asked = AsPlayed(asked);
   known = AsPlayed(known);
+  if (asked == known) return Ok();
   const std::vector<RuleField> asked_fields = FieldsOf(asked);
   const std::vector<RuleField> known_fields = FieldsOf(known);
   std::vector<std::string> differences;
@@ -106,10 +109,14 @@ Status RoomFamily::Covers(const Rules& rules) const {
                                 known_fields[i].Text()));
     }
   }
-  if (asked.patterns != known.patterns) {
-    differences.emplace_back("the patterns differ");
+  const Json asked_json = RulesToJson(asked);
+  const Json known_json = RulesToJson(known);
+  for (const RowList& list : RowListsOf(asked)) {
+    if (asked_json.value(list.name, Json()) !=
+        known_json.value(list.name, Json())) {
+      differences.push_back(Cat("the ", list.name, " differ"));
+    }
   }
-  if (differences.empty()) return Ok();
   constexpr std::size_t kMostNamed = 3;
   if (differences.size() > kMostNamed) {
     differences[kMostNamed] = Cat(differences.size() - kMostNamed, " more");

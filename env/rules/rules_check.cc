@@ -2,19 +2,68 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstddef>
+#include <string>
+#include <string_view>
+#include <variant>
+#include <vector>
 
 #include "env/notation.h"
-#include "env/rules/pattern_table.h"
+#include "env/rules/compiled_rows.h"
 #include "env/rules/presets.h"
 #include "env/rules/rule_fields.h"
+#include "env/rules/switch_rows.h"
 
 namespace zimo {
 namespace {
 
+Status CheckNumbers(const std::vector<RuleField>& fields) {
+  for (const RuleField& field : fields) {
+    const auto* number = std::get_if<RuleField::Number>(&field.target);
+    if (number != nullptr &&
+        (*number->value < number->low || *number->value > number->high)) {
+      return field.Set(field.Text());
+    }
+  }
+  return Ok();
+}
+
+// The first two fields of every row are its name and its label.
+Status CheckRow(const std::vector<RuleField>& fields, Words& names) {
+  // The C library's answers have this much room for each.
+  constexpr std::size_t kLongestName = 31;
+  const std::string name = fields[0].Text();
+  if (Trim(name).empty()) return BadInput("a row needs a name");
+  for (const RuleField& field : {fields[0], fields[1]}) {
+    const std::string text = field.Text();
+    if (text.size() > kLongestName ||
+        std::ranges::any_of(text, [](unsigned char c) { return c < ' '; })) {
+      return BadInput(field.name, " must be one line of at most ", kLongestName,
+                      " bytes");
+    }
+  }
+  if (std::ranges::count(names, name) > 0) {
+    return BadInput("two rows have this name");
+  }
+  names.push_back(name);
+  return CheckNumbers(fields);
+}
+
 // Rules built in C++ have not been through RuleField::Set.
 Status CheckRanges(Rules rules) {
-  for (const RuleField& field : FieldsOf(rules)) {
-    if (field.is_number()) ZIMO_RETURN_IF_ERROR(field.Set(field.Text()));
+  ZIMO_RETURN_IF_ERROR(CheckNumbers(FieldsOf(rules)));
+  for (const RowList& list : RowListsOf(rules)) {
+    if (list.size() > list.most_rows) {
+      return BadInput(list.name, ": has ", list.size(), " rows, but ",
+                      list.most_rows, " is the most");
+    }
+    Words names;
+    for (int row = 0; row < list.size(); ++row) {
+      const std::vector<RuleField> fields = list.fields(row);
+      const Status checked = CheckRow(fields, names);
+      if (checked.ok()) continue;
+      return checked.In(Cat(list.name, ": ", Quoted(fields[0].Text())));
+    }
   }
   return Ok();
 }
@@ -49,32 +98,21 @@ Status CheckTiles(const Rules& rules) {
   return Ok();
 }
 
-const Rules& StartOf(const Rules& rules) {
-  const StatusOr<const Preset*> preset = FindPreset(rules.preset);
-  return (preset.ok() ? **preset : DefaultPreset()).rules;
-}
-
 // No win counts more, though none may count as much. Zui have no useful limit.
 double MostCounted(const Rules& rules) {
   if (rules.scoring == Scoring::kZui) return kMaxValue;
-  if (rules.scoring == Scoring::kLadder) {
-    const LadderValues& pay = rules.raised ? rules.raised_ladder : rules.ladder;
-    const double highest =
-        std::max({pay.plain, pay.all_pungs, pay.heavenly, pay.seven_pairs,
-                  pay.luxury_seven_pairs, pay.lone_wait, pay.replacement,
-                  pay.replacement_all_pungs, pay.replacement_lone_wait,
-                  pay.robbed_kong});
-    if (!rules.last_tile) return highest;
-    return std::max(highest,
-                    highest * pay.last_tile_multiplier + pay.last_tile_extra);
-  }
   double most = rules.combine == Combine::kProduct ? 1 : 0;
-  for (const PatternRow& row : rules.patterns) {
-    const auto per = std::ranges::find(FactWords(), row.per, &FactWord::name);
-    const double times = row.per.empty()            ? 1
-                         : per != FactWords().end() ? per->most
-                                                    : kMaxValue;
-    if (rules.combine == Combine::kProduct) {
+  double factor = 1;
+  double extra = 0;
+  for (const PatternRow& row : PatternRowsOf(rules)) {
+    const auto per = std::ranges::find(kFactWords, row.per, &FactWord::name);
+    const double times = row.per.empty()           ? 1
+                         : per != kFactWords.end() ? per->most
+                                                   : kMaxValue;
+    if (row.times > 0) {
+      factor *= std::pow(row.times, times);
+      extra = (extra + row.value * times) * (row.per.empty() ? 1 : factor);
+    } else if (rules.combine == Combine::kProduct) {
       most *= std::pow(std::max(row.value, 1), times);
     } else if (rules.combine == Combine::kHighest) {
       most = std::max(most, row.value * times);
@@ -82,25 +120,81 @@ double MostCounted(const Rules& rules) {
       most += row.value * times;
     }
   }
-  return most;
+  // A ladder has one such row, whose value is not multiplied.
+  return rules.scoring == Scoring::kLadder ? most * factor + extra
+                                           : (most + extra) * factor;
 }
 
-Status CheckPatterns(const Rules& rules) {
-  ZIMO_ASSIGN_OR_RETURN(const PatternTable table, PatternTable::Compile(rules));
+// Refuses a row of the room's own that lacks a rule. One that comes with the
+// preset may be left idle by another change.
+template <typename Row>
+Status CheckUsable(std::string_view list, const Row& row,
+                   std::string_view lacking, const std::vector<Row>& own,
+                   const std::vector<Row>& at_start) {
+  if (lacking.empty() || std::ranges::count(own, row) == 0 ||
+      std::ranges::count(at_start, row) > 0) {
+    return Ok();
+  }
+  return BadInput(list, ": ", Quoted(row.name), " could never apply: it needs ",
+                  lacking);
+}
+
+std::string_view LackedBy(const CompiledSettlement& row, const Rules& rules) {
+  const bool jing = row.role == TileRole::kJing;
+  if (jing && !rules.jing) return "jing=true";
+  if (row.role == TileRole::kTurned && !rules.turn_after_win) {
+    return "turn_after_win=true";
+  }
+  if ((row.tiles & ~rules.tiles) != 0) return "its tiles among the room's";
+  if (row.moves_kong_money && !PaysKongs(rules)) return "kong_payments";
+  const auto either_needs = [&row](Fact fact) {
+    return row.payers.Requires(fact) || row.payees.Requires(fact);
+  };
+  if (row.at == Moment::kDraw && either_needs(Fact::kWon))
+    return "a moment at which a seat has won";
+  if ((row.at == Moment::kDraw || row.at == Moment::kWallEnd) &&
+      (either_needs(Fact::kWins) || either_needs(Fact::kFed))) {
+    return "at=win";
+  }
+  if (row.payers.Requires(Fact::kWins) && row.payees.Requires(Fact::kWins) &&
+      !rules.multiple_winners) {
+    return "multiple_winners=true";
+  }
+  const std::string_view of_payers = row.payers.Lacking(rules);
+  return of_payers.empty() ? row.payees.Lacking(rules) : of_payers;
+}
+
+Status CheckRows(const Rules& rules) {
+  ZIMO_ASSIGN_OR_RETURN(const CompiledRows rows, CompiledRows::Compile(rules));
+  const Rules& start = StartOf(rules);
   for (int index = 0; index < std::ssize(rules.patterns); ++index) {
     const PatternRow& row = rules.patterns[index];
     if (rules.combine == Combine::kProduct && row.value == 1 &&
-        row.replaces.empty()) {
+        row.times == 0 && row.replaces.empty()) {
       return BadInput("patterns: ", Quoted(row.name),
                       " does nothing: with combine=product it multiplies by 1");
     }
-    const std::string_view lacking = table.Lacking(rules, index);
-    if (lacking.empty() ||
-        std::ranges::count(StartOf(rules).patterns, row) > 0) {
-      continue;
-    }
-    return BadInput("patterns: ", Quoted(row.name),
-                    " could never apply: it needs ", lacking);
+    ZIMO_RETURN_IF_ERROR(CheckUsable("patterns", row,
+                                     rows.patterns.test(index).Lacking(rules),
+                                     rules.patterns, start.patterns));
+  }
+  for (const CompiledTest& row : rows.conditions) {
+    ZIMO_RETURN_IF_ERROR(CheckUsable<TestRow>(
+        "conditions", row, row.test.Lacking(rules), rules.conditions, {}));
+  }
+  for (const CompiledTest& row : rows.liable) {
+    ZIMO_RETURN_IF_ERROR(CheckUsable<TestRow>(
+        "liable", row, row.test.Lacking(rules), rules.liable, start.liable));
+  }
+  for (const CompiledPayment& row : rows.payments) {
+    ZIMO_RETURN_IF_ERROR(
+        CheckUsable<PaymentRow>("payments", row, row.test.Lacking(rules),
+                                rules.payments, start.payments));
+  }
+  for (const CompiledSettlement& row : rows.settlements) {
+    ZIMO_RETURN_IF_ERROR(
+        CheckUsable<SettlementRow>("settlements", row, LackedBy(row, rules),
+                                   rules.settlements, start.settlements));
   }
   return Ok();
 }
@@ -120,6 +214,14 @@ Status CheckRules(const Rules& rules) {
   const bool wilds = CountWildKinds(rules) > 0;
   const int least = std::max(rules.min_value, rules.min_claim_value);
   const bool rotates = rules.next_dealer == NextDealer::kRotate;
+  const bool declares = rules.ready_call != ReadyCall::kNever;
+  const bool with_discard =
+      declares && rules.ready_call != ReadyCall::kBeforeDraw;
+  const bool spread_out = rules.unconnected || rules.knitted;
+  const SeatKinds& seats = rules.seat_bonus_kinds;
+  const KindSet by_seat =
+      seats.dealer | seats.second | seats.third | seats.fourth;
+  const int undealt = kCopies * CountKinds(rules.tiles) - TilesSetAside(rules);
   const struct {
     bool broken;
     std::string_view advice;
@@ -154,6 +256,8 @@ Status CheckRules(const Rules& rules) {
         rules.more_than_ten) &&
            !zui,
        "chow_twins, two_pair_single_wait and more_than_ten need scoring=zui"},
+      {rules.most_chows < kSetsInHand && !rules.chow,
+       "most_chows needs chow=true"},
       {rules.chow_twins && !rules.chow, "chow_twins=true needs chow=true"},
       {CountsFan(rules) && std::max(rules.cap, least) > kMaxFan,
        "cap, min_value and min_claim_value are in fan here, and at most 20"},
@@ -208,11 +312,66 @@ Status CheckRules(const Rules& rules) {
        "refunds of kongs need kong_payments"},
       {rules.bonus_points != 1 && rules.bonus_effect != BonusEffect::kAdd,
        "bonus_points needs bonus_effect=add"},
+      {!declares && (!rules.ready_when.empty() || rules.ready_pass_bars ||
+                     rules.ready_kongs != ReadyKongs::kNone),
+       "ready_when, ready_kongs and ready_pass_bars need a ready_call"},
+      {!with_discard && (rules.ready_at_deal || rules.ready_face_down),
+       "ready_at_deal and ready_face_down need ready_call=first_turn or "
+       "any_turn"},
+      {declares && rules.sea_zone > 0, "a ready_call needs sea_zone=0"},
+      {rules.dead_stacks && (rules.dead_tiles == 0 || rules.sea_zone > 0 ||
+                             rules.replacements != Replacements::kBack),
+       "dead_stacks=true needs dead_tiles, replacements=back and sea_zone=0"},
+      {rules.dead_stacks && rules.jing, "dead_stacks=true needs jing=false"},
+      {rules.private_walls &&
+           (rules.jing || rules.sea_zone > 0 || plays_on || rules.dead_stacks ||
+            rules.kong_on_empty_wall || TurnsFromWall(rules)),
+       "private_walls=true cannot go with jing, sea_zone, after_win, "
+       "dead_stacks, kong_on_empty_wall or tiles turned from the wall"},
+      {rules.private_walls && undealt % rules.players != 0,
+       "private_walls=true needs tiles that the players can share equally"},
+      {rules.turn_after_win && (plays_on || rules.bonus_tiles > 0),
+       "turn_after_win=true needs after_win=end and bonus_tiles=0"},
+      {(!rules.bonus_when.empty() || by_seat != 0) && rules.bonus_tiles == 0,
+       "bonus_when and seat_bonus_kinds need bonus_tiles"},
+      {by_seat != 0 && rules.bonus_kinds != 0,
+       "give bonus_kinds or seat_bonus_kinds, not both"},
+      {((by_seat | rules.any_fourteen | rules.discard_blocks_pung) &
+        ~rules.tiles) != 0,
+       "seat_bonus_kinds, any_fourteen and discard_blocks_pung must be among "
+       "the tiles"},
+      {(spread_out || rules.honour_runs || rules.any_fourteen != 0) &&
+           !patterns,
+       "honour_runs, unconnected, knitted and any_fourteen need "
+       "scoring=patterns"},
+      {(spread_out || rules.honour_runs) && rules.tiles != kAllKinds,
+       "honour_runs, unconnected and knitted need all 34 kinds"},
+      {(spread_out || rules.any_fourteen != 0) &&
+           (rules.void_suit || rules.min_suit_tiles > 0),
+       "unconnected, knitted and any_fourteen cannot go with void_suit or "
+       "min_suit_tiles"},
+      {rules.any_fourteen != 0 && (CountKinds(rules.any_fourteen) < 5 ||
+                                   CountKinds(rules.any_fourteen) > 13),
+       "any_fourteen needs 5 to 13 kinds"},
+      {!rules.void_first && !rules.void_suit,
+       "void_first=false needs void_suit=true"},
+      {rules.locked_kongs && rules.after_win != AfterWin::kLocked,
+       "locked_kongs=true needs after_win=locked"},
+      {rules.kong_on_empty_wall && rules.sea_zone > 0,
+       "kong_on_empty_wall=true needs sea_zone=0"},
+      {rules.after_winners != AfterWinners::kLastWinner && !plays_on,
+       "after_winners needs an after_win other than end"},
+      {rules.kong_passes_deal && !rotates,
+       "kong_passes_deal=true needs next_dealer=rotate"},
+      {rules.purse > 0 && (!plays_on || rules.follow_payment > 0),
+       "a purse needs an after_win other than end, and no follow_payment"},
+      {rules.all_pay && !claims,
+       "all_pay=true needs discard_wins=true or rob_kongs=true"},
   };
   for (const auto& mix : mixes) {
     if (mix.broken) return BadInput("impossible rules: ", mix.advice);
   }
-  return CheckPatterns(rules);
+  return CheckRows(rules);
 }
 
 }  // namespace zimo

@@ -12,15 +12,18 @@
 
 namespace zimo {
 
-inline constexpr int kRulesFormatVersion = 1;
+inline constexpr int kRulesFormatVersion = 2;
 
 StatusOr<Rules> RulesFromJson(const Json& json);
+
+// Sets each field that the object gives, and checks each alone.
+Status SetRuleFields(const Json& object, Rules& rules);
 
 // Either form as text: `ningdu:players=3` or `{"preset": ...}`.
 StatusOr<Rules> ParseRules(std::string_view text);
 
-// The object with every field, less groups of default values that these rules
-// never use.
+// The object with every field, less default values of the groups and the newer
+// fields that these rules never use.
 Json RulesToJson(const Rules& rules);
 
 // The preset string where one says it all, and otherwise the object.

@@ -60,6 +60,8 @@ ValueGuide PatternGuide(const Rules& rules, const PatternTable& table) {
     facts[kLongestSuit] = 7;
     facts[kWilds] = CountWildKinds(rules) > 0;
     facts[rules.discard_wins ? kDiscard : kSelfDraw] = 1;
+    facts[kTileRank] = 5;
+    facts[kWildsUsed] = facts[kWilds];
     for (const auto& [fact, count] : changes) facts[fact] = count;
     return static_cast<float>(ValueOfCount(rules, table.Count(facts)));
   };
@@ -73,9 +75,12 @@ ValueGuide PatternGuide(const Rules& rules, const PatternTable& table) {
     guide.all_pungs = value({{kAllPungs, 1}, {kMelds, 2}});
     guide.lone_wait = value({{kAllPungs, 1}, {kMelds, 4}});
   }
-  if (rules.thirteen_orphans) {
-    guide.thirteen_orphans = value(
-        {{kSets, 0}, {kMelds, 0}, {kThirteenOrphans, 1}, {kNoOpenMeld, 1}});
+  for (const Fact shape : {kThirteenOrphans, kUnconnected, kKnitted,
+                           kKnittedStraight, kAnyFourteen}) {
+    if (!NeededFor(rules, shape).empty()) continue;
+    guide.rare_shapes = std::max(
+        guide.rare_shapes,
+        value({{kSets, 0}, {kMelds, 0}, {shape, 1}, {kNoOpenMeld, 1}}));
   }
   guide.seven_pairs =
       extra({{kSets, 0}, {kMelds, 0}, {kSevenPairs, 1}, {kNoOpenMeld, 1}});

@@ -18,7 +18,7 @@ struct ValueGuide {
   float robbed_kong = 0;
   float all_pungs = 0;
   float lone_wait = 0;
-  float thirteen_orphans = 0;
+  float rare_shapes = 0;  // The dearest.
 
   // What each adds to a plain win.
   float seven_pairs = 0;

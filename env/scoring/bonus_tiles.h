@@ -4,6 +4,7 @@
 #define ZIMO_ENV_SCORING_BONUS_TILES_H_
 
 #include <algorithm>
+#include <array>
 #include <span>
 
 #include "env/room.h"
@@ -15,6 +16,11 @@ namespace zimo {
 // S and F at the next seat; and so on.
 inline KindSet LuckyKinds(const Room& room, Seat dealer, Seat winner) {
   if (room.rules().bonus_kinds != 0) return room.rules().bonus_kinds;
+  if (const SeatKinds& listed = room.rules().seat_bonus_kinds;
+      listed != SeatKinds{}) {
+    return std::array{listed.dealer, listed.second, listed.third,
+                      listed.fourth}[room.StepsBetween(dealer, winner)];
+  }
   const int number = room.rules().bonus_mode == BonusMode::kSeat
                          ? room.StepsBetween(dealer, winner)
                          : 0;
@@ -24,6 +30,7 @@ inline KindSet LuckyKinds(const Room& room, Seat dealer, Seat winner) {
 
 inline int BonusHits(const Room& room, std::span<const Tile> bonus_tiles,
                      Seat dealer, Seat winner) {
+  if (room.rules().bonus_tiles == 0) return 0;
   const KindSet lucky = LuckyKinds(room, dealer, winner);
   return static_cast<int>(std::ranges::count_if(
       bonus_tiles, [lucky](Tile tile) { return Contains(lucky, tile); }));

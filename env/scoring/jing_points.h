@@ -20,17 +20,17 @@ inline Points JingPayment(const JingPoints& values, int mains, int seconds,
                           bool sole, Working* working) {
   Amount<Points> amount(0, working);
   if (mains > 0) {
-    amount.Become("main_jing", "count", mains, mains * values.main);
+    amount.Become({"main_jing"}, "count", mains, mains * values.main);
   }
   if (seconds > 0) {
-    amount.Become("second_jing", "count", seconds,
+    amount.Become({"second_jing"}, "count", seconds,
                   amount.total() + seconds * values.second);
   }
   const int points = static_cast<int>(amount.total());
   if (points > 0) {
-    amount.Times("surge", SurgedJingPoints(values, points) / points);
+    amount.Times({"surge"}, SurgedJingPoints(values, points) / points);
   }
-  if (sole) amount.Times("sole", values.sole_multiplier);
+  if (sole) amount.Times({"sole"}, values.sole_multiplier);
   return amount.total();
 }
 

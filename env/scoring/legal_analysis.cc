@@ -65,8 +65,8 @@ Distance LegalAnalysis::ToLeastValue(const TileBag& tiles,
   consider(guide.plain + guide.seven_pairs, outlook.seven_pairs);
   consider(guide.all_pungs, outlook.all_pungs);
   consider(guide.plain + guide.pure_suit, outlook.pure_suit);
-  consider(guide.thirteen_orphans,
-           OrphansDistance(rules, Hand(tiles, win.melds, win.wild_kinds)));
+  consider(guide.rare_shapes,
+           RareShapeDistance(room_, Hand(tiles, win.melds, win.wild_kinds)));
   const auto consider_within = [&](float extra, KindSet kinds) {
     if (guide.plain >= least || guide.plain + extra < least) return;
     win.hand = tiles;

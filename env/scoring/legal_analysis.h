@@ -1,7 +1,7 @@
 // Hand analysis toward a win that the room allows. A complete hand is one,
-// unless the room asks for a least value. Then a ready hand's waits are scored,
-// which is exact, and a hand further off is measured against the shapes that
-// are worth enough, which is an estimate.
+// unless the room asks for a least value or has conditions. Then a ready hand's
+// waits are scored, which is exact, and a hand further off is measured against
+// the shapes that are worth enough, which is an estimate.
 //
 //   LegalAnalysis analysis(room, view.Holding());
 //   const Distance after = analysis.WinAfterDiscard(tile);
@@ -23,7 +23,8 @@ class LegalAnalysis {
   LegalAnalysis(const Room& room, const Win& holding)
       : room_(room),
         holding_(holding),
-        has_least_(room.rules().min_value > 0),
+        has_least_(room.rules().min_value > 0 ||
+                   !room.rules().conditions.empty()),
         shapes_(room, Hand(holding.hand, holding.melds, holding.wild_kinds,
                            holding.void_kinds)) {}
 

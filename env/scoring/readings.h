@@ -1,6 +1,6 @@
 // Lists the readings of a winning hand: what each wild tile stands for, and
-// how the concealed tiles then fall into sets and a pair, seven pairs or
-// thirteen orphans.
+// how the concealed tiles then fall into sets and a pair, seven pairs or a rare
+// shape.
 
 #ifndef ZIMO_ENV_SCORING_READINGS_H_
 #define ZIMO_ENV_SCORING_READINGS_H_
@@ -9,10 +9,13 @@
 #include <array>
 #include <bit>
 #include <cstdint>
+#include <functional>
 
 #include "base/bits.h"
 #include "env/hand/hand.h"
+#include "env/hand/rare_shapes.h"
 #include "env/hand/shapes.h"
+#include "env/room.h"
 #include "env/rules/rules.h"
 #include "env/scoring/win.h"
 #include "env/tile.h"
@@ -20,8 +23,6 @@
 namespace zimo {
 
 struct Reading {
-  bool seven_pairs() const { return groups.size() == kPairsInHand; }
-  bool thirteen_orphans() const { return groups[0].shape == Group::kOrphans; }
   int LongestSuit() const {
     return std::max({group_tiles[0], group_tiles[1], group_tiles[2]});
   }
@@ -31,9 +32,21 @@ struct Reading {
   std::array<std::uint8_t, kKinds> counts = {};
   // Tiles in each suit and in the honours, melds included.
   std::array<std::uint8_t, kGroups> group_tiles = {};
+  Fact shape = Fact::kSets;
+  KindSet singles = 0;  // A rare shape's tiles that are in no group.
   KindSet kinds = 0;
   KindSet stood_for = 0;  // The kinds that wild tiles stand for.
 };
+
+// With the winning tile, which is wild only if the seat drew it.
+inline Hand CompleteHand(const Win& win) {
+  if (win.way.self_draw) {
+    return {win.hand.With(win.tile), win.melds, win.wild_kinds, win.void_kinds};
+  }
+  Hand hand(win.hand, win.melds, win.wild_kinds, win.void_kinds);
+  hand.naturals.Add(win.tile);
+  return hand;
+}
 
 // What a reading that is under way has still to place.
 struct Unplaced {
@@ -50,30 +63,60 @@ struct Unplaced {
 template <typename Visit, typename Promising>
 class ReadingSearch {
  public:
-  ReadingSearch(const Rules& rules, const Hand& hand, Visit visit,
+  ReadingSearch(const Room& room, const Hand& hand, Visit visit,
                 Promising promising)
-      : rules_(rules),
+      : rules_(room.rules()),
         visit_(visit),
         promising_(promising),
-        usable_(rules.tiles & ~hand.void_kinds) {
+        usable_(rules_.tiles & ~hand.void_kinds) {
     for (int group = 0; group < kGroups; ++group) {
       reading_.group_tiles[group] = hand.melded.CountIn(GroupKinds(group));
     }
-    if (hand.sets_needed == kSetsInHand && rules.seven_pairs &&
+    if (hand.sets_needed == kSetsInHand && rules_.seven_pairs &&
         CountKinds(hand.naturals.OddKinds()) <= hand.wilds) {
+      reading_.shape = Fact::kSevenPairs;
       Extend({hand.naturals, hand.wilds, 0, kPairsInHand});
     }
-    if (OrphansDistance(rules, hand).missing == 0) {
-      for (const Tile pair : SetBits(kOrphanKinds)) {
-        Place({Group::kOrphans, pair},
-              {hand.naturals, hand.wilds, 1, 1, {Group::kPair, pair}});
-      }
-    }
-    pair_kinds_ = PairKinds(rules);
+    pair_kinds_ = PairKinds(rules_);
+    if (room.has_rare_shapes()) ReadRareShapes(room, hand);
+    reading_.shape = Fact::kSets;
     Extend({hand.naturals, hand.wilds, hand.sets_needed, 1});
   }
 
  private:
+  [[gnu::noinline]] void ReadRareShapes(const Room& room, const Hand& hand) {
+    const auto place = [&](const ShapeTarget& target) {
+      PlaceTarget(target, hand);
+    };
+    for (const RareShape& shape : RareShapes()) {
+      if (shape.allowed(rules_) && shape.distance(room, hand).missing == 0) {
+        reading_.shape = shape.fact;
+        shape.targets(rules_, hand, std::ref(place));
+      }
+    }
+  }
+
+  void PlaceTarget(const ShapeTarget& target, const Hand& hand) {
+    const TileBag& tiles = target.tiles;
+    const TileBag lacking = tiles - hand.naturals;
+    if (lacking.size() > hand.wilds) return;
+    const Reading before = reading_;
+    for (const Tile tile : SetBits(tiles.kinds())) {
+      const int copies = tiles.Count(tile);
+      reading_.counts[tile] = copies;
+      reading_.group_tiles[GroupOf(tile)] += copies;
+      for (int pair = 0; pair < copies / 2; ++pair) {
+        reading_.groups.push_back({Group::kPair, tile});
+      }
+    }
+    reading_.singles = tiles.OddKinds();
+    reading_.kinds = tiles.kinds();
+    reading_.stood_for = lacking.kinds();
+    Extend({hand.naturals - tiles, hand.wilds - lacking.size(), target.sets,
+            target.pairs});
+    reading_ = before;
+  }
+
   void Extend(const Unplaced& rest) {
     const int places = 3 * rest.sets + 2 * rest.pairs;
     if (stopped_ || reading_.LongestSuit() + places < rules_.min_suit_tiles) {
@@ -87,8 +130,6 @@ class ReadingSearch {
       stopped_ = !visit_(reading_);
     } else if (!promising_(reading_, rest)) {
       return;
-    } else if (reading_.thirteen_orphans()) {
-      Place(rest.least_free, rest);
     } else if (rest.naturals.kinds() != 0) {
       PlaceLowestNatural(rest);
     } else {
@@ -103,17 +144,25 @@ class ReadingSearch {
       for (const Tile start : SetBits(RunsThrough(tile, usable_))) {
         Place({Group::kRun, start}, rest);
       }
+      if (rules_.honour_runs) {
+        for (const Tile name : SetBits(HonourRunsThrough(tile, usable_))) {
+          Place({Group::kHonourRun, name}, rest);
+        }
+      }
     }
     if (rest.pairs > 0) Place({Group::kPair, tile}, rest);
   }
 
   void PlaceFreeGroup(Unplaced rest) {
     const Group least = rest.least_free;
-    for (const auto shape : {Group::kPair, Group::kTriplet, Group::kRun}) {
+    for (const auto shape :
+         {Group::kPair, Group::kTriplet, Group::kRun, Group::kHonourRun}) {
       if (shape < least.shape || (shape == Group::kPair) != (rest.pairs > 0)) {
         continue;
       }
       KindSet tiles = shape == Group::kRun ? RunsIn(usable_) : usable_;
+      if (shape == Group::kHonourRun)
+        tiles = rules_.honour_runs ? kHonourRunNames : 0;
       if (shape == least.shape) tiles &= ~(Kind(least.tile) - 1);
       for (const Tile tile : SetBits(tiles)) {
         rest.least_free = {shape, tile};
@@ -139,23 +188,23 @@ class ReadingSearch {
     if (rest.wilds < 0) return;
     --(group.shape == Group::kPair ? rest.pairs : rest.sets);
 
-    const Reading before = reading_;
+    const KindSet kinds_before = reading_.kinds;
+    const KindSet stood_for_before = reading_.stood_for;
     reading_.groups.push_back(group);
     bool fifth_copy = false;
     for (int i = 0; i < size; ++i) {
       fifth_copy |= ++reading_.counts[group[i]] > kCopies;
     }
-    if (group.shape == Group::kOrphans) {
-      for (const Tile tile : SetBits(group.kinds())) {
-        ++reading_.group_tiles[GroupOf(tile)];
-      }
-    } else {
-      reading_.group_tiles[GroupOf(group.tile)] += size;
-    }
+    reading_.group_tiles[GroupOf(group.tile)] += size;
     reading_.kinds |= group.kinds();
     reading_.stood_for |= stood_for;
     if (!fifth_copy || rules_.fifth_copies) Extend(rest);
-    reading_ = before;
+
+    reading_.groups.pop_back();
+    for (int i = 0; i < size; ++i) --reading_.counts[group[i]];
+    reading_.group_tiles[GroupOf(group.tile)] -= size;
+    reading_.kinds = kinds_before;
+    reading_.stood_for = stood_for_before;
   }
 
   const Rules& rules_;
@@ -168,14 +217,14 @@ class ReadingSearch {
 };
 
 template <typename Visit, typename Promising>
-void ForEachReading(const Rules& rules, const Hand& hand, Visit visit,
+void ForEachReading(const Room& room, const Hand& hand, Visit visit,
                     Promising promising) {
-  const ReadingSearch<Visit, Promising> search(rules, hand, visit, promising);
+  const ReadingSearch<Visit, Promising> search(room, hand, visit, promising);
 }
 
 template <typename Visit>
-void ForEachReading(const Rules& rules, const Hand& hand, Visit visit) {
-  ForEachReading(rules, hand, visit,
+void ForEachReading(const Room& room, const Hand& hand, Visit visit) {
+  ForEachReading(room, hand, visit,
                  [](const Reading&, const Unplaced&) { return true; });
 }
 

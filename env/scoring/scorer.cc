@@ -1,13 +1,16 @@
 #include "env/scoring/scorer.h"
 
+#include <algorithm>
 #include <limits>
+#include <span>
+#include <tuple>
 
 #include "base/bits.h"
 #include "env/hand/completion.h"
 #include "env/hand/hand.h"
-#include "env/scoring/ladder.h"
-#include "env/scoring/pattern_scorer.h"
 #include "env/scoring/readings.h"
+#include "env/scoring/win_facts.h"
+#include "env/scoring/win_payment.h"
 #include "env/scoring/zui.h"
 
 namespace zimo {
@@ -17,39 +20,113 @@ constexpr int kEveryReading = std::numeric_limits<int>::max();
 // With fewer, a hand has too few readings to repay working out ceilings.
 constexpr int kFewestWildsToPrune = 4;
 
-template <typename Scorer>
-Score BestReading(const Rules& rules, const Hand& hand, const Scorer& scorer,
-                  int most_readings) {
+// Zui alone need no facts, and can give up on a reading that is under way.
+Score BestZui(const Room& room, const Hand& hand, const ZuiScorer& scorer,
+              int most_readings) {
   Score best;
   // An estimate must see the same readings always, as encoders depend on it.
   const bool prunes =
       most_readings == kEveryReading && hand.wilds >= kFewestWildsToPrune;
   ForEachReading(
-      rules, hand,
+      room, hand,
       [&](const Reading& reading) {
         scorer.Improve(reading, best);
         return --most_readings > 0;
       },
       [&](const Reading& reading, const Unplaced& rest) {
-        if constexpr (requires { scorer.Ceiling(reading, rest); }) {
-          if (prunes && best.wins) {
-            return scorer.Ceiling(reading, rest) > best.count;
-          }
-        }
-        return true;
+        return !prunes || !best.wins ||
+               scorer.Ceiling(reading, rest) > best.count;
       });
-  if (best.wins) best.value = ValueOfCount(rules, best.count);
+  if (best.wins) best.value = ValueOfCount(room.rules(), best.count);
   return best;
 }
 
-Hand CompleteHand(const Win& win) {
-  if (win.way.self_draw) {
-    return {win.hand.With(win.tile), win.melds, win.wild_kinds, win.void_kinds};
-  }
-  Hand hand(win.hand, win.melds, win.wild_kinds, win.void_kinds);
-  hand.naturals.Add(win.tile);
-  return hand;
+// What the other seats would pay in all, as far as the win itself tells.
+Points TotalPaid(const Room& room, const Win& win, const Facts& facts,
+                 int count) {
+  const int players = room.players();
+  const bool self_draw = win.way.self_draw;
+  const int dealer = win.setting.seat_wind == 0  ? 0
+                     : win.setting.fed_by_dealer ? 1
+                                                 : players - 1;
+  const WinParties parties = {.feeder = self_draw ? kNobody : Seat{1},
+                              .robbed = win.way.rob,
+                              .dealer = static_cast<Seat>(dealer),
+                              .streak = win.setting.streak,
+                              .seats_in = (1U << players) - 1};
+  Points total = 0;
+  SettleWin<Points>(
+      room, parties, facts, ValueOfCount(room.rules(), count), {},
+      [&](Seat, Points amount, const Working*) { total += amount; });
+  return total;
 }
+
+// Keeps the best of the readings that pass the room's conditions.
+class Judge {
+ public:
+  // With a null `zui`, the patterns count. `least_wait` is what the cheapest of
+  // the hand's discard wins counts.
+  Judge(const Room& room, const Win& win, const ZuiScorer* zui,
+        std::span<const CompiledTest> conditions, int least_wait, Score& best)
+      : room_(room),
+        win_(win),
+        zui_(zui),
+        conditions_(conditions),
+        least_wait_(least_wait),
+        best_(best) {}
+
+  void Consider(const Reading& reading, Facts& facts) {
+    if (zui_ == nullptr) {
+      const int count = room_.patterns().Count(facts);
+      if (Prefers(count, facts)) Keep(reading, facts, count);
+      return;
+    }
+    Score own;
+    zui_->Improve(reading, own);
+    facts[Fact::kValue] = std::min(own.count, WordOf(Fact::kValue).most);
+    if (!Prefers(own.count, facts)) return;
+    Keep(reading, facts, own.count);
+    best_.zui = own.zui;
+  }
+
+ private:
+  bool Prefers(int count, Facts& facts) {
+    const Rules& rules = room_.rules();
+    const bool by_payment = rules.best_reading == BestReading::kPayment;
+    if (best_.wins && !by_payment && count <= best_.count) return false;
+    facts[Fact::kAboveLeastWait] = count > least_wait_;
+    for (const CompiledTest& condition : conditions_) {
+      if (condition.test.Passes(facts)) continue;
+      if (!best_.wins) best_.unmet = &condition;
+      return false;
+    }
+    if (!by_payment) return true;
+    const std::tuple standing(count >= rules.min_value,
+                              TotalPaid(room_, win_, facts, count), count);
+    if (best_.wins && standing <= standing_) return false;
+    standing_ = standing;
+    return true;
+  }
+
+  void Keep(const Reading& reading, const Facts& facts, int count) {
+    best_.wins = true;
+    best_.count = count;
+    best_.value = ValueOfCount(room_.rules(), count);
+    best_.groups = reading.groups;
+    best_.singles = reading.singles;
+    best_.table = zui_ == nullptr ? &room_.patterns() : nullptr;
+    best_.facts = facts;
+    best_.unmet = nullptr;
+  }
+
+  const Room& room_;
+  const Win& win_;
+  const ZuiScorer* zui_;
+  std::span<const CompiledTest> conditions_;
+  int least_wait_;
+  Score& best_;
+  std::tuple<bool, Points, int> standing_;
+};
 
 bool HoldsVoidTile(const Win& win) {
   if (win.void_kinds == 0) return false;
@@ -70,25 +147,63 @@ KindSet DiscardWaits(const Room& room, const Win& win, KindSet candidates) {
   return waits;
 }
 
+Score Judged(const Room& room, const Win& win, const ZuiScorer* zui,
+             KindSet waits, std::span<const CompiledTest> conditions,
+             int least_wait, int most_readings) {
+  Score best;
+  WinFacts facts(room, win, waits);
+  Judge judge(room, win, zui, conditions, least_wait, best);
+  ForEachReading(room, CompleteHand(win), [&](const Reading& reading) {
+    facts.ForEachPlacing(reading,
+                         [&](Facts& one) { judge.Consider(reading, one); });
+    return --most_readings > 0;
+  });
+  return best;
+}
+
+// The least that a plain discard to the hand would count, whatever the room's
+// conditions.
+[[gnu::noinline]] int LeastWait(const Room& room, Win win, int most_readings) {
+  const KindSet waits = DiscardWaits(
+      room, win,
+      room.rules().tiles & ~(win.hand + win.melds.Tiles()).AtLeast(kCopies));
+  const bool by_zui = room.rules().scoring == Scoring::kZui;
+  win.way = {};
+  win.setting.fed_by_dealer = false;
+  int least = kMaxValue;
+  for (const Tile tile : SetBits(waits)) {
+    win.tile = tile;
+    const ZuiScorer zui(room.rules(), win, waits);
+    least = std::min(least, Judged(room, win, by_zui ? &zui : nullptr, waits,
+                                   {}, 0, most_readings)
+                                .count);
+    if (least == 0) break;
+  }
+  return least;
+}
+
 // `known_waits` surely win on a discard; the `possible_waits` are tested.
 Score ScoreWith(const Room& room, const Win& win, KindSet known_waits,
                 KindSet possible_waits, int most_readings) {
-  const Rules& rules = room.rules();
   if (HoldsVoidTile(win)) return {};
-  const Hand hand = CompleteHand(win);
-  if (rules.scoring == Scoring::kLadder) {
-    return BestReading(rules, hand, LadderScorer(rules, win), most_readings);
-  }
-  const bool zui = rules.scoring == Scoring::kZui;
+  const bool by_zui = room.rules().scoring == Scoring::kZui;
   const KindSet waits =
-      zui || room.patterns().Uses(Fact::kSingleWait)
+      by_zui || room.Reads(Fact::kSingleWait)
           ? known_waits | DiscardWaits(room, win, possible_waits)
           : 0;
-  if (!zui) {
-    return BestReading(rules, hand, PatternScorer(room, win, waits),
-                       most_readings);
+  const int least_wait = room.Reads(Fact::kAboveLeastWait) && !win.way.self_draw
+                             ? LeastWait(room, win, most_readings)
+                             : kMaxValue;
+  const auto& conditions = room.rows().conditions;
+  if (!by_zui) {
+    return Judged(room, win, nullptr, waits, conditions, least_wait,
+                  most_readings);
   }
-  return BestReading(rules, hand, ZuiScorer(rules, win, waits), most_readings);
+  const ZuiScorer zui(room.rules(), win, waits);
+  if (!room.has_rare_rules()) {
+    return BestZui(room, CompleteHand(win), zui, most_readings);
+  }
+  return Judged(room, win, &zui, waits, conditions, least_wait, most_readings);
 }
 
 }  // namespace
@@ -99,6 +214,11 @@ Score ScoreWin(const Room& room, const Win& win) {
 
 int EstimateWin(const Room& room, const Win& win, KindSet waits,
                 int most_readings) {
+  if (room.rules().ready_call == ReadyCall::kAnyTurn &&
+      win.setting.declared == Declared::kNo) {
+    return EstimateWin(room, AsIfDeclared(room.rules(), win), waits,
+                       most_readings);
+  }
   const Score score = ScoreWith(room, win, waits & ~win.wild_kinds,
                                 win.wild_kinds, most_readings);
   return CountsEnough(room.rules(), win.way, score) ? score.value : 0;

@@ -9,8 +9,8 @@
 
 namespace zimo {
 
-// The best reading's value: per payer, before bonus tiles, dealer effects and
-// base points.
+// The value of the best reading that passes the room's conditions: per payer,
+// before the payment rows, bonus tiles and base points.
 Score ScoreWin(const Room& room, const Win& win);
 
 // Whether a score is of a win, and reaches the least that the room asks of one.
@@ -18,6 +18,16 @@ inline bool CountsEnough(const Rules& rules, const WinWay& way,
                          const Score& score) {
   return score.wins && score.count >= rules.min_value &&
          (way.self_draw || score.count >= rules.min_claim_value);
+}
+
+// For a win that is only looked forward to. Where a seat can declare at any
+// turn, it will have done so by then.
+inline Win AsIfDeclared(const Rules& rules, Win win) {
+  if (rules.ready_call == ReadyCall::kAnyTurn &&
+      win.setting.declared == Declared::kNo) {
+    win.setting.declared = Declared::kInPlay;
+  }
+  return win;
 }
 
 // A quick lower bound for look-ahead, exact unless the hand has more than

@@ -1,5 +1,7 @@
 #include "env/scoring/stake.h"
 
+#include <algorithm>
+
 #include "env/scoring/win_payment.h"
 
 namespace zimo {
@@ -12,13 +14,15 @@ float Ratio(int value, int known) {
 
 }  // namespace
 
-float StakeOf(const Rules& rules) {
+float StakeOf(const Room& room) {
+  const Rules& rules = room.rules();
   const float expected_hits = static_cast<float>(rules.bonus_tiles) / 4;
   constexpr float kUsualValue = 2;
   const float paid =
-      WinPayment(rules, kUsualValue, /*self_draw=*/true, /*with_dealer=*/false,
-                 1, MeanBonus(rules, expected_hits));
-  return static_cast<float>(rules.base_points) * (paid / kUsualValue);
+      UsualShare(rules, room.rows(), kUsualValue, /*self_draw=*/true,
+                 /*with_dealer=*/false, 1, MeanBonus(rules, expected_hits));
+  return static_cast<float>(rules.base_points) *
+         (std::max(paid, 1.0F) / kUsualValue);
 }
 
 float ValueScale(const Rules& rules, const Rules& known) {

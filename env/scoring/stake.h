@@ -3,6 +3,7 @@
 #ifndef ZIMO_ENV_SCORING_STAKE_H_
 #define ZIMO_ENV_SCORING_STAKE_H_
 
+#include "env/room.h"
 #include "env/rules/rules.h"
 
 namespace zimo {
@@ -11,7 +12,7 @@ namespace zimo {
 // usual win. Training divides rewards by it, so that rich rooms do not drown
 // out the others. Within a room it is a constant, so expected points are still
 // what is maximized.
-float StakeOf(const Rules& rules);
+float StakeOf(const Room& room);
 
 // How many times a plain win under `rules` is worth one under `known`: 50 for
 // the same game with every value times 50. No option of a preset changes it.

@@ -9,13 +9,6 @@ struct ItemWords {
 };
 
 constexpr auto kItemWords = std::to_array<ItemWords>({
-    {"plain", "小胡"},
-    {"all_pungs", "碰碰胡"},
-    {"luxury_seven_pairs", "豪华七对"},
-    {"lone_wait", "大吊车"},
-    {"replacement_all_pungs", "碰碰胡杠上开花"},
-    {"replacement_lone_wait", "大吊车杠上开花"},
-    {"robbed_kong", "抢杠胡"},
     {"win", "胡牌"},
     {"long_suit", "支"},
     {"missing_suit", "缺门"},
@@ -36,67 +29,48 @@ constexpr auto kItemWords = std::to_array<ItemWords>({
     {"seven_pairs", "七对"},
     {"heavenly", "天胡"},
     {"replacement", "杠上开花"},
-    {"last_tile", "海底捞月"},
 });
 static_assert(kItemWords.size() == kItems);
 
 bool CanScore(const Rules& rules, Item item) {
-  const bool ladder = rules.scoring == Scoring::kLadder;
-  switch (item) {
-    case Item::kPlain:
-    case Item::kAllPungs:
-    case Item::kLoneWait:
-      return ladder;
-    case Item::kLuxurySevenPairs:
-      return ladder && rules.seven_pairs;
-    case Item::kReplacementAllPungs:
-    case Item::kReplacementLoneWait:
-      return ladder && AllowsKongs(rules);
-    case Item::kRobbedKong:
-      return ladder && rules.rob_kongs;
-    case Item::kLastTile:
-      return ladder && rules.last_tile;
-    case Item::kSevenPairs:
-      return rules.seven_pairs;
-    case Item::kHeavenly:
-      return true;
-    case Item::kReplacement:
-      return AllowsKongs(rules) || rules.jing;
-    case Item::kSea:
-      return !ladder && rules.sea_zone > 0;
-    default:
-      return !ladder;
-  }
+  if (item == Item::kSevenPairs) return rules.seven_pairs;
+  if (item == Item::kReplacement) return AllowsKongs(rules) || rules.jing;
+  return item != Item::kSea || rules.sea_zone > 0;
 }
 
 }  // namespace
 
-std::string_view ItemName(Item item) {
-  return kItemWords[static_cast<int>(item)].name;
-}
-
-std::string_view Score::Name(int item) const {
-  return rows != nullptr ? rows[item].name : kItemWords[item].name;
-}
-
-std::string_view Score::Label(int item) const {
-  return rows != nullptr ? rows[item].label : kItemWords[item].label;
+ScoredItems Score::Items() const {
+  ScoredItems items;
+  for (int item = 0; item < kItems; ++item) {
+    const auto [name, label] = kItemWords[item];
+    if (zui[item] != 0) items.push_back({name, label, zui[item]});
+  }
+  if (table == nullptr) return items;
+  Facts again = facts;
+  RowValues values = {};
+  table->Count(again, &values);
+  for (int row = 0; row < std::ssize(table->rows()); ++row) {
+    if (!again.scored[row] || values[row] == 0) continue;
+    const PatternRow& written = table->rows()[row];
+    items.push_back({written.name, written.label, values[row]});
+  }
+  return items;
 }
 
 std::vector<std::string> PossibleItems(const Rules& rules) {
   std::vector<std::string> names;
-  if (rules.scoring != Scoring::kPatterns) {
-    for (int item = 0; item < kItems; ++item) {
-      if (CanScore(rules, static_cast<Item>(item))) {
-        names.emplace_back(kItemWords[item].name);
-      }
+  for (int item = 0; rules.scoring == Scoring::kZui && item < kItems; ++item) {
+    if (CanScore(rules, static_cast<Item>(item))) {
+      names.emplace_back(kItemWords[item].name);
     }
-    return names;
   }
   const StatusOr<PatternTable> table = PatternTable::Compile(rules);
-  for (int row = 0; table.ok() && row < std::ssize(rules.patterns); ++row) {
-    if (rules.patterns[row].value > 0 && table->Lacking(rules, row).empty()) {
-      names.push_back(rules.patterns[row].name);
+  for (int row = 0; table.ok() && row < std::ssize(table->rows()); ++row) {
+    const PatternRow& written = table->rows()[row];
+    if ((written.value > 0 || written.times > 1) &&
+        table->test(row).Lacking(rules).empty()) {
+      names.push_back(written.name);
     }
   }
   return names;

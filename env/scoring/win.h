@@ -31,6 +31,32 @@ struct WinWay {
   // Another seat's tile, given up straight after its kong's replacement.
   bool after_kong = false;
   bool last_discard = false;  // A discard made when no tile is left.
+  // These are as the facts of the same names.
+  bool first_turn = false;
+  bool first_discard = false;
+  bool last_copy = false;
+  bool no_rival_wilds = false;
+};
+
+// Where a seat stands with the ready call. The numbers appear in observations.
+enum class Declared : std::uint8_t {
+  kNo,
+  kDeclaring,  // Its discard is still to come.
+  kAtDeal,
+  kFirstTurn,
+  kInPlay,
+};
+
+// What a room's tests may read of a seat, besides its tiles.
+struct SeatSetting {
+  Declared declared = Declared::kNo;
+  std::uint8_t seat_wind = 1;  // From 0 for East, which deals.
+  std::uint8_t round_wind = 0;
+  bool fed_by_dealer = false;
+  std::uint16_t streak = 1;
+  std::uint8_t wilds_discarded = 0;
+  std::uint8_t main_jing_discarded = 0;
+  std::uint8_t second_jing_discarded = 0;
 };
 
 struct Win {
@@ -40,19 +66,11 @@ struct Win {
   Tile tile = kNoTile;
   WinWay way;
   KindSet void_kinds = 0;  // The void suit; none if it is not known.
+  SeatSetting setting = {};
 };
 
-// What the ladder and zui score. A table of patterns has its own rows instead.
+// What zui score. A table of patterns has its own rows instead.
 enum class Item : std::uint8_t {
-  // Ladder rows.
-  kPlain,
-  kAllPungs,
-  kLuxurySevenPairs,
-  kLoneWait,
-  kReplacementAllPungs,
-  kReplacementLoneWait,
-  kRobbedKong,
-  // Zui.
   kWin,
   kLongSuit,
   kMissingSuit,
@@ -70,62 +88,68 @@ enum class Item : std::uint8_t {
   kFourTriplets,
   kTenOfARank,
   kDoubleTwin,
-  // Both.
   kSevenPairs,
   kHeavenly,
   kReplacement,
-  // The ladder's addition.
-  kLastTile,
 };
-inline constexpr int kItems = static_cast<int>(Item::kLastTile) + 1;
-
-static_assert(kItems <= kMaxPatterns);
-
-std::string_view ItemName(Item item);
+inline constexpr int kItems = static_cast<int>(Item::kReplacement) + 1;
 
 // The name of each item that some win could score under these rules.
 std::vector<std::string> PossibleItems(const Rules& rules);
 
 // One of the groups that the concealed tiles of a winning hand fall into.
 struct Group {
-  // kOrphans is the twelve single tiles beside a pair of `tile`.
-  enum Shape : std::uint8_t { kPair, kTriplet, kRun, kOrphans };
+  enum Shape : std::uint8_t { kPair, kTriplet, kRun, kHonourRun };
 
   Shape shape = kPair;
-  Tile tile = 0;  // A run's lowest.
+  Tile tile = 0;  // A run's name.
 
-  int size() const { return shape == kOrphans ? 12 : shape == kPair ? 2 : 3; }
+  int size() const { return shape == kPair ? 2 : 3; }
   Tile operator[](int i) const {
-    if (shape == kOrphans) return NthSetBit(kinds(), i);
+    if (shape == kHonourRun) return NthSetBit(RunNamed(tile), i);
     return tile + (shape == kRun ? i : 0);
   }
   KindSet kinds() const {
-    if (shape == kOrphans) return kOrphanKinds & ~Kind(tile);
+    if (shape == kHonourRun) return RunNamed(tile);
     return shape == kRun ? RunKinds(Kind(tile)) : Kind(tile);
   }
 };
 using Groups = SmallVector<Group, 7>;
 
-// A win's value on its best reading.
-struct Score {
-  // The name of one of `items`, and its label, which is Chinese in the presets.
-  std::string_view Name(int item) const;
-  std::string_view Label(int item) const;
+struct ScoredItem {
+  std::string_view name;
+  std::string_view label;  // Chinese, in the presets.
+  int value = 0;
 
+  bool operator==(const ScoredItem&) const = default;
+};
+using ScoredItems = SmallVector<ScoredItem, kMaxPatterns>;
+
+// A win's value on its best reading. It points into its room.
+struct Score {
+  // Those worth something. A multiplier is listed as the points that it adds.
+  ScoredItems Items() const;
+
+  // Whether the hand is complete and passes the room's conditions.
   bool wins = false;
   int value = 0;
   // The items combined, before the cap: in fan where the room counts fan, and
   // otherwise in points.
   int count = 0;
-  // By Item, where a multiplier is listed as the points it adds; or by row.
-  RowValues items = {};
-  // The room's own rows, if it has any. It must outlive this.
-  const PatternRow* rows = nullptr;
-  // The concealed tiles, with each wild tile as what it stands for.
+  // The concealed tiles, with each wild tile as what it stands for. `singles`
+  // are those of a rare shape that are in no group.
   Groups groups;
+  KindSet singles = 0;
 
-  int& operator[](Item item) { return items[static_cast<int>(item)]; }
-  int operator[](Item item) const { return items[static_cast<int>(item)]; }
+  std::array<int, kItems> zui = {};
+  const PatternTable* table = nullptr;  // Null for zui.
+  // With zui, only where the room's rows need them.
+  Facts facts = {};
+  // For a complete hand that does not win: a condition that it fails.
+  const TestRow* unmet = nullptr;
+
+  int& operator[](Item item) { return zui[static_cast<int>(item)]; }
+  int operator[](Item item) const { return zui[static_cast<int>(item)]; }
 };
 
 }  // namespace zimo

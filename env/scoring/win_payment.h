@@ -1,11 +1,15 @@
 // Who pays what for a win, before base points. The referee, the planner and the
-// trainer all ask here.
+// trainer all ask here. A share starts at the win's value, goes through the
+// room's payment rows in order, and is then raised by the bonus tiles.
 
 #ifndef ZIMO_ENV_SCORING_WIN_PAYMENT_H_
 #define ZIMO_ENV_SCORING_WIN_PAYMENT_H_
 
+#include <array>
+
 #include "base/bits.h"
-#include "env/rules/rules.h"
+#include "env/room.h"
+#include "env/rules/compiled_rows.h"
 #include "env/scoring/bonus_tiles.h"
 #include "env/scoring/win.h"
 #include "env/scoring/working.h"
@@ -13,45 +17,76 @@
 
 namespace zimo {
 
+// A share stops here, before bonus tiles and base points, so that no score
+// overflows. Only a room's own rows can reach it.
+inline constexpr Points kMaxShare = Points{1} << 27;
+
 // The first steps of a win's working: from what it counts to its value.
-inline Working ValueWorking(const Rules& rules, const Score& score) {
+inline Working ValueWorking(const Rules& rules, int count) {
   Working working;
-  working.State(CountsFan(rules) ? "fan" : "value", score.count);
-  if (rules.cap > 0 && score.count > rules.cap) {
-    working.Note({"cap", "most", rules.cap, rules.cap});
-  }
-  if (CountsFan(rules)) working.State("value", score.value);
+  Amount<Points> amount(0, &working);
+  amount.State({CountsFan(rules) ? "fan" : "value"}, count);
+  if (rules.cap > 0) amount.AtMost({"cap"}, rules.cap);
+  if (CountsFan(rules)) amount.State({"value"}, ValueOfCount(rules, count));
   return working;
 }
 
-// One seat's share. `with_dealer` says that it or the winner deals.
+// One payer's share.
 template <typename Number>
-Number WinPayment(const Rules& rules, Number value, bool self_draw,
-                  bool with_dealer, int streak, const Bonus<Number>& bonus = {},
-                  Working* working = nullptr) {
+Number ShareOf(const Rules& rules, const CompiledRows& rows, const Facts& win,
+               const Facts& payer, Number value,
+               const Bonus<Number>& bonus = {}, Working* working = nullptr) {
   Amount<Number> amount(value, working);
-  if (with_dealer) {
-    amount.Times("dealer", rules.dealer_doubles ? 2 : 1);
-    amount.Plus("dealer", rules.dealer_extra);
-    if (rules.streak_bonus) {
-      amount.Plus("streak", streak * (self_draw ? rules.streak_self_draw
-                                                : rules.streak_discard));
+  for (const CompiledPayment& row : rows.payments) {
+    if (!row.test.Passes(win, payer)) continue;
+    const StepName step = {row.name, row.label};
+    const int repeats = row.repeats ? row.repeats->In(win, payer) : 1;
+    if (row.times == 0) {
+      amount.State(step, static_cast<Number>(row.plus * repeats));
+    } else {
+      for (int i = 0; row.times > 1 && i < repeats &&
+                      amount.total() < static_cast<Number>(kMaxShare);
+           ++i) {
+        amount.Times(step, row.times);
+      }
+      amount.Plus(step, row.plus * repeats);
     }
+    amount.AtMost(step, row.most > 0 ? row.most : kMaxShare);
   }
-  amount.Plus("stake", 2 * rules.stake);
-  if (self_draw) {
-    amount.Times("self_draw", rules.self_draw_multiplier);
-    amount.Plus("self_draw", rules.self_draw_extra);
-  }
-  if (rules.bonus_tiles > 0) {
-    amount.Become("hits", "count", static_cast<Points>(bonus.hits),
+  if (rules.bonus_tiles > 0 && rows.bonus_when.Passes(win, payer)) {
+    amount.Become({"hits"}, "count", static_cast<Points>(bonus.hits),
                   amount.total() * bonus.factor + bonus.extra);
   }
   return amount.total();
 }
 
+// The same for look-ahead, which knows nothing of the win but its value: the
+// share of the feeder, or of any seat for a self-draw. `with_dealer` says that
+// it or the winner deals.
+template <typename Number>
+Number UsualShare(const Rules& rules, const CompiledRows& rows, Number value,
+                  bool self_draw, bool with_dealer, int streak,
+                  const Bonus<Number>& bonus = {}) {
+  Facts facts;
+  facts[self_draw ? Fact::kSelfDraw : Fact::kDiscard] = 1;
+  facts[Fact::kFed] = !self_draw;
+  facts[Fact::kDealer] = with_dealer;
+  facts[Fact::kStreak] = streak;
+  return ShareOf(rules, rows, facts, facts, value, bonus);
+}
+
+using FactsBySeat = std::array<Facts, kMaxPlayers>;
+
 // Where the seats stand to one win.
 struct WinParties {
+  // Sets what these fields say of one seat.
+  void Describe(Seat seat, Facts& facts) const {
+    facts[Fact::kFed] = seat == feeder;
+    facts[Fact::kFedKong] = seat == kong_feeder;
+    facts[Fact::kDealer] = seat == dealer;
+    facts[Fact::kStreak] = streak;
+  }
+
   Seat winner = 0;
   Seat feeder = kNobody;  // Who gave up the tile; nobody for a self-draw.
   bool robbed = false;
@@ -60,39 +95,56 @@ struct WinParties {
   Seat dealer = 0;
   int streak = 1;
   unsigned seats_in = 0;  // One bit for each seat that is not out.
+  // All else that is known of each seat, if anything is.
+  const FactsBySeat* seats = nullptr;
 };
 
 // Calls pay(payer, amount, working) for each payment. Each working goes on from
 // `start`; without that, it is null.
 template <typename Number, typename Pay>
-void SettleWin(const Rules& rules, const WinParties& parties, Number value,
-               const Bonus<Number>& bonus, Pay pay,
+void SettleWin(const Room& room, const WinParties& parties, Facts win,
+               Number value, const Bonus<Number>& bonus, Pay pay,
                const Working* start = nullptr) {
+  const Rules& rules = room.rules();
+  const bool self_draw = parties.feeder == kNobody;
+  win[Fact::kSelfDraw] = self_draw;
+  win[Fact::kRobbedKong] = !self_draw && parties.robbed;
+  win[Fact::kDiscard] = !self_draw && !parties.robbed;
+  win[Fact::kHits] = static_cast<int>(bonus.hits);
+  parties.Describe(parties.winner, win);
+  Facts payer;
+  const auto facts_of = [&](Seat seat) -> const Facts& {
+    if (parties.seats != nullptr) return (*parties.seats)[seat];
+    parties.Describe(seat, payer);
+    return payer;
+  };
+
+  const unsigned others = parties.seats_in & ~(1U << parties.winner);
+  const CompiledTest* why_liable = nullptr;
+  Seat liable = kNobody;
+  for (const CompiledTest& row : room.rows().liable) {
+    for (int steps = 1; steps < rules.players && liable == kNobody; ++steps) {
+      const Seat seat = room.SeatAfter(parties.winner, steps);
+      if (((others >> seat) & 1) != 0 && row.test.Passes(win, facts_of(seat))) {
+        liable = seat;
+        why_liable = &row;
+      }
+    }
+  }
+
   const bool all_owe =
-      parties.feeder == kNobody || (parties.robbed && rules.robbed_pays_all);
-  const Seat liable = parties.feeder == kNobody && rules.kong_feeder_pays_all
-                          ? parties.kong_feeder
-                          : parties.feeder;
-  const unsigned debtors = all_owe ? parties.seats_in & ~(1U << parties.winner)
-                                   : 1U << parties.feeder;
-  for (const Seat debtor : SetBits(debtors)) {
-    const Seat payer = liable == kNobody ? debtor : liable;
-    const bool with_dealer =
-        debtor == parties.dealer || parties.winner == parties.dealer;
-    const auto share = [&](Working* working) {
-      return WinPayment(rules, value, all_owe, with_dealer, parties.streak,
-                        bonus, working);
-    };
-    if (start == nullptr) {
-      pay(payer, share(nullptr), start);
-      continue;
+      self_draw || rules.all_pay || (parties.robbed && rules.robbed_pays_all);
+  for (const Seat debtor : SetBits(all_owe ? others : 1U << parties.feeder)) {
+    Working steps;
+    Working* const working = start == nullptr ? nullptr : &(steps = *start);
+    const Number amount = ShareOf(rules, room.rows(), win, facts_of(debtor),
+                                  value, bonus, working);
+    if (liable != kNobody && liable != debtor) {
+      Amount<Number>(amount, working)
+          .Become({why_liable->name, why_liable->label}, "seat", debtor,
+                  amount);
     }
-    Working working = *start;
-    const Number amount = share(&working);
-    if (payer != debtor) {
-      working.Note({"liable_for", "seat", debtor, static_cast<Points>(amount)});
-    }
-    pay(payer, amount, &working);
+    pay(liable == kNobody ? debtor : liable, amount, working);
   }
 }
 

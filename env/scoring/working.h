@@ -6,36 +6,31 @@
 #define ZIMO_ENV_SCORING_WORKING_H_
 
 #include <cstdint>
+#include <string>
 #include <string_view>
-
-#include "base/small_vector.h"
+#include <vector>
 
 namespace zimo {
 
 using Points = std::int64_t;
 
 struct WorkingStep {
-  std::string_view name;
+  std::string name;
   // What `number` is: "times", "plus", "most", "count" or "seat". A step with
   // none states a figure.
   std::string_view operation;
   Points number = 0;
   Points result = 0;
+  std::string label = {};  // Of the room's row, if the step is one.
 };
 
-class Working {
- public:
-  const WorkingStep* begin() const { return steps_.begin(); }
-  const WorkingStep* end() const { return steps_.end(); }
+// It allocates, so play makes one only for a table that logs its payments.
+using Working = std::vector<WorkingStep>;
 
-  // Names are kept as views, and so must be literals.
-  void State(std::string_view name, Points result) {
-    steps_.push_back({name, "", 0, result});
-  }
-  void Note(const WorkingStep& step) { steps_.push_back(step); }
-
- private:
-  SmallVector<WorkingStep, 14> steps_;
+// What a step is called.
+struct StepName {
+  std::string_view name;
+  std::string_view label = {};
 };
 
 // An amount that notes each change to it, if it is given somewhere to. The
@@ -47,21 +42,29 @@ class Amount {
 
   Number total() const { return total_; }
 
-  void Times(std::string_view name, int factor) {
+  void Times(StepName step, int factor) {
     if (factor != 1) {
-      Become(name, "times", factor, total_ * static_cast<Number>(factor));
+      Become(step, "times", factor, total_ * static_cast<Number>(factor));
     }
   }
-  void Plus(std::string_view name, int extra) {
+  void Plus(StepName step, int extra) {
     if (extra != 0) {
-      Become(name, "plus", extra, total_ + static_cast<Number>(extra));
+      Become(step, "plus", extra, total_ + static_cast<Number>(extra));
     }
   }
-  void Become(std::string_view name, std::string_view operation, Points number,
+  void AtMost(StepName step, Points most) {
+    if (total_ > static_cast<Number>(most)) {
+      Become(step, "most", most, static_cast<Number>(most));
+    }
+  }
+  void State(StepName step, Number total) { Become(step, "", 0, total); }
+  void Become(StepName step, std::string_view operation, Points number,
               Number total) {
     total_ = total;
-    if (working_ != nullptr) {
-      working_->Note({name, operation, number, static_cast<Points>(total)});
+    if (working_ != nullptr) [[unlikely]] {
+      working_->push_back({std::string(step.name), operation, number,
+                           static_cast<Points>(total),
+                           std::string(step.label)});
     }
   }
 

@@ -48,7 +48,8 @@ void ChooseFirstDealer(const Room& room, Random& random, Deal& deal) {
 }
 
 StatusOr<Deal> MakeDeal(const Room& room, std::span<const Tile> wall,
-                        Dealership dealership, int jing_roll, int exchange_to) {
+                        Dealership dealership, int jing_roll, int exchange_to,
+                        int round_wind) {
   const Rules& rules = room.rules();
   if (std::ssize(wall) != room.wall_size()) {
     return BadInput("wall: has ", wall.size(), " tiles, but these rules use ",
@@ -75,7 +76,11 @@ StatusOr<Deal> MakeDeal(const Room& room, std::span<const Tile> wall,
   if (rules.exchange && (exchange_to < 1 || exchange_to >= rules.players)) {
     return BadInput("exchange_to: must be from 1 to ", rules.players - 1);
   }
+  if (round_wind < 0 || round_wind >= CountKinds(kWindKinds)) {
+    return BadInput("round_wind: must be one of the four winds");
+  }
   Deal deal;
+  deal.round_wind = rules.round_winds ? round_wind : 0;
   deal.exchange_to = rules.exchange ? exchange_to : 0;
   std::ranges::copy(wall, deal.wall.begin());
   deal.dealership = dealership;

@@ -39,6 +39,8 @@ struct Deal {
   int exchange_to =
       0;  // How many seats on the tiles go; 0 without an exchange.
 
+  int round_wind = 0;  // From 0 for East.
+
   // Only for showing the hand: play depends on none of these.
   Roll dealer_dice;  // Seat 0's, on the first hand of a match.
   Roll wall_dice;
@@ -61,7 +63,7 @@ void ChooseFirstDealer(const Room& room, Random& random, Deal& deal);
 // A deal from given parts, refused unless the wall is the room's tile set.
 StatusOr<Deal> MakeDeal(const Room& room, std::span<const Tile> wall,
                         Dealership dealership, int jing_roll,
-                        int exchange_to = 1);
+                        int exchange_to = 1, int round_wind = 0);
 
 // Spare stacks go to the dealer's side and the one opposite.
 int StacksOnSide(const Room& room, int steps_from_dealer);

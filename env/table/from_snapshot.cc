@@ -22,6 +22,7 @@ struct Undrawn {
 
   int front;
   int end;
+  bool holds_one_back;  // At `end`, for the next kong.
 };
 
 int WallEnd(const Room& room) {
@@ -32,10 +33,18 @@ int WallEnd(const Room& room) {
 Undrawn FindUndrawn(const SeatView& view) {
   int end = WallEnd(view.room());
   for (const Melds& melds : view.table().melds) {
-    if (view.rules().replacements == Replacements::kFront) break;
+    if (view.rules().replacements == Replacements::kFront ||
+        view.rules().private_walls) {
+      break;
+    }
     end -= std::ranges::count_if(melds, &Meld::IsKong);
   }
-  return {end - view.table().tiles_left, end};
+  // A seat that is asked to declare has yet to draw its kong's replacement.
+  end += view.table().phase == Phase::kReady && view.own().replacement &&
+         end < WallEnd(view.room());
+  const bool odd =
+      view.rules().dead_stacks && (WallEnd(view.room()) - end) % 2 == 1;
+  return {end - odd - view.table().tiles_left, end - odd, odd};
 }
 
 // Whose discard the kong on offer is being made from, if it is a direct one.
@@ -114,6 +123,12 @@ int GuessIndicatorPlace(const SeatView& view, Undrawn undrawn, Random& random) {
   return std::clamp(place(roll), undrawn.front, undrawn.end - 1);
 }
 
+// Whether the dealer has yet to take its first turn.
+bool IsBeforePlay(const SeatView& view) {
+  return view.table().InOpening() ||
+         (view.table().phase == Phase::kReady && view.rules().ready_at_deal);
+}
+
 // How many tiles another seat holds.
 int HandSize(const SeatView& view, Seat seat) {
   const PublicState& table = view.table();
@@ -121,7 +136,7 @@ int HandSize(const SeatView& view, Seat seat) {
   const int sea_draws =
       view.in_sea() ? view.rules().sea_zone - 1 - table.tiles_left : 0;
   const bool drew = view.room().StepsBetween(seat, view.seat()) <= sea_draws ||
-                    (table.InOpening() && seat == table.dealer);
+                    (IsBeforePlay(view) && seat == table.dealer);
   return kDealtTiles - 3 * table.melds[seat].size() + drew;
 }
 
@@ -179,6 +194,7 @@ class Table::HiddenDealer {
     if (shown_.phase == Phase::kExchange) {
       for (const Tile tile : view.own().given) seen_.Add(tile);
     }
+    if (view.own().face_down != kNoTile) seen_.Add(view.own().face_down);
     hidden_ = seen_.Complement(room_.rules().tiles);
   }
 
@@ -198,6 +214,8 @@ class Table::HiddenDealer {
     for (int steps = 1; steps < room_.players(); ++steps) {
       FinishSeat(room_.SeatAfter(view_.seat(), steps));
     }
+    table_.held_back_ = undrawn_.holds_one_back && !pile_.empty();
+    if (table_.held_back_ > 0) table_.wall_[undrawn_.end] = Take();
     return Ok();
   }
 
@@ -285,12 +303,17 @@ class Table::HiddenDealer {
   void FinishSeat(Seat seat) {
     PrivateState& other = table_.private_[seat];
     // A winner that is out keeps a tile that it drew itself.
-    if (shown_.IsOut(seat) && shown_.won_on[seat].size() == 0 &&
-        !pile_.empty()) {
+    if (shown_.states[seat] == SeatState::kOut &&
+        shown_.won_on[seat].size() == 0 && !pile_.empty()) {
       other.drawn = Take();
       other.tiles.Add(other.drawn);
     }
-    if (shown_.phase == Phase::kVoid && seat == shown_.dealer) {
+    if (shown_.notes[seat].has_declared() && room_.rules().ready_face_down &&
+        shown_.notes[seat].declared != Declared::kAtDeal && !pile_.empty()) {
+      other.face_down = Take();
+    }
+    if (IsBeforePlay(view_) && shown_.phase != Phase::kExchange &&
+        seat == shown_.dealer) {
       other.drawn = std::countr_zero(other.tiles.kinds());
     }
     if (shown_.InOpening() &&
@@ -332,12 +355,16 @@ StatusOr<Table> Table::FromPosition(const Position& position, Random& random) {
   table.seat_ = view.seat();
   table.last_to_draw_ = view.offered() ? shown.offer.seat : view.seat();
   table.legal_ = position.by_rules();
-  table.adds_drawn_tile_ = true;
-  table.last_kong_ = {.just_made =
-                          shown.offer.after_kong ||
-                          (view.own().replacement && !room.rules().jing)};
+  table.kong_is_prompt_ = true;
+  table.held_back_ = 0;
+  table.last_kong_ = {.just_made = shown.offer.after_kong ||
+                                   (view.own().replacement &&
+                                    !(room.rules().jing &&
+                                      room.rules().indicator_is_replacement))};
   for (Seat seat = 0; seat < room.players(); ++seat) {
-    if (shown.states[seat] != SeatState::kPlaying) {
+    if (shown.states[seat] == SeatState::kBroke
+            ? shown.won_on[seat].size() > 0
+            : shown.states[seat] != SeatState::kPlaying) {
       table.outcome_.winners |= 1 << seat;
     }
   }

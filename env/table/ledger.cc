@@ -2,13 +2,16 @@
 
 namespace zimo {
 
-void Ledger::Log(Payment payment, Points amount, const Working* working) {
+void Ledger::Log(Seat from, Seat to, Points amount, PaidFor reason,
+                 const Working* working) {
+  Payment payment = {from, to, amount * base_points_, reason};
+  Amount<Points> total(amount, &payment.working);
   if (working != nullptr) {
     payment.working = *working;
   } else {
-    payment.working.State(PaidForName(payment.reason), amount);
+    total.State({PaidForName(payment.reason)}, amount);
   }
-  Amount<Points>(amount, &payment.working).Times("base_points", base_points_);
+  total.Times({"base_points"}, base_points_);
   log_->push_back(payment);
 }
 

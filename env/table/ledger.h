@@ -23,14 +23,16 @@ enum class PaidFor : std::uint8_t {
   kJing,
   kLowerJing,
   kRefund,
-  kReadyCheck
+  kReadyCheck,
+  kSettlement,
 };
 inline constexpr int kPaymentReasons =
-    static_cast<int>(PaidFor::kReadyCheck) + 1;
+    static_cast<int>(PaidFor::kSettlement) + 1;
 
 constexpr std::string_view PaidForName(PaidFor reason) {
-  return std::array{"win",        "kong",   "follow",     "jing",
-                    "lower_jing", "refund", "ready_check"}[static_cast<int>(
+  return std::array{
+      "win",        "kong",   "follow",      "jing",
+      "lower_jing", "refund", "ready_check", "settlement"}[static_cast<int>(
       reason)];
 }
 
@@ -61,13 +63,12 @@ class Ledger {
     const Points points = amount * base_points_;
     scores_[from] -= points;
     scores_[to] += points;
-    if (explains() && points != 0) {
-      Log({from, to, points, reason}, amount, working);
-    }
+    if (explains() && points != 0) Log(from, to, amount, reason, working);
   }
 
  private:
-  void Log(Payment payment, Points amount, const Working* working);
+  void Log(Seat from, Seat to, Points amount, PaidFor reason,
+           const Working* working);
 
   Scores scores_ = {};
   std::vector<Payment>* log_ = nullptr;

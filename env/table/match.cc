@@ -8,7 +8,7 @@ constexpr float kChanceToStay = 0.35F;
 
 Dealership SampleDealership(const Room& room, Random& random) {
   Dealership dealership = {static_cast<Seat>(random.Below(room.players()))};
-  if (room.rules().next_dealer != NextDealer::kRotate) return dealership;
+  if (!room.has_streaks()) return dealership;
   while (dealership.streak < room.rules().hands_per_match &&
          random.Uniform() < kChanceToStay) {
     ++dealership.streak;
@@ -29,6 +29,13 @@ Deal DealHand(const Room& room, Dealing dealing, HandAddress address,
     if (address.hand % room.rules().hands_per_match == 0) {
       ChooseFirstDealer(room, random, deal);
     }
+  }
+  if (const Rules& rules = room.rules(); rules.round_winds) {
+    constexpr int kWinds = 4;
+    const int hands = rules.hands_per_match;
+    deal.round_wind = static_cast<int>(
+        dealing == Dealing::kMatches ? address.hand % hands * kWinds / hands
+                                     : random.Below(kWinds));
   }
   return deal;
 }

@@ -10,7 +10,8 @@
 
 namespace zimo {
 
-// How each hand's dealer and streak are set.
+// How each hand's dealer and streak are set. Outside matches, a round wind is
+// drawn at random.
 enum class Dealing : std::uint8_t {
   // By the next-dealer rule, in matches of hands_per_match.
   kMatches,

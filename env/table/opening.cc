@@ -1,5 +1,5 @@
-// The choices before play: the exchange, and void suits. Each stays in its
-// seat's private state until all have chosen.
+// The choices before play: the exchange, void suits and ready calls. The
+// first two stay in each seat's private state until all have chosen.
 
 #include "env/table/table.h"
 #include "env/view/legal_actions.h"
@@ -10,7 +10,9 @@ namespace zimo {
 void Table::BeginPhase(Phase phase) {
   const Rules& rules = room_->rules();
   if (phase == Phase::kExchange && !rules.exchange) phase = Phase::kVoid;
-  if (phase == Phase::kVoid && !rules.void_suit) phase = Phase::kTurn;
+  if (phase == Phase::kVoid && !rules.void_suit) phase = Phase::kReady;
+  if (phase == Phase::kReady && rules.ready_at_deal) return AskReadyAtDeal(1);
+  if (phase == Phase::kReady) phase = Phase::kTurn;
   public_.phase = phase;
   seat_ = public_.dealer;
   if (phase == Phase::kExchange) {
@@ -48,6 +50,17 @@ void Table::NameVoidSuit(int suit) {
   }
   for (Seat seat = 0; seat < room_->players(); ++seat) {
     public_.void_suits[seat] = private_[seat].void_suit;
+  }
+  BeginPhase(Phase::kReady);
+}
+
+// Asks the next seat that could declare, `steps` or more after the dealer.
+void Table::AskReadyAtDeal(int steps) {
+  public_.phase = Phase::kReady;
+  for (; steps < room_->players(); ++steps) {
+    seat_ = room_->SeatAfter(public_.dealer, steps);
+    legal_ = LegalActions(ViewOf(seat_));
+    if (!legal_.empty()) return;
   }
   BeginPhase(Phase::kTurn);
 }

@@ -71,9 +71,11 @@ StatusOr<Deal> DealFromJson(const Room& room, const Json& json) {
   const int exchange_to = room.rules().exchange
                               ? fields.Int("exchange_to", 1, room.players() - 1)
                               : 0;
+  const int round_wind =
+      room.rules().round_winds ? ReadWind(fields, "round_wind").value_or(0) : 0;
   ZIMO_RETURN_IF_ERROR(fields.status());
-  ZIMO_ASSIGN_OR_RETURN(
-      Deal deal, MakeDeal(room, wall, dealership, jing_roll, exchange_to));
+  ZIMO_ASSIGN_OR_RETURN(Deal deal, MakeDeal(room, wall, dealership, jing_roll,
+                                            exchange_to, round_wind));
   if (const Json* dice = fields.Find("dice")) {
     ZIMO_RETURN_IF_ERROR(ReadDice(*dice, deal).In("dice"));
   }
@@ -123,6 +125,7 @@ Json DealToJson(const Room& room, const Deal& deal) {
                {"streak", deal.dealership.streak}};
   if (room.rules().jing) json["jing_roll"] = deal.jing_roll;
   if (room.rules().exchange) json["exchange_to"] = deal.exchange_to;
+  if (room.rules().round_winds) json["round_wind"] = WindText(deal.round_wind);
   for (const auto& [name, roll] : kRolls) {
     if ((deal.*roll).made()) json["dice"][name] = (deal.*roll).dice;
   }

@@ -31,9 +31,15 @@ void Table::ReshuffleHiddenTiles(Random& random) {
         (room_->rules().lower_jing && place + 1 == indicator_place_);
     if (!shown) places.push_back(&wall_[place]);
   };
-  for (int i = 0; i < public_.tiles_left; ++i) add_place(front_ + i);
+  for (int i = 0; i < public_.tiles_left + held_back_; ++i)
+    add_place(front_ + i);
   for (int i = TilesSetAside(room_->rules()); i > 0; --i) {
     add_place(room_->wall_size() - i);
+  }
+
+  for (Seat seat = 0; seat < room_->players(); ++seat) {
+    Tile& face_down = private_[seat].face_down;
+    if (seat != seat_ && face_down != kNoTile) places.push_back(&face_down);
   }
 
   SmallVector<Tile, kMaxTiles> pool;

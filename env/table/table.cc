@@ -6,17 +6,32 @@
 
 #include "base/bits.h"
 #include "env/scoring/scorer.h"
+#include "env/table/settler.h"
 #include "env/table/wall_places.h"
 #include "env/view/calls.h"
 #include "env/view/legal_actions.h"
+#include "env/view/seat_history.h"
 
 namespace zimo {
+
+namespace {
+
+// With the suits in the order characters, bamboo, dots.
+Tile LowestTile(KindSet kinds) {
+  const KindSet before_dots = kinds & (GroupKinds(0) | GroupKinds(2));
+  return std::countr_zero(before_dots != 0 ? before_dots : kinds);
+}
+
+}  // namespace
 
 // Rare paths are marked noinline, so that a plain discard and draw need not set
 // up their stack frames.
 
 Table::Table(const Room& room, const Deal& deal, std::vector<Payment>* log)
-    : room_(&room), ledger_(room, log), wall_(deal.wall) {
+    : room_(&room),
+      rare_(room.has_rare_rules()),
+      ledger_(room, log),
+      wall_(deal.wall) {
   const Rules& rules = room.rules();
   public_.rivers = Rivers(rules.players);
   public_.dealer = deal.dealership.dealer;
@@ -31,18 +46,27 @@ Table::Table(const Room& room, const Deal& deal, std::vector<Payment>* log)
     public_.wild_kinds = room.WildKinds(public_.indicator);
   }
   DealHands();
-  Draw(public_.dealer, /*after_kong=*/false);
+  if (room.has_rare_rules()) {
+    SetUpRareRules(deal);
+  } else {
+    Draw(public_.dealer, /*after_kong=*/false);
+  }
   if (rules.lower_jing) {
     public_.lower_indicator = wall_[indicator_place_ - 1];
     PayJing(public_.lower_indicator, PaidFor::kLowerJing);
   }
-  if (rules.exchange || rules.void_suit) BeginPhase(Phase::kExchange);
+  if (rules.exchange || rules.void_suit || rules.ready_at_deal) {
+    BeginPhase(Phase::kExchange);
+  }
 }
 
 void Table::Apply(Action action) {
   assert(legal_.Has(action));
   // Most actions are discards, and the action is at hand before the phase is.
-  if (action.id() < kKinds) return DiscardTile(action.tile());
+  if (action.id() < kKinds) {
+    const Tile tile = action.id();
+    return rare_ ? DiscardUnderRareRules(tile) : DiscardTile(tile);
+  }
   switch (public_.phase) {
     case Phase::kTurn:
       return TakeTurn(action);
@@ -52,6 +76,8 @@ void Table::Apply(Action action) {
       return Give(action.tile());
     case Phase::kVoid:
       return NameVoidSuit(GroupOf(action.tile()));
+    case Phase::kReady:
+      return AnswerReady(action);
     case Phase::kOver:
       return;
   }
@@ -63,12 +89,19 @@ Win Table::WinOf(Seat winner) const {
       own.drawn == kNoTile ? own.tiles : own.tiles.Without(own.drawn),
       own.melds, wins_[winner].way);
   win.tile = wins_[winner].tile;
+  win.setting.fed_by_dealer =
+      !win.way.self_draw && wins_[winner].from == public_.dealer;
   return win;
 }
 
-// Plays a win, a kong or a sea-zone pass. Discards go to DiscardTile.
-inline void Table::TakeTurn(Action action) {
-  if (action == Action::Win()) {
+// Plays a win, a kong, a ready call or a sea-zone pass. Discards go to
+// DiscardTile.
+[[gnu::noinline]] void Table::TakeTurn(Action action) {
+  if (rare_) NoteTurnTaken();
+  if (action == Action::Ready()) {
+    public_.notes[seat_].declared = Declared::kDeclaring;
+    legal_ = LegalActions(ViewOf(seat_));
+  } else if (action == Action::Win()) {
     claimants_ = 1 << seat_;
     DeclareWins();
   } else if (action == Action::Pass()) {
@@ -96,11 +129,17 @@ void Table::DealHands() {
   public_.tiles_left -= front_;
 }
 
-inline void Table::Draw(Seat seat, bool after_kong) {
+[[gnu::always_inline]] inline void Table::Draw(Seat seat, bool after_kong) {
   --public_.tiles_left;
   const bool from_back =
       after_kong && room_->rules().replacements == Replacements::kBack;
-  const int place = from_back ? front_ + public_.tiles_left : front_++;
+  TakeFromWall(seat, from_back ? front_ + public_.tiles_left : front_++,
+               after_kong);
+  legal_ = ActionsAfterDraw(ViewOf(seat));
+}
+
+[[gnu::always_inline]] inline void Table::TakeFromWall(Seat seat, int place,
+                                                       bool after_kong) {
   const bool is_indicator = place == indicator_place_;
   public_.indicator_taken |= is_indicator;
   PrivateState& own = private_[seat];
@@ -112,10 +151,48 @@ inline void Table::Draw(Seat seat, bool after_kong) {
   last_kong_.just_made = after_kong;
   public_.phase = Phase::kTurn;
   seat_ = last_to_draw_ = seat;
-  legal_ = ActionsAfterDraw(ViewOf(seat));
+}
+
+// The same under rare rules, once the seat has had its chance to declare.
+void Table::DrawNow(Seat seat, bool after_kong) {
+  const Rules& rules = room_->rules();
+  int place = front_;
+  if (rules.private_walls) {
+    // The seats' walls lie one after another from the dealer's. The tile is
+    // moved before them all, so that those left stay together.
+    Tile* own = &wall_[front_];
+    for (Seat other = public_.dealer; other != seat;
+         other = room_->SeatAfter(other)) {
+      own += public_.notes[other].wall_left;
+    }
+    std::rotate(&wall_[front_], own, own + 1);
+    --public_.notes[seat].wall_left;
+  }
+  if (rules.private_walls || !after_kong ||
+      rules.replacements == Replacements::kFront) {
+    ++front_;
+    --public_.tiles_left;
+  } else if (held_back_ > 0) {
+    place += public_.tiles_left;
+    held_back_ = 0;
+  } else {
+    place += --public_.tiles_left;
+    held_back_ = rules.dead_stacks && public_.tiles_left > 0;
+    public_.tiles_left -= held_back_;
+  }
+  TakeFromWall(seat, place, after_kong);
+  if (!rules.indicator_is_replacement) private_[seat].replacement = after_kong;
+  legal_ = ActionsUnderRareRules(ViewOf(seat));
+  if (legal_.empty()) {  // A sea-zone draw that does not win.
+    private_[seat].drawn = kNoTile;
+    DrawInTurn(room_->SeatAfter(seat));
+  }
 }
 
 void Table::DrawInTurn(Seat seat) {
+  if (rare_) [[unlikely]] {
+    return DrawUnderRareRules(seat, /*after_kong=*/false);
+  }
   // Only a sea-zone draw can leave a seat with nothing to decide.
   for (; public_.tiles_left > 0; seat = room_->SeatAfter(seat)) {
     if (public_.IsOut(seat)) continue;
@@ -126,7 +203,7 @@ void Table::DrawInTurn(Seat seat) {
   Finish();
 }
 
-inline void Table::DiscardTile(Tile tile) {
+[[gnu::always_inline]] inline void Table::DiscardTile(Tile tile) {
   PrivateState& own = private_[seat_];
   own.tiles.Remove(tile);
   // After a draw, the hand was complete only if `win` was on offer.
@@ -141,6 +218,31 @@ inline void Table::DiscardTile(Tile tile) {
   own.replacement = false;
   if (public_.rivers[seat_].size() == 1) NoteFollowing(tile);
   OpenOffer({tile, seat_, /*robbing=*/false, FollowsKong()});
+}
+
+[[gnu::noinline]] void Table::DiscardUnderRareRules(Tile tile) {
+  const Rules& rules = room_->rules();
+  PrivateState& own = private_[seat_];
+  SeatNotes& notes = public_.notes[seat_];
+  NoteTurnTaken();
+  own.no_pung |= rules.discard_blocks_pung & Kind(tile);
+  if (notes.declared == Declared::kDeclaring) {
+    notes.declared = IsFirstTurn(*room_, public_, seat_) ? Declared::kFirstTurn
+                                                         : Declared::kInPlay;
+    if (rules.ready_face_down) {
+      own.tiles.Remove(tile);
+      own.face_down = tile;
+      own.drawn = kNoTile;
+      own.replacement = false;
+      return DrawInTurn(room_->SeatAfter(seat_));
+    }
+  }
+  KindSet discarded = 0;
+  for (const SeatNotes& other : public_.notes) {
+    discarded |= other.first_discards.kinds;
+  }
+  notes.first_discards.kinds |= Kind(tile) & ~discarded;
+  DiscardTile(tile);
 }
 
 inline bool Table::FollowsKong() const {
@@ -171,14 +273,16 @@ void Table::NotePassedWin(const Win& win) {
   }
   public_.dealer_followed = true;
   for (int steps = 1; steps < rules.players; ++steps) {
-    ledger_.Pay(public_.dealer, room_->SeatAfter(public_.dealer, steps),
-                rules.follow_payment, PaidFor::kFollow);
+    Pay(public_.dealer, room_->SeatAfter(public_.dealer, steps),
+        rules.follow_payment, PaidFor::kFollow);
   }
 }
 
 [[gnu::noinline]] void Table::DeclareKong(Action kong) {
   const Tile tile = kong.tile();
-  adds_drawn_tile_ = tile == private_[seat_].drawn;
+  // A kong among the dealt tiles is made as soon as it can be.
+  kong_is_prompt_ = tile == private_[seat_].drawn ||
+                    (rare_ && IsFirstTurn(*room_, public_, seat_));
   private_[seat_].drawn = kNoTile;
   private_[seat_].replacement = false;
   kong_feeder_ = kNobody;
@@ -203,16 +307,28 @@ void Table::AskFrom(int steps) {
   const Rules& rules = room_->rules();
   const Offer offer = public_.offer;
   const bool wins = offer.robbing ? rules.rob_kongs : rules.discard_wins;
-  for (; steps < rules.players; ++steps) {
-    const Seat seat = room_->SeatAfter(offer.seat, steps);
-    const TileBag& tiles = private_[seat].tiles;
-    // Most seats have no claim at all, which is quicker to see than to list.
-    KindSet claimable = tiles.AtLeast(2);
-    if (rules.chow && steps == 1) claimable |= RunPartners(tiles.kinds());
-    if (wins && MayWinOnOffer(tiles, public_.wild_kinds, offer.tile)) {
-      claimable = kAllKinds;
+  // Most seats have no claim at all, which is quicker to see than to list.
+  // Melds are seen for every seat at once, with one bit each, and so with few
+  // branches.
+  unsigned may_claim = room_->has_scattered_shapes() ? ~0U : 0;
+  if (rules.pung || rules.direct_kong) {
+    for (Seat seat = 0; seat < kMaxPlayers; ++seat) {
+      may_claim |= ((private_[seat].tiles.AtLeast(2) >> offer.tile) & 1)
+                   << seat;
     }
-    if (Contains(claimable, offer.tile) && Ask(seat)) return;
+  }
+  if (rules.chow && steps == 1) {
+    const Seat next = room_->SeatAfter(offer.seat);
+    may_claim |= ((RunPartners(private_[next].tiles.kinds()) >> offer.tile) & 1)
+                 << next;
+  }
+  may_claim &= ~(1U << offer.seat);
+  for (; (wins || may_claim != 0) && steps < rules.players; ++steps) {
+    const Seat seat = room_->SeatAfter(offer.seat, steps);
+    const bool may_win = wins && MayWinOnOffer(private_[seat].tiles,
+                                               public_.wild_kinds, offer.tile);
+    if ((((may_claim >> seat) | unsigned{may_win}) & 1) != 0 && Ask(seat))
+      return;
   }
   CloseOffer();
 }
@@ -220,7 +336,8 @@ void Table::AskFrom(int steps) {
 // False if the seat has no claim, and so nothing to decide.
 [[gnu::noinline]] bool Table::Ask(Seat seat) {
   if (public_.offer.robbing && seat == kong_feeder_) return false;
-  const ActionSet claims = ActionsOnOffer(ViewOf(seat));
+  const ActionSet claims =
+      rare_ ? LegalActions(ViewOf(seat)) : ActionsOnOffer(ViewOf(seat));
   if (claims.empty()) return false;
   seat_ = seat;
   legal_ = claims;
@@ -232,6 +349,11 @@ void Table::AskFrom(int steps) {
   const Tile tile = public_.offer.tile;
   if (action != Action::Win() && legal_.Has(Action::Win())) {
     NotePassedWin(view().PendingWin());
+    private_[seat_].self_draw_only =
+        rules.ready_pass_bars && view().notes().has_declared();
+  }
+  if (rules.passed_kong_bars && legal_.kongs() != 0) {
+    private_[seat_].no_kong |= Kind(tile);
   }
   if (action == Action::Pass()) {
     if (rules.pass_blocks_pung && legal_.Has(Action::Pung(tile))) {
@@ -276,10 +398,13 @@ void Table::TakeCall(Offer offer) {
       ApplyCall(call_, offer.tile, room_->StepsBetween(caller_, offer.seat),
                 own.tiles, own.melds);
   ShowMelds(caller_);
-  if (rules.passed_win == PassedWin::kByValue) own.passed_win = kNoPassedWin;
+  if (rules.passed_win == PassedWin::kByValue && rules.call_lifts_win_bar) {
+    own.passed_win = kNoPassedWin;
+  }
   last_kong_.just_made = false;
   public_.phase = Phase::kTurn;
   seat_ = caller_;
+  if (rare_) return NoteCall(offer);
   legal_ = ActionsAfterCall(ViewOf(seat_));
 }
 
@@ -297,7 +422,9 @@ void Table::MakeKong(Seat maker, Tile tile) {
     public_.face_up += TileBag::AllOf(Kind(tile));
   }
   PayKong(maker, added);
-  Draw(maker, /*after_kong=*/true);
+  if (!rare_) return Draw(maker, /*after_kong=*/true);
+  NoteKong(maker, tile, added);
+  DrawUnderRareRules(maker, /*after_kong=*/true);
 }
 
 void Table::ShowMelds(Seat seat) {
@@ -317,16 +444,16 @@ void Table::DeclareWins() {
   }
   outcome_.winners |= claimants_;
   if (!self_draw) outcome_.feeders |= 1 << offer.seat;
-  for (const Seat winner : SetBits(claimants_)) {
+  for (int nth = 0; nth < room_->players(); ++nth) {
+    const Seat winner = NthPaid(offer.seat, nth);
+    if (((claimants_ >> winner) & 1) == 0) continue;
     const Win win = ViewOf(winner).PendingWin();
     SeatWins& wins = wins_[winner];
     wins = {static_cast<std::uint8_t>(wins.count + 1), win.tile,
-            self_draw ? winner : offer.seat, win.way};
+            self_draw ? winner : offer.seat, WithHiddenWays(winner, win)};
     PayWin(winner);
   }
-  if (offer.after_kong && room_->rules().refund_kong_on_deal_in) {
-    RefundLastKong(offer.seat);
-  }
+  Settler(*this).Settle({Moment::kWin});
   if (room_->rules().after_win == AfterWin::kEnd) return Finish();
   PlayOnAfterWins();
 }
@@ -342,6 +469,7 @@ void Table::PlayOnAfterWins() {
     if (((claimants_ >> seat) & 1) == 0) continue;
     if (first == kNobody) first = seat;
     last = seat;
+    if (public_.IsOut(seat)) continue;  // A settlement has emptied its purse.
     public_.states[seat] = locks ? SeatState::kLocked : SeatState::kOut;
   }
 
@@ -352,11 +480,17 @@ void Table::PlayOnAfterWins() {
     public_.won_on[first].Add(offer.tile);
   } else if (locks) {
     PrivateState& own = private_[first];
+    if (wins_[first].way.heavenly && room_->rules().heavenly_lays_lowest) {
+      own.drawn = wins_[first].tile = LowestTile(own.tiles.kinds());
+    }
     own.tiles.Remove(own.drawn);
     public_.face_up.Add(own.drawn);
     public_.won_on[first].Add(own.drawn);
     own.drawn = kNoTile;
     own.replacement = false;
+  }
+  if (room_->rules().after_winners == AfterWinners::kFeeder && first != last) {
+    last = offer.seat;
   }
   public_.offer = {};
   claimants_ = 0;

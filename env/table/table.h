@@ -56,6 +56,11 @@ struct SeatWins {
 
 class Table {
  public:
+  // About how many of its last bytes a usual step leaves alone.
+  static constexpr std::size_t kColdBytes = sizeof(PublicState) -
+                                            offsetof(PublicState, won_on) +
+                                            sizeof(SeatWins) * kMaxPlayers;
+
   // Deals, and plays up to the first decision. The room must outlive the
   // table. Payments, a copy's too, are appended to `log` if there is one.
   Table(const Room& room, const Deal& deal,
@@ -94,16 +99,20 @@ class Table {
   // Counted from the first of those, and so outside them once it is drawn. It
   // has a meaning only in a room with jing.
   int indicator_place() const { return indicator_place_ - front_; }
+  // Bonus tiles, and then dead ones.
   std::span<const Tile> set_aside() const {
     const std::size_t count = TilesSetAside(room_->rules());
     return {wall_.data() + room_->wall_size() - count, count};
   }
+  // With dead stacks, the tile that is kept for the next kong, if there is one.
+  std::span<const Tile> held_back() const {
+    return {wall_.data() + front_ + public_.tiles_left, held_back_};
+  }
   // Those that a win now would turn over.
   std::span<const Tile> bonus_tiles() const {
-    const Rules& rules = room_->rules();
-    if (rules.bonus_from == BonusFrom::kAside) return set_aside();
-    return undrawn().first(
-        std::min<int>(rules.bonus_tiles, public_.tiles_left));
+    const int count = TilesTurnedOver(room_->rules());
+    if (!TurnsFromWall(room_->rules())) return set_aside().first(count);
+    return undrawn().first(std::min<int>(count, public_.tiles_left));
   }
 
   // Where the seats would stand to a win now, on `feeder`'s tile or nobody's.
@@ -123,10 +132,14 @@ class Table {
   // Deals the hidden tiles for FromPosition, in from_snapshot.cc.
   class HiddenDealer;
 
+  // Applies the settlement rows, in settler.h.
+  friend class Settler;
+
   // The opening choices, in opening.cc.
   void BeginPhase(Phase phase);
   void Give(Tile tile);
   void NameVoidSuit(int suit);
+  void AskReadyAtDeal(int steps);
 
   // The flow of play, in table.cc.
   void DealHands();
@@ -137,6 +150,7 @@ class Table {
   void NotePassedWin(const Win& win);
   void NoteWinThrownAway(Tile tile);
   void NoteFollowing(Tile tile);
+  void TakeFromWall(Seat seat, int place, bool after_kong);
   void DeclareKong(Action kong);
   void OpenOffer(Offer offer);
   void Answer(Action action);
@@ -150,21 +164,41 @@ class Table {
   void DeclareWins();
   void PlayOnAfterWins();
 
+  // What rare rules add to that, mostly in rare_rules.cc.
+  void SetUpRareRules(const Deal& deal);
+  void DrawUnderRareRules(Seat seat, bool after_kong);
+  void DrawNow(Seat seat, bool after_kong);
+  void AnswerReady(Action action);
+  void DiscardUnderRareRules(Tile tile);
+  void NoteTurnTaken();
+  void NoteClaim(Seat caller, Seat feeder, Tile tile);
+  void NoteCall(Offer offer);
+  void NoteKong(Seat maker, Tile tile, bool added);
+  WinWay WithHiddenWays(Seat winner, const Win& win) const;
+
   // Payments and the hand's end, in settlement.cc.
   void Finish();
+  void Pay(Seat from, Seat to, Points amount, PaidFor reason,
+           const Working* working = nullptr);
+  Seat RiverOfOffer() const;
+  Seat NthPaid(Seat after, int nth) const;
+  void DescribeSeats(const WinParties& parties, FactsBySeat& seats) const;
   void PayKong(Seat maker, bool added);
-  void RefundKong(Seat maker, Seat payer, int amount);
-  void RefundLastKong(Seat maker);
-  void RefundKongs(Seat maker);
-  void CheckReadiness();
   void PayWin(Seat winner);
   void PayJing(Tile indicator, PaidFor reason);
+  std::array<Points, kMaxPlayers> JingLiabilities(Seat seat, Tile indicator,
+                                                  int points_in_all,
+                                                  bool sole) const;
+  void PayJingWithFeeders(Seat seat, Points each,
+                          const std::array<Points, kMaxPlayers>& liable,
+                          const Working* start);
   Dealership NextDealership() const;
 
   static constexpr std::uint8_t kNoPlace = 0xFF;
 
   const Room* room_;
   ActionSet legal_;
+  bool rare_;  // Room::has_rare_rules, kept at hand.
   Seat seat_ = 0;
   Seat last_to_draw_ = 0;
   std::uint8_t front_ = 0;  // The wall's first remaining place.
@@ -174,14 +208,17 @@ class Table {
   Seat caller_ = 0;
   // Whose discard a kong that can be robbed was made from.
   Seat kong_feeder_ = kNobody;
-  std::uint8_t claimants_ = 0;    // One bit for each seat that has said `win`.
-  bool adds_drawn_tile_ = false;  // To the kong that is being made.
+  std::uint8_t claimants_ = 0;   // One bit for each seat that has said `win`.
+  bool kong_is_prompt_ = false;  // Its fourth tile has only just come.
+  std::uint8_t held_back_ = 0;
   KongBill last_kong_;
   Outcome outcome_;
   Ledger ledger_;
-  PublicState public_;
+  // The end of `public_`, and all after it, is seldom read. Keeping those bytes
+  // together lets a batch of tables take less of the cache.
   std::array<PrivateState, kMaxPlayers> private_;
   std::array<Tile, kMaxTiles> wall_;
+  PublicState public_;
   std::array<SeatWins, kMaxPlayers> wins_;
   // By maker and then payer: kong payments not returned, before base points.
   std::array<std::array<std::uint16_t, kMaxPlayers>, kMaxPlayers> kongs_paid_ =

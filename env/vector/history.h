@@ -24,9 +24,9 @@
 namespace zimo {
 
 // Each of 84 draws and 16 calls can lead to a discard and three answers, and
-// each of 16 kongs to three more. The opening choices are 16 more. Fewer
-// players take fewer actions.
-inline constexpr int kMaxActionsInHand = 512;
+// each of 16 kongs to three more. The opening choices are 16 more, and a ready
+// call may be offered before each draw. Fewer players take fewer actions.
+inline constexpr int kMaxActionsInHand = 600;
 
 // A snapshot, and the seed that deals the tiles which it does not show.
 struct SampledStart {

@@ -30,6 +30,7 @@ Json StartToJson(const Room& room, const HandStart& start) {
                {"streak", deal.dealership.streak}};
   if (room.rules().jing) json["jing_roll"] = deal.jing_roll;
   if (room.rules().exchange) json["exchange_to"] = deal.exchange_to;
+  if (room.rules().round_winds) json["round_wind"] = WindText(deal.round_wind);
   json["wall"] = TilesText(std::span(deal.wall).first(room.wall_size()));
   return json;
 }
@@ -44,8 +45,9 @@ StatusOr<Deal> ReadDeal(const Room& room, const Json& json) {
   dealership.streak = fields.Int("streak", 1, kMaxStreak, 1);
   const int jing_roll = fields.Int("jing_roll", 0, 12, 0);
   const int exchange_to = fields.Int("exchange_to", 1, room.players() - 1, 1);
+  const int round_wind = ReadWind(fields, "round_wind").value_or(0);
   ZIMO_RETURN_IF_ERROR(fields.status());
-  return MakeDeal(room, wall, dealership, jing_roll, exchange_to);
+  return MakeDeal(room, wall, dealership, jing_roll, exchange_to, round_wind);
 }
 
 StatusOr<HandStart> ReadStart(const Room& room, const Json& json) {

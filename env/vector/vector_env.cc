@@ -18,6 +18,9 @@ namespace {
 
 // Far enough ahead to hide memory's delay, when tables outgrow the cache.
 constexpr int kPrefetchTables = 2;
+// Half of a small second-level cache. Rows are only written, so they can wait
+// until they outgrow a large one.
+constexpr std::size_t kTableBytesInCache = std::size_t{1} << 18;
 constexpr std::size_t kBytesInCache = std::size_t{1} << 20;
 constexpr std::size_t kCacheLine = 64;
 
@@ -31,6 +34,7 @@ T* Row(std::span<T> buffer, std::size_t index, std::size_t width) {
 }
 
 void Prefetch(const void* start, std::size_t bytes) {
+#pragma GCC unroll 32
   for (std::size_t at = 0; at < bytes; at += kCacheLine) {
     __builtin_prefetch(static_cast<const char*>(start) + at);
   }
@@ -122,12 +126,13 @@ Status VectorEnv::Step(std::span<const std::int32_t> actions,
     const std::size_t width =
         out.observations.empty() ? 0 : ObservationBytes(observation_);
     const std::size_t bytes = (end - begin) * (sizeof(TableInPlay) + width);
-    const int prefetch_end = bytes > kBytesInCache ? end : 0;
+    const int prefetch_end = bytes > kTableBytesInCache ? end : 0;
+    const std::size_t row_bytes = bytes > kBytesInCache ? width : 0;
     RunWidest([&, first = begin, last = end] {
       for (int index = first; index < last; ++index) {
         if (const int ahead = index + kPrefetchTables; ahead < prefetch_end) {
-          Prefetch(&states_[ahead], sizeof(TableInPlay));
-          Prefetch(Row(out.observations, ahead, width), width);
+          Prefetch(&states_[ahead], sizeof(TableInPlay) - Table::kColdBytes);
+          Prefetch(Row(out.observations, ahead, width), row_bytes);
         }
         StepTable(index, Action(actions[index]), out);
         Describe(index, out);
@@ -265,7 +270,8 @@ Status VectorEnv::ResetTable(int index, const Deal& deal) {
   ZIMO_ASSIGN_OR_RETURN(
       const Deal checked,
       MakeDeal(room, std::span(deal.wall).first(room.wall_size()),
-               deal.dealership, deal.jing_roll, deal.exchange_to));
+               deal.dealership, deal.jing_roll, deal.exchange_to,
+               deal.round_wind));
   return ResetTo(index, checked);
 }
 

@@ -15,17 +15,17 @@ bool MayWin(SeatView view) {
   }
   if (!rules.claim_wilds && (offered & wild_kinds) != 0) return false;
 
+  if (view.offered() && view.own().self_draw_only) return false;
+
   const int passed = view.offered() ? view.own().passed_win : kNoPassedWin;
-  if (passed != kNoPassedWin && rules.passed_win == PassedWin::kUntilDraw) {
-    return false;
-  }
-  if (passed == kNoPassedWin && rules.min_value == 0 &&
-      rules.min_claim_value == 0) {
-    return true;
-  }
+  if (passed == kNoPassedWin && !view.room().has_conditions()) return true;
   const Win win = view.PendingWin();
   const Score score = ScoreWin(view.room(), win);
-  return CountsEnough(rules, win.way, score) && score.count > passed;
+  if (!CountsEnough(rules, win.way, score)) return false;
+  const FactTest& forced = view.room().rows().must_win_when;
+  return passed == kNoPassedWin ||
+         (rules.passed_win != PassedWin::kUntilDraw && score.count > passed) ||
+         (!forced.empty() && forced.Passes(score.facts));
 }
 
 ActionSet ActionsInOpening(const SeatView& view) {

@@ -39,8 +39,10 @@ inline KindSet DiscardsAfterDraw(const SeatView& view) {
              : view.Discardable(view.tiles());
 }
 
+// These three know nothing of rare rules, which LegalActions adds.
+//
 // Empty for a sea-zone draw that does not win.
-inline ActionSet ActionsAfterDraw(const SeatView& view) {
+[[gnu::always_inline]] inline ActionSet ActionsAfterDraw(const SeatView& view) {
   const Room& room = view.room();
   const Rules& rules = room.rules();
   const TileBag& tiles = view.tiles();
@@ -65,7 +67,7 @@ inline ActionSet ActionsAfterCall(const SeatView& view) {
 }
 
 // Empty if the seat cannot claim the offer, and so is not asked.
-inline ActionSet ActionsOnOffer(const SeatView& view) {
+[[gnu::always_inline]] inline ActionSet ActionsOnOffer(const SeatView& view) {
   const Room& room = view.room();
   const Rules& rules = room.rules();
   const PublicState& table = view.table();
@@ -101,9 +103,13 @@ inline ActionSet ActionsOnOffer(const SeatView& view) {
   return legal;
 }
 
+// For a room with rare rules, in rare_actions.cc. It is not for the opening.
+ActionSet ActionsUnderRareRules(const SeatView& view);
+
 inline ActionSet LegalActions(const SeatView& view) {
   if (view.table().InOpening()) return ActionsInOpening(view);
   if (view.table().IsOut(view.seat())) return {};
+  if (view.room().has_rare_rules()) return ActionsUnderRareRules(view);
   if (view.offered()) return ActionsOnOffer(view);
   return view.own().drawn == kNoTile ? ActionsAfterCall(view)
                                      : ActionsAfterDraw(view);

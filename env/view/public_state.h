@@ -11,6 +11,7 @@
 #include "env/meld.h"
 #include "env/tile.h"
 #include "env/tile_bag.h"
+#include "env/view/seat_notes.h"
 
 namespace zimo {
 
@@ -82,10 +83,12 @@ enum class Phase : std::uint8_t {
   kExchange,
   kVoid,
   kOver,
+  kReady,  // Whether to declare, when no discard goes with that.
 };
 
-// Where play goes on after a win, a winner is out or has its hand locked.
-enum class SeatState : std::uint8_t { kPlaying, kLocked, kOut };
+// Where play goes on after a win, a winner is out or has its hand locked. A
+// seat with an empty purse is out too, but need not have won.
+enum class SeatState : std::uint8_t { kPlaying, kLocked, kOut, kBroke };
 
 inline constexpr int kTilesExchanged = 3;
 using ExchangedTiles = SmallVector<Tile, kTilesExchanged>;
@@ -114,7 +117,7 @@ struct PublicState {
   }
 
   bool AnyWinner() const { return states != decltype(states){}; }
-  bool IsOut(Seat seat) const { return states[seat] == SeatState::kOut; }
+  bool IsOut(Seat seat) const { return states[seat] >= SeatState::kOut; }
   // One bit for each seat that is not out.
   unsigned SeatsIn(int players) const {
     unsigned seats = 0;
@@ -141,6 +144,7 @@ struct PublicState {
   std::uint8_t jing_roll = 0;  // 0 for none, or unknown.
   Phase phase = Phase::kTurn;
   std::uint8_t exchange_to = 0;  // How many seats on the given tiles go.
+  std::uint8_t round_wind = 0;   // From 0 for East.
   std::array<SeatState, kMaxPlayers> states = {};
   std::array<VoidSuit, kMaxPlayers> void_suits = {};  // Once all have chosen.
   // As the other seats see them: see SeatView::melds() for a seat's own.
@@ -149,6 +153,7 @@ struct PublicState {
   // Winning tiles set aside face up, where play goes on. One that several won
   // on lies before the first of them.
   std::array<TileBag, kMaxPlayers> won_on;
+  std::array<SeatNotes, kMaxPlayers> notes;  // Only with rare rules.
 };
 
 inline constexpr int kNoPassedWin = -1;
@@ -157,16 +162,20 @@ inline constexpr int kNoPassedWin = -1;
 struct PrivateState {
   TileBag tiles;        // Concealed, including `drawn`.
   KindSet no_pung = 0;  // Passed since the seat last drew.
-  KindSet no_kong = 0;  // Punged in place of a direct kong.
+  KindSet no_kong = 0;  // Forfeited, as by a pung in place of a direct kong.
   Tile drawn = kNoTile;
-  bool replacement = false;  // `drawn` followed a kong or was the indicator.
+  // `drawn` followed a kong or was the indicator. For a seat that is asked to
+  // declare, the same of the draw to come.
+  bool replacement = false;
+  Tile face_down = kNoTile;  // Its discard with the ready call.
   VoidSuit void_suit;
   // The count of the best win that the seat has passed up. Until it next draws,
   // the `passed_win` rule bars it from some or all wins on discards.
   int passed_win = kNoPassedWin;
-  Melds melds;  // With every concealed kong's tile.
+  [[no_unique_address]] Melds melds;  // With every concealed kong's tile.
   ExchangedTiles given;
   ExchangedTiles received;
+  bool self_draw_only = false;  // It has passed a win since it declared.
 };
 
 }  // namespace zimo

@@ -11,6 +11,7 @@
 #include "env/room.h"
 #include "env/scoring/win.h"
 #include "env/view/public_state.h"
+#include "env/view/seat_history.h"
 
 namespace zimo {
 
@@ -39,12 +40,22 @@ class SeatView {
     return {tiles, melds, table_->wild_kinds, void_kinds()};
   }
   Win Holding(const TileBag& tiles, const Melds& melds, WinWay way = {}) const {
-    return {tiles, melds, table_->wild_kinds, kNoTile, way, void_kinds()};
+    Win win = {tiles, melds, table_->wild_kinds, kNoTile, way, void_kinds()};
+    if (room_->has_rare_rules())
+      win.setting = SettingOf(*room_, *table_, seat_);
+    return win;
   }
   Win Holding() const { return Holding(tiles(), melds()); }
 
   KindSet Discardable(const TileBag& tiles) const {
-    return DiscardableKinds(tiles, table_->wild_kinds, void_kinds());
+    return DiscardableKinds(tiles, table_->wild_kinds,
+                            rules().void_first ? void_kinds() : 0);
+  }
+  const SeatNotes& notes() const { return table_->notes[seat_]; }
+  // Whether it may discard only what it draws.
+  bool hand_is_fixed() const {
+    return table_->states[seat_] == SeatState::kLocked ||
+           notes().has_declared();
   }
   bool offered() const { return table_->offer.tile != kNoTile; }
 
@@ -64,6 +75,7 @@ class SeatView {
         if (meld.kind == MeldKind::kConcealedKong) seen += meld.Tiles();
       }
     }
+    if (own_->face_down != kNoTile) seen.Add(own_->face_down);
     if (table_->phase == Phase::kExchange) {
       for (const Tile tile : own_->given) seen.Add(tile);
     }
@@ -72,6 +84,15 @@ class SeatView {
 
   // The win that `win` would declare now, on the drawn or offered tile.
   Win PendingWin() const {
+    Win win = UsualPendingWin();
+    if (room_->has_rare_rules()) {
+      AddRareWays(*room_, *table_, seat_, win.tile, win.way);
+    }
+    return win;
+  }
+
+ private:
+  Win UsualPendingWin() const {
     Win win = Holding();
     if (offered()) {
       win.tile = table_->offer.tile;
@@ -81,7 +102,8 @@ class SeatView {
       return win;
     }
     const bool first_draw = !table_->AnyMeld() && !table_->AnyWinner() &&
-                            table_->rivers[seat_].empty();
+                            table_->rivers[seat_].empty() &&
+                            own_->face_down == kNoTile;
     win.tile = own_->drawn;
     win.hand.Remove(win.tile);
     win.way = {.self_draw = true,
@@ -93,7 +115,6 @@ class SeatView {
     return win;
   }
 
- private:
   const Room* room_;
   const PublicState* table_;
   const PrivateState* own_;

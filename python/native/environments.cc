@@ -138,7 +138,8 @@ void StepVector(Vector& self, const Array<const T>& actions) {
 }
 
 void ResetTable(Vector& self, int index, const std::string& wall, int dealer,
-                int streak, int jing_roll, int exchange_to) {
+                int streak, int jing_roll, int exchange_to,
+                const std::string& round_wind) {
   self.env.With([&](VectorEnv& env) {
     const Room& room = TableAt(env, index).room();
     if (dealer < 0 || dealer >= room.players()) {
@@ -146,8 +147,10 @@ void ResetTable(Vector& self, int index, const std::string& wall, int dealer,
     }
     const std::vector<Tile> tiles = Take(ParseTiles(wall).In("wall"));
     const Dealership dealership = {static_cast<Seat>(dealer), streak};
-    Check(env.ResetTable(index, Take(MakeDeal(room, tiles, dealership,
-                                              jing_roll, exchange_to))));
+    Check(env.ResetTable(
+        index,
+        Take(MakeDeal(room, tiles, dealership, jing_roll, exchange_to,
+                      Take(ParseTile(round_wind).In("round_wind")) - kEast))));
   });
 }
 

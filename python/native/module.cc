@@ -49,7 +49,7 @@ StatusOr<Layout> LayoutNamed(const std::string& name, int version) {
   }
   if (name.find('@') == std::string::npos && !FindEncoder(name).ok()) {
     return BadInput("unknown layout ", Quoted(name), "; choose from ",
-                    Join(Encoders(), ", ", &Encoder::name),
+                    Join(Encoders(), ", ", ShortName),
                     ", context, choice, hand, critic");
   }
   ZIMO_ASSIGN_OR_RETURN(const Encoder* encoder, FindEncoder(name, version));

@@ -71,6 +71,7 @@ class Vector:
         streak: int,
         jing_roll: int,
         exchange_to: int,
+        round_wind: str,
         /,
     ) -> None: ...
     def reset_from_snapshot(

@@ -47,7 +47,7 @@ _FIRST_CRITIC_BYTES = 304
 def actions(rules: Rules) -> tuple[str, ...]:
     """Gives the text of each column of those rules' masks.
 
-    It is `ACTIONS`, and then the opening choices if the room has any.
+    It is `ACTIONS`, and then the later ones if the room has any of them.
     """
     return tuple(_core.ACTIONS[: _core.action_count(rules_text(rules))])
 
@@ -281,10 +281,11 @@ class VectorEnv(Stored):
         streak: int = 1,
         jing_roll: int = 0,
         exchange_to: int = 1,
+        round_wind: str = "E",
     ) -> None:
         """Deals a table's hand from `wall`. Call `observe` afterwards."""
         self._native.reset_table(
-            table, wall, dealer, streak, jing_roll, exchange_to
+            table, wall, dealer, streak, jing_roll, exchange_to, round_wind
         )
 
     def reset_from_snapshot(

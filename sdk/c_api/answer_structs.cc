@@ -8,8 +8,6 @@
 namespace zimo {
 namespace {
 
-static_assert(kMaxPatterns <=
-              std::extent_v<decltype(zimo_score_result::items)>);
 static_assert(kMaxLegalActions <
               std::extent_v<decltype(zimo_decision::ranked)>);
 
@@ -79,12 +77,17 @@ zimo_score_result ToC(const Score& score) {
   auto to = Empty<zimo_score_result>();
   to.wins = score.wins;
   to.value = score.value;
-  for (int item = 0; item < kMaxPatterns; ++item) {
-    if (score.items[item] == 0) continue;
+  for (const ScoredItem& item : score.Items()) {
+    if (to.item_count == std::ssize(to.items)) {
+      // The struct is full, so its last entry stands for all the rest.
+      zimo_score_item& rest = to.items[to.item_count - 1];
+      rest = {"others", "其他", rest.value + item.value};
+      continue;
+    }
     zimo_score_item& entry = to.items[to.item_count++];
-    CopyText(score.Name(item), entry.name);
-    CopyText(score.Label(item), entry.label);
-    entry.value = score.items[item];
+    CopyText(item.name, entry.name);
+    CopyText(item.label, entry.label);
+    entry.value = item.value;
   }
   return to;
 }

@@ -10,14 +10,17 @@
 namespace zimo {
 namespace {
 
-// Indexed by ActionKind, and by MeldKind.
-constexpr std::array<std::int32_t, kMaxActionKinds> kActionCodes = {
-    ZIMO_DISCARD, ZIMO_KONG, ZIMO_PUNG, ZIMO_CHOW,
-    ZIMO_WIN,     ZIMO_PASS, ZIMO_VOID, ZIMO_GIVE};
+// Indexed by MeldKind.
 constexpr std::array<std::int32_t, 6> kMeldCodes = {
     0,         ZIMO_CHOW,           ZIMO_PUNG,
     ZIMO_KONG, ZIMO_CONCEALED_KONG, ZIMO_CONCEALED_KONG};
 
+static_assert(std::ranges::equal(kActionBlocks,
+                                 std::array{ZIMO_DISCARD, ZIMO_KONG, ZIMO_PUNG,
+                                            ZIMO_CHOW, ZIMO_WIN, ZIMO_PASS,
+                                            ZIMO_VOID, ZIMO_GIVE, ZIMO_READY,
+                                            ZIMO_CHOW},
+                                 {}, &ActionBlock::c_code));
 static_assert(ZIMO_NO_TILE == TileCodes::kNone);
 static_assert(int{ZIMO_FROM_HAND} == Discard::kFromHand &&
               int{ZIMO_FROM_DRAW} == Discard::kFromDraw);
@@ -62,29 +65,40 @@ class Reader {
   }
 
   Action ReadAction(zimo_action action) {
-    if (action.kind == ZIMO_WIN) return Action::Win();
-    if (action.kind == ZIMO_PASS) return Action::Pass();
-    if (action.kind < ZIMO_DISCARD || action.kind > ZIMO_GIVE) {
-      Fail("legal: no action has the kind ", action.kind);
-    }
-    const Tile tile = ReadTile("legal", action.tile);
-    if (action.kind >= ZIMO_VOID) {
-      if (!IsHonour(tile)) {
-        return action.kind == ZIMO_VOID ? Action::Void(GroupOf(tile))
-                                        : Action::Give(tile);
-      }
-      Fail("legal: ", TileText(tile), " is not a suit tile");
-      return {};
-    }
-    if (action.kind == ZIMO_DISCARD) return Action::Discard(tile);
-    if (action.kind == ZIMO_PUNG) return Action::Pung(tile);
+    const auto block =
+        std::ranges::find(kActionBlocks, action.kind, &ActionBlock::c_code);
     if (action.kind == ZIMO_CONCEALED_KONG) {
       Fail("legal: as an action, every kong is ZIMO_KONG");
     }
-    if (action.kind != ZIMO_CHOW) return Action::Kong(tile);
-    if (Contains(kRunStarts, tile)) return Action::Chow(tile);
-    Fail("legal: no run starts at ", TileText(tile));
+    if (block == kActionBlocks.end()) {
+      Fail("legal: no action has the kind ", action.kind);
+      return {};
+    }
+    Tile tile = block->tiles == 0 ? kNoTile : ReadTile("legal", action.tile);
+    if (action.kind == ZIMO_VOID && !IsHonour(tile)) tile -= RankOf(tile);
+    if (const auto found = Action::Find(block->kind, tile)) return *found;
+    if (action.kind == ZIMO_CHOW)
+      Fail("legal: no run starts at ", TileText(tile));
+    Fail("legal: ", TileText(tile), " is not a suit tile");
     return {};
+  }
+
+  // One for each type of a seat's notes.
+  void ReadNote(std::string_view /*field*/, std::int32_t from, int& to) {
+    to = from;
+  }
+  void ReadNote(std::string_view field, std::int32_t from, Declared& to) {
+    to = static_cast<Declared>(
+        Int(field, from, ZIMO_NOT_DECLARED, ZIMO_DECLARED_IN_PLAY));
+  }
+  void ReadNote(std::string_view field, const zimo_tiles& from, KindsNote& to) {
+    to.kinds = Kinds(field, List(field, from.tiles, from.count));
+  }
+  void ReadNote(std::string_view field, const zimo_tiles& from,
+                ChowedTiles& to) {
+    for (int i = 0; i < Int(field, from.count, 0, kSetsInHand); ++i) {
+      to.push_back(ReadTile(field, from.tiles[i]));
+    }
   }
 
  private:
@@ -133,7 +147,7 @@ void ReadSeatState(const zimo_seat_state& from, Reader& reader,
   side.void_suit = VoidSuit(
       reader.Int("void_suit", from.void_suit, ZIMO_NO_SUIT, ZIMO_TIAO) - 1);
   side.state = static_cast<SeatState>(
-      reader.Int("state", from.state, ZIMO_PLAYING, ZIMO_OUT));
+      reader.Int("state", from.state, ZIMO_PLAYING, ZIMO_BROKE));
   for (const std::int32_t code :
        reader.List("won_count", from.won_on, from.won_count)) {
     const Tile tile = reader.ReadTile("won_on", code);
@@ -159,6 +173,36 @@ void ReadOpening(const zimo_snapshot& from, Reader& reader, Snapshot& to) {
        reader.List("received_count", from.received, from.received_count)) {
     to.received.push_back(reader.ReadTile("received", code));
   }
+}
+
+SeatNotes NotesFromC(const zimo_seat_notes& from, Reader& reader) {
+  SeatNotes to;
+#define ZIMO_READ_NOTE(Type, name) reader.ReadNote(#name, from.name, to.name);
+  ZIMO_SEAT_NOTES(ZIMO_READ_NOTE)
+#undef ZIMO_READ_NOTE
+  return to;
+}
+
+std::int32_t NoteToC(int number, const TileCodes& /*codes*/) { return number; }
+std::int32_t NoteToC(Declared declared, const TileCodes& /*codes*/) {
+  return static_cast<std::int32_t>(declared);
+}
+template <typename Tiles>
+zimo_tiles NoteToC(const Tiles& tiles, const TileCodes& codes) {
+  zimo_tiles to = {};
+  for (const Tile tile : tiles) to.tiles[to.count++] = codes.CodeOf(tile);
+  return to;
+}
+zimo_tiles NoteToC(KindsNote note, const TileCodes& codes) {
+  return NoteToC(SetBits(note.kinds), codes);
+}
+
+zimo_seat_notes NotesToC(const SeatNotes& from, const TileCodes& codes) {
+  zimo_seat_notes to = {};
+#define ZIMO_WRITE_NOTE(Type, name) to.name = NoteToC(from.name, codes);
+  ZIMO_SEAT_NOTES(ZIMO_WRITE_NOTE)
+#undef ZIMO_WRITE_NOTE
+  return to;
 }
 
 zimo_seat_state SeatStateToC(const Snapshot::Side& side,
@@ -192,20 +236,27 @@ zimo_seat SideToC(const Snapshot::Side& side, int seat, int players,
 
 }  // namespace
 
-zimo_snapshot Widened(const void* first_snapshot) {
-  zimo_snapshot whole = {};
-  std::memcpy(&whole, first_snapshot, offsetof(zimo_snapshot, opening));
-  whole.size = sizeof(whole);
-  return whole;
+std::optional<zimo_snapshot> Widened(const zimo_snapshot* snapshot) {
+  constexpr std::size_t kAlign = alignof(zimo_snapshot);
+  for (const std::size_t end : kEarlierSnapshotEnds) {
+    if (snapshot->size != (end + kAlign - 1) / kAlign * kAlign) continue;
+    zimo_snapshot whole = {};
+    std::memcpy(&whole, snapshot, end);
+    whole.size = sizeof(whole);
+    return whole;
+  }
+  return std::nullopt;
 }
 
-StatusOr<Snapshot> SnapshotFromC(const zimo_snapshot& from, int players,
+StatusOr<Snapshot> SnapshotFromC(const zimo_snapshot& from, const Rules& rules,
                                  const TileCodes& codes) {
+  const int players = rules.players;
   Reader reader(codes);
   Snapshot to;
   for (int seat = 0; seat < players; ++seat) {
     to.seats.push_back(ReadSide(from.seats[seat], seat, players, reader));
     ReadSeatState(from.seat_states[seat], reader, to.seats[seat]);
+    to.seats[seat].notes = NotesFromC(from.seat_notes[seat], reader);
     if (!reader.status().ok()) {
       return reader.status().In(Cat("seats[", seat, "]"));
     }
@@ -258,6 +309,13 @@ StatusOr<Snapshot> SnapshotFromC(const zimo_snapshot& from, int players,
     to.passed_win = reader.Int("passed_win", from.passed_win, 0, INT32_MAX);
   }
   ReadOpening(from, reader, to);
+  to.asks_ready = from.asks_ready != 0;
+  to.self_draw_only = from.self_draw_only != 0;
+  to.round_wind = reader.Int("round_wind", from.round_wind, 0, 3);
+  if (rules.ready_face_down && to.seat >= 0 && to.seat < players &&
+      to.seats[to.seat].notes.declared > Declared::kAtDeal) {
+    to.face_down = reader.ReadTile("face_down", from.face_down);
+  }
   ZIMO_RETURN_IF_ERROR(reader.status());
   return to;
 }
@@ -283,6 +341,7 @@ zimo_snapshot ToC(const Snapshot& snapshot, const TileCodes& codes) {
   for (int seat = 0; seat < players; ++seat) {
     to.seats[seat] = SideToC(snapshot.seats[seat], seat, players, codes);
     to.seat_states[seat] = SeatStateToC(snapshot.seats[seat], codes);
+    to.seat_notes[seat] = NotesToC(snapshot.seats[seat].notes, codes);
   }
   for (const Action action : snapshot.legal.value_or(ActionSet())) {
     to.legal[to.legal_count++] = ToC(action, codes);
@@ -305,6 +364,10 @@ zimo_snapshot ToC(const Snapshot& snapshot, const TileCodes& codes) {
   to.barred = snapshot.passed_win != kNoPassedWin;
   to.passed_win = std::max(snapshot.passed_win, 0);
   to.offer_after_kong = snapshot.offer.after_kong;
+  to.asks_ready = snapshot.asks_ready;
+  to.face_down = codes.CodeOf(snapshot.face_down);
+  to.self_draw_only = snapshot.self_draw_only;
+  to.round_wind = snapshot.round_wind;
   for (const Tile tile : SetBits(snapshot.no_pung)) {
     to.no_pung[to.no_pung_count++] = codes.CodeOf(tile);
   }
@@ -315,8 +378,7 @@ zimo_snapshot ToC(const Snapshot& snapshot, const TileCodes& codes) {
 }
 
 zimo_action ToC(Action action, const TileCodes& codes) {
-  return {kActionCodes[static_cast<int>(action.kind())],
-          codes.CodeOf(action.tile())};
+  return {BlockOf(action.kind()).c_code, codes.CodeOf(action.tile())};
 }
 
 }  // namespace zimo

@@ -4,7 +4,9 @@
 #ifndef ZIMO_SDK_C_API_STRUCTS_H_
 #define ZIMO_SDK_C_API_STRUCTS_H_
 
+#include <array>
 #include <cstddef>
+#include <optional>
 #include <span>
 #include <string_view>
 
@@ -17,14 +19,14 @@
 
 namespace zimo {
 
-// The sizeof of a snapshot that ends before `opening`, and such a snapshot with
-// the later fields empty.
-inline constexpr std::size_t kFirstSnapshotSize =
-    (offsetof(zimo_snapshot, opening) + alignof(zimo_snapshot) - 1) /
-    alignof(zimo_snapshot) * alignof(zimo_snapshot);
-zimo_snapshot Widened(const void* first_snapshot);
+// Where the fields of each earlier header's snapshot end. Its size is that,
+// rounded up to the struct's alignment.
+inline constexpr std::array<std::size_t, 2> kEarlierSnapshotEnds = {
+    offsetof(zimo_snapshot, opening), offsetof(zimo_snapshot, asks_ready)};
+// A snapshot of one of those sizes, with the later fields empty.
+std::optional<zimo_snapshot> Widened(const zimo_snapshot* snapshot);
 
-StatusOr<Snapshot> SnapshotFromC(const zimo_snapshot& from, int players,
+StatusOr<Snapshot> SnapshotFromC(const zimo_snapshot& from, const Rules& rules,
                                  const TileCodes& codes);
 
 // What a host would fill in, for tests and benchmarks.

@@ -4,6 +4,7 @@
 #include <cstring>
 #include <memory>
 #include <new>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -39,7 +40,9 @@ namespace {
 
 static_assert(ZIMO_OBSERVATION_BYTES == sizeof(Features) &&
               ZIMO_ACTION_IDS == kActions &&
-              ZIMO_MAX_ACTION_IDS == kMaxActions && ZIMO_TILE_KINDS == kKinds);
+              ZIMO_MAX_ACTION_IDS == kActionsWithOpening &&
+              ZIMO_READY_ACTION_IDS == kMaxActions &&
+              ZIMO_TILE_KINDS == kKinds);
 
 // A Status with the C library's finer codes.
 struct Result {
@@ -116,15 +119,13 @@ StatusOr<Position> PositionOf(const zimo_room* room,
                               const zimo_snapshot* snapshot,
                               Question question = Question::kAction) {
   ZIMO_RETURN_IF_ERROR(CheckGiven("room", room));
-  zimo_snapshot widened;
-  if (snapshot != nullptr && snapshot->size == kFirstSnapshotSize) {
-    widened = Widened(snapshot);
-    snapshot = &widened;
-  }
+  const std::optional<zimo_snapshot> widened =
+      snapshot == nullptr ? std::nullopt : Widened(snapshot);
+  if (widened) snapshot = &*widened;
   ZIMO_RETURN_IF_ERROR(CheckSized("snapshot", snapshot));
   ZIMO_ASSIGN_OR_RETURN(
       const Snapshot read,
-      SnapshotFromC(*snapshot, room->room.players(), room->codes));
+      SnapshotFromC(*snapshot, room->room.rules(), room->codes));
   return Position::From(room->room, read, question);
 }
 
@@ -275,7 +276,7 @@ ZIMO_API zimo_status zimo_room_describe(const zimo_room* room,
 ZIMO_API void zimo_snapshot_init(zimo_snapshot* snapshot, size_t size) {
   if (snapshot == nullptr || size < sizeof(snapshot->size)) return;
   std::memset(snapshot, 0, size);
-  if (size >= kFirstSnapshotSize) {
+  if (size >= kEarlierSnapshotEnds[0]) {
     zimo_snapshot empty = ToC(Snapshot(), TileCodes());
     for (zimo_seat& seat : empty.seats) {
       for (zimo_meld& meld : seat.melds) meld.fed_by = -1;
@@ -300,7 +301,7 @@ ZIMO_API zimo_status zimo_decide(const zimo_room* room,
       return BadInput("level: must be from 1 to 5, not ", level);
     }
     const bool take_wins =
-        snapshot->size != kFirstSnapshotSize && snapshot->take_wins != 0;
+        snapshot->size >= kEarlierSnapshotEnds[1] && snapshot->take_wins != 0;
     const DecideOptions options = {level, snapshot->seed, points, take_wins};
     zimo_decision answer =
         ToC(Decide(*room->bot, position, options), room->codes);
@@ -337,10 +338,14 @@ ZIMO_API zimo_status zimo_score(const zimo_room* room,
 ZIMO_API const char* zimo_encoder_name(int32_t index) {
   const char* name = nullptr;
   Guarded(nullptr, [&] {
-    if (index >= 0 && index < std::ssize(Encoders())) {
-      // NOLINTNEXTLINE(bugprone-*): it views a whole literal.
-      name = Encoders()[index].name.data();
-    }
+    static const auto* const kNames = [] {
+      auto* names = new std::vector<std::string>;
+      for (const Encoder& encoder : Encoders())
+        names->push_back(ShortName(encoder));
+      return names;
+    }();
+    if (index >= 0 && index < std::ssize(*kNames))
+      name = (*kNames)[index].c_str();
     return Ok();
   });
   return name;

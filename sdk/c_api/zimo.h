@@ -104,19 +104,21 @@ ZIMO_API zimo_status zimo_room_describe(const zimo_room* room,
 
 enum {
   ZIMO_DISCARD = 1,
-  ZIMO_CHOW = 2, /* By its lowest tile. */
+  ZIMO_CHOW = 2, /* By its lowest tile; one of winds, by the wind it lacks. */
   ZIMO_PUNG = 3,
   ZIMO_KONG = 4,           /* As an action, any kong. */
   ZIMO_CONCEALED_KONG = 5, /* Only as a meld. */
   ZIMO_WIN = 6,
   ZIMO_PASS = 7,
   ZIMO_VOID = 8, /* By any tile of the suit; in answers, its 1. */
-  ZIMO_GIVE = 9
+  ZIMO_GIVE = 9,
+  ZIMO_READY = 10
 };
 
 typedef struct zimo_action {
   int32_t kind;
-  int32_t tile; /* For a win or a pass: ignored, and ZIMO_NO_TILE in answers. */
+  int32_t
+      tile; /* For win, pass or ready: ignored, and ZIMO_NO_TILE in answers. */
 } zimo_action;
 
 typedef struct zimo_meld {
@@ -138,7 +140,7 @@ typedef struct zimo_seat {
 } zimo_seat;
 
 enum { ZIMO_NO_SUIT = 0, ZIMO_WAN = 1, ZIMO_TONG = 2, ZIMO_TIAO = 3 };
-enum { ZIMO_PLAYING = 0, ZIMO_LOCKED = 1, ZIMO_OUT = 2 };
+enum { ZIMO_PLAYING = 0, ZIMO_LOCKED = 1, ZIMO_OUT = 2, ZIMO_BROKE = 3 };
 
 /* For rooms with a void suit, or in which play goes on after a win. */
 typedef struct zimo_seat_state {
@@ -148,6 +150,32 @@ typedef struct zimo_seat_state {
   int32_t won_count;
   int32_t won_on[64];
 } zimo_seat_state;
+
+enum {
+  ZIMO_NOT_DECLARED = 0,
+  ZIMO_DECLARING = 1, /* Its discard is still to come. */
+  ZIMO_DECLARED_AT_DEAL = 2,
+  ZIMO_DECLARED_FIRST_TURN = 3,
+  ZIMO_DECLARED_IN_PLAY = 4
+};
+
+typedef struct zimo_tiles {
+  int32_t count;
+  int32_t tiles[ZIMO_TILE_KINDS];
+} zimo_tiles;
+
+/* For rooms with a ready call, purses, private walls or settlement rows. The
+ * fields are those of a seat in a JSON snapshot. */
+typedef struct zimo_seat_notes {
+  int32_t declared;
+  int32_t purse;
+  int32_t wall_left;
+  zimo_tiles first_discards;
+  zimo_tiles first_claims;
+  zimo_tiles added_kongs;
+  zimo_tiles late_kongs;
+  zimo_tiles chowed;
+} zimo_seat_notes;
 
 /* As `drawn`: the seat has just made a chow or pung, and so has not drawn. */
 enum { ZIMO_AFTER_CALL = -2 };
@@ -200,6 +228,14 @@ typedef struct zimo_snapshot {
   zimo_seat_state seat_states[4];
 
   int32_t take_wins; /* 1 if a legal win is always to be the answer. */
+
+  /* Likewise zero in a room without their rules, or left off the struct. */
+  int32_t
+      asks_ready;    /* 1 if the seat is to declare or pass, with no discard. */
+  int32_t face_down; /* Read only if the seat has laid a discard face down. */
+  int32_t self_draw_only;
+  int32_t round_wind; /* From 0 for East. */
+  zimo_seat_notes seat_notes[4];
 } zimo_snapshot;
 
 /* Empties a snapshot: level 5, streak 1, and ZIMO_NO_TILE wherever a tile is
@@ -293,7 +329,7 @@ ZIMO_API zimo_status zimo_score(const zimo_room* room,
 /* Inputs for a network that the host runs itself -------------------------- */
 
 /* An encoder turns a snapshot into a row of bytes. Their names, such as
- * "planes", "features" and "tensor", count from 0; NULL is past the last. */
+ * "planes", "features" and "tensor@2", count from 0; NULL is past the last. */
 ZIMO_API const char* zimo_encoder_name(int32_t index);
 
 enum { ZIMO_MAX_CHANNELS = 256 };
@@ -317,7 +353,8 @@ ZIMO_API zimo_status zimo_encode_as(const zimo_room* room, const char* encoder,
                                     zimo_error* error);
 
 enum { ZIMO_OBSERVATION_BYTES = 2640, ZIMO_ACTION_IDS = 125 };
-enum { ZIMO_MAX_ACTION_IDS = 155 }; /* With opening choices. */
+enum { ZIMO_MAX_ACTION_IDS = 155 };   /* With opening choices. */
+enum { ZIMO_READY_ACTION_IDS = 161 }; /* With a ready call or honour chows. */
 
 /* zimo_encode_as with "features", whose row has ZIMO_OBSERVATION_BYTES. */
 ZIMO_API zimo_status zimo_encode(const zimo_room* room,

@@ -2,8 +2,11 @@
 export type Tile = string | number;
 /** Tiles as text, such as "123m 5p E", or as a list. */
 export type Tiles = string | Tile[];
-/** "discard 5m", "kong E", "pung 5m", "chow 3m", "win", "pass", "give 5m" or "void m". */
+/** "discard 5m", "kong E", "pung 5m", "chow 3m", "win", "pass", "give 5m", "void m" or "ready". */
 export type Action = string;
+export type Declared =
+  "no" | "declaring" | "at_deal" | "first_turn" | "in_play";
+export type Wind = "E" | "S" | "W" | "N";
 /** "chow 3m", "pung 5m", "kong 5m", "concealed_kong 5m" or "concealed_kong ?". */
 export type Meld = string;
 /** A preset string such as "ningdu:players=3", or a rules object. */
@@ -27,8 +30,16 @@ export interface Seat {
   fed_by?: (number | null)[];
   from_draw?: (boolean | null)[];
   void?: Suit;
-  state?: "playing" | "locked" | "out";
+  state?: "playing" | "locked" | "out" | "broke";
   won_on?: Tiles;
+  declared?: Declared;
+  purse?: number;
+  wall_left?: number;
+  first_discards?: Tiles;
+  first_claims?: Tiles;
+  added_kongs?: Tiles;
+  late_kongs?: Tiles;
+  chowed?: Tiles;
 }
 
 /** What one seat can see at one moment. */
@@ -64,6 +75,10 @@ export interface Snapshot extends Request {
   no_pung?: Tiles;
   no_kong?: Tiles;
   jing_roll?: number;
+  asks_ready?: boolean;
+  face_down?: Tile;
+  self_draw_only?: boolean;
+  round_wind?: Wind;
   opening?: "exchange" | "void";
   exchange_to?: number;
   given?: Tiles;
@@ -79,6 +94,11 @@ export interface Hand extends Request {
   melds?: Meld[];
   indicator?: Tile;
   void?: Suit;
+  /** These four are for rules that read them. */
+  declared?: "at_deal" | "first_turn" | "in_play";
+  seat_wind?: Tile;
+  round_wind?: Tile;
+  discarded?: Tiles;
 }
 
 export type Way =
@@ -90,7 +110,11 @@ export type Way =
   | "last"
   | "rob"
   | "after_kong"
-  | "last_discard";
+  | "last_discard"
+  | "first_turn"
+  | "first_discard"
+  | "last_copy"
+  | "no_rival_wilds";
 
 /** `hand` is without the winning `tile`. With no `how`, it was a discard. */
 export interface WinningHand extends Hand {
@@ -124,6 +148,10 @@ export interface Hint extends Answer {
     sets?: number;
     seven_pairs?: number;
     thirteen_orphans?: number;
+    unconnected?: number;
+    knitted?: number;
+    knitted_straight?: number;
+    any_fourteen?: number;
   };
   accepts: string;
   unseen: number;
@@ -147,9 +175,12 @@ export interface Score extends Answer {
   items: { name: string; label: string; value: number }[];
   groups: string[];
   wilds_as: string;
+  /** The condition that a complete hand fails. */
+  unmet?: string;
   /** From the value to what one seat pays. */
   working: {
     step: string;
+    label?: string;
     result: number;
     times?: number;
     plus?: number;

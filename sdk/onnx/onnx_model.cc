@@ -195,8 +195,9 @@ StatusOr<std::string> SerializeOnnxModel(const BotFile& bot,
   ModelWriter writer(bot, *model.mutable_graph());
   ZIMO_RETURN_IF_ERROR(writer.WriteProbabilities(bot.network));
   if (bot.values) {
+    ZIMO_ASSIGN_OR_RETURN(const Room room, Room::Create(rules));
     ZIMO_RETURN_IF_ERROR(
-        writer.WritePoints(*bot.values, PointsPerStake(bot.rooms, rules)));
+        writer.WritePoints(*bot.values, PointsPerStake(bot.rooms, room)));
   }
   ZIMO_RETURN_IF_ERROR(writer.WriteHeads(bot.network));
   return model.SerializeAsString();

@@ -26,8 +26,9 @@ namespace {
 
 // Programs in other languages copy these layouts, so they can only grow.
 static_assert(sizeof(zimo_error) == 512 && sizeof(zimo_room_info) == 156 &&
-              sizeof(zimo_seat) == 376 && sizeof(zimo_snapshot) == 3304 &&
-              sizeof(zimo_decision) == 280 &&
+              sizeof(zimo_seat) == 376 &&
+              offsetof(zimo_snapshot, asks_ready) == 3304 &&
+              sizeof(zimo_snapshot) == 6168 && sizeof(zimo_decision) == 280 &&
               offsetof(zimo_decision, has_points) == 212 &&
               sizeof(zimo_hint_result) == 2840 &&
               sizeof(zimo_score_result) == 2192);
@@ -106,6 +107,36 @@ TEST_F(CApiTest, GivesPointsOnlyToAStructThatHasRoomForThem) {
   EXPECT_EQ(first.action.kind, decision_.action.kind);
   EXPECT_EQ(first.size, 212);
   EXPECT_EQ(first.has_points, 77);
+}
+
+TEST_F(CApiTest, AStructCarriesAllThatRareRulesShow) {
+  const Encoder& encoder = *Must(FindEncoder("planes@2"));
+  for (const char* preset : {"xueliu", "guizhou", "shanxi", "nanchang"}) {
+    zimo_room_free(room_);
+    ASSERT_EQ(
+        zimo_room_create(nullptr, preset, HostCodes().data(), &room_, &error_),
+        ZIMO_OK);
+    VisitPositions(RoomOf(preset), WithEffort(3000), [&](const SeatView& view) {
+      std::vector<std::uint8_t> live(encoder.bytes);
+      std::vector<std::uint8_t> bytes(encoder.bytes);
+      encoder.encode(view, live.data());
+      const zimo_snapshot asked = ToC(TakeSnapshot(view), codes_);
+      ASSERT_EQ(zimo_encode_as(room_, "planes@2", &asked, bytes.data(),
+                               bytes.size(), &error_),
+                ZIMO_OK)
+          << error_.message;
+      ASSERT_EQ(bytes, live) << preset;
+    });
+  }
+}
+
+TEST_F(CApiTest, ASnapshotMayEndBeforeTheRareRules) {
+  Open("ningdu");
+  zimo_snapshot asked = SnapshotWith(R"("hand": "1111m 23m 789p 55s 678s")");
+  asked.size = (offsetof(zimo_snapshot, asks_ready) + 7) / 8 * 8;
+  asked.asks_ready = 1;  // Past its end, so never read.
+  EXPECT_EQ(zimo_decide(room_, &asked, &decision_, &error_), ZIMO_OK)
+      << error_.message;
 }
 
 class CApiPresetTest : public CApiTest,

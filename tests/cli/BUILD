@@ -46,6 +46,7 @@ program_test(
     srcs = [
         "commands_test.py",
         "evidence_test.py",
+        "rooms_test.py",
     ],
     # One case caps its memory, as below.
     target_compatible_with = UNSANITIZED,

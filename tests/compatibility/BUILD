@@ -10,6 +10,7 @@ package_test(
     data = glob([
         "imitation_2/**",
         "pickles_*/*",
+        "unwinnable_2/**",
         "version_*/**",
     ]),
 )

@@ -175,3 +175,18 @@ def test_a_pickle_of_format_2_plays_on():
     for expected in json.loads((stored / "random_actions.json").read_text()):
         assert step.random_actions.tolist() == expected
         step = env.step(expected)
+
+
+def test_files_of_a_room_that_nobody_can_win_still_open(tmp_path):
+    stored = Path(__file__).with_name("unwinnable_2")
+    shutil.copytree(stored, tmp_path / "run")
+    [finished] = answers("train", "--resume", "--out", tmp_path / "run")
+    more = str(finished["steps"] + 1)
+    answers("train", "--resume", "--out", tmp_path / "run", "--steps", more)
+    answers(
+        *["simulate", "--agent", tmp_path / "run/bot.zimo", "--hands", "1"],
+        *["--out", tmp_path / "hands.jsonl"],
+    )
+    [hand] = answers("replay", stored / "record.jsonl")
+    assert hand["wins"] == []
+    zimo("audit", stored / "record.jsonl")

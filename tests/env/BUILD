@@ -9,6 +9,7 @@ cc_test(
         ["**/*_test.cc"],
         exclude = [
             "hand/outlook_test.cc",
+            "hand/rare_shapes_test.cc",
             "scoring/patterns_brute_force_test.cc",
             "scoring/zui_brute_force_test.cc",
             "table/random_play_test.cc",
@@ -37,6 +38,7 @@ cc_library(
         "hand/outlook_test.cc",
         "hand/random_hands.cc",
         "hand/random_hands.h",
+        "hand/rare_shapes_test.cc",
         "scoring/patterns_brute_force_test.cc",
         "scoring/zui_brute_force_test.cc",
     ],

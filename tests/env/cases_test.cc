@@ -67,6 +67,10 @@ TEST(CasesTest, HongzhongHands) {
 TEST(CasesTest, HongzhongWins) { ExpectAnswers("hongzhong_wins", AnswerScore); }
 TEST(CasesTest, ShaanxiHands) { ExpectAnswers("shaanxi_hands", AnswerReplay); }
 TEST(CasesTest, ShaanxiWins) { ExpectAnswers("shaanxi_wins", AnswerScore); }
+// As the scorer of xelnagamiao/open_mahjong_unity values them.
+TEST(CasesTest, NanchangWins) { ExpectAnswers("nanchang_wins", AnswerScore); }
+// As yuygfgg/bloodflow_mahjong deals, referees and pays them.
+TEST(CasesTest, XueliuHands) { ExpectAnswers("xueliu_hands", AnswerReplay); }
 TEST(CasesTest, XianWins) { ExpectAnswers("xian_wins", AnswerScore); }
 TEST(CasesTest, HefeiWins) { ExpectAnswers("hefei_wins", AnswerScore); }
 

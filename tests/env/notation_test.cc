@@ -111,7 +111,7 @@ TEST(NotationTest, AnAmbiguousMeldIsQuotedWithTheValidForm) {
   EXPECT_TRUE(Refused(ParseMeld("吃 四万"), "'吃 四万' could be any run"));
   EXPECT_TRUE(Refused(ParseMeld("pung 556m"), "'pung 556m' are not a pung"));
   EXPECT_TRUE(Refused(ParseMeld("chow 89m1p"), "are not a chow"));
-  EXPECT_TRUE(Refused(ParseMeld("ESW"), "is not a meld"));
+  EXPECT_TRUE(Refused(ParseMeld("ESC"), "is not a meld"));
 }
 
 TEST(NotationTest, AHandHasMeldsInBracketsAndItsNewestTileAfterAPlus) {

@@ -31,7 +31,13 @@ TEST(SoakTest, AShortSoakReachesAllButTheRarestItems) {
                                            "item ten_of_a_rank",
                                            "item four_triplets",
                                            "item linked_triplets",
-                                           "item replacement_lone_wait"};
+                                           "item replacement_lone_wait",
+                                           "item only_terminals",
+                                           "item pairs_258",
+                                           "item triple_dragon_pairs",
+                                           "item double_dragon_258",
+                                           "item four_kongs",
+                                           "item triple_dragon_258"};
   for (const Preset& preset : Presets()) {
     const RoomFamily family = AllRooms(preset.name);
     const Tally tally = Must(Soak(family, {.hands = 100'000, .threads = 2}));

@@ -146,6 +146,7 @@ std::vector<std::string> FileSeeds() {
 std::vector<std::string> BotSeeds() {
   std::vector<std::string> seeds;
   for (const Preset& preset : Presets()) {
+    if (DefaultAgentFor(preset.rules) != "pretrained") continue;
     const BotFile shipped = Must(FindBotFile("pretrained", preset.rules));
     const Network small = {shipped.network.graph,
                            Narrowed(shipped.network.tensors)};

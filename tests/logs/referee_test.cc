@@ -119,6 +119,14 @@ void ExpectOnlyTheTrueLogAgrees(const Room& room, const Log& log,
   Log bare = log;
   bare.bonus_tiles.reset();
   bare.lower_indicator = kNoTile;
+  const Rules& rules = room.rules();
+  const bool won =
+      std::ranges::count(verdict.record.actions, Action::Win()) > 0;
+  if (won && rules.purse > 0 && rules.bonus_tiles > 0 &&
+      rules.after_win != AfterWin::kEnd) {
+    EXPECT_TRUE(Why(Referee(room, bare)).starts_with("bonus_tiles: is needed"));
+    return;
+  }
   EXPECT_TRUE(Referee(room, bare).ok()) << Why(Referee(room, bare));
   ++bare.scores[payer];
   EXPECT_FALSE(Referee(room, bare).ok()) << "a score from nowhere";

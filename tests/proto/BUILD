@@ -7,10 +7,13 @@ cc_test(
     data = [
         "//:example_rooms",
         "//:pages",
+        "//proto:rules.proto",
+        "//rooms:files",
     ],
     deps = [
         "//proto:rules",
         "//proto:rules_file",
+        "//proto:rules_reference",
         "//tests/support:results",
         "@conda//:gtest_main",
     ],

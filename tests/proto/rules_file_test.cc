@@ -4,11 +4,11 @@
 #include <vector>
 
 #include "base/file.h"
-#include "env/rules/pattern_table.h"
 #include "env/rules/presets.h"
 #include "env/rules/rule_fields.h"
 #include "gtest/gtest.h"
 #include "proto/rules.pb.h"
+#include "proto/rules_reference.h"
 #include "tests/support/must.h"
 #include "tests/support/results.h"
 
@@ -28,18 +28,27 @@ TEST(RulesFile, AUsersWordsInARowSurvivePrinting) {
   EXPECT_TRUE(Must(RulesFromTextProto(RulesToTextProto(rules))) == rules);
 }
 
-TEST(RulesFile, TheDocsNameEveryFieldAndTest) {
-  const std::string page = Must(ReadFile("docs/rules/custom.md", 1 << 20));
-  const auto named = [&page](std::string_view name) {
-    return page.find(Cat("`", name, "`")) != std::string::npos;
-  };
-  Rules rules;
-  for (const RuleField& field : OptionFieldsOf(rules)) {
-    EXPECT_TRUE(named(field.name)) << field.name;
+TEST(RulesFile, TheSchemaAndTheReferenceAreUpToDate) {
+  SCOPED_TRACE("run ./zimo bazel run //proto:update");
+  EXPECT_EQ(Must(ReadFile("proto/rules.proto", 1 << 20)), RulesSchema());
+  EXPECT_EQ(Must(ReadFile("docs/rules/fields.md", 1 << 20)), RulesReference());
+}
+
+TEST(RulesFile, APresetsFileMeansTheSameToProtobuf) {
+  for (const Preset& preset : Presets()) {
+    Rules rules = Must(LoadRules(Cat("rooms/", preset.name, ".textproto")));
+    EXPECT_EQ(rules.preset, "blank");
+    rules.preset = preset.name;
+    EXPECT_TRUE(rules == preset.rules) << preset.name;
   }
-  for (const FactWord& word : FactWords()) {
-    EXPECT_TRUE(named(word.name)) << word.name;
-  }
+}
+
+TEST(RulesFile, OneEmptyRowClearsAList) {
+  const Rules rules =
+      Must(RulesFromTextProto("preset: 'shanxi' settlements {}"));
+  EXPECT_TRUE(rules.settlements.empty());
+  EXPECT_EQ(rules.payments.size(), 2);
+  EXPECT_TRUE(Must(RulesFromTextProto(RulesToTextProto(rules))) == rules);
 }
 
 TEST(RulesFile, TheExampleRoomsLoad) {
@@ -90,7 +99,7 @@ TEST(RulesFile, NamesWhatIsWrong) {
   EXPECT_TRUE(Refused(read("dice: 'thrice'"), "none, once, twice"));
   EXPECT_TRUE(Refused(read("dice: twice"), "quotes"));
   EXPECT_TRUE(Refused(read("raised: true"), "needs scoring=ladder"));
-  EXPECT_TRUE(Refused(read("format_version: 2 flowers: true"), "newer Zimo"));
+  EXPECT_TRUE(Refused(read("format_version: 3 flowers: true"), "newer Zimo"));
   EXPECT_TRUE(
       Refused(LoadRules("absent.textproto"), "cannot read absent.textproto"));
 }

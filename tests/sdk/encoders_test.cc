@@ -39,7 +39,7 @@ TEST_F(EncodersTest, EachWritesItsNativeRowWithoutAllocating) {
     int index = 0;
     for (const Encoder& encoder : Encoders()) {
       const char* name = zimo_encoder_name(index++);
-      ASSERT_EQ(name, encoder.name);
+      ASSERT_EQ(name, ShortName(encoder));
       Bytes native(encoder.bytes);
       Bytes from_struct(encoder.bytes);
       Bytes from_json(encoder.bytes);

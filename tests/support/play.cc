@@ -36,6 +36,7 @@ Action ChooseAction(const SeatView& view, Style style, Random& random) {
   ActionSet others;
   for (const Action action : legal) {
     if (action.kind() == ActionKind::kKong) return action;
+    if (action == Action::Ready() && random.Below(4) > 0) return action;
     if (action != Action::Win()) others.Add(action);
   }
   return (legal.discards() != 0 ? NearestDiscards(view) : others)

@@ -27,7 +27,8 @@ void FillGaps(const Room& room, KindSet kept_to_end, std::vector<Tile>& wall) {
 }
 
 bool IsAsked(const Table& table) {
-  return !table.done() && table.view().offered();
+  return !table.done() && (table.view().offered() ||
+                           table.public_state().phase == Phase::kReady);
 }
 
 }  // namespace

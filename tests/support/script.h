@@ -30,9 +30,9 @@ struct WallPlan {
 
 Deal BuildDeal(const Room& room, const WallPlan& plan);
 
-// Plays "seat: action, ...". Seats that are asked about a tile in between
-// pass, and so do those asked after the last action. Throws if an action is
-// illegal.
+// Plays "seat: action, ...". Seats that are asked about a tile or a ready call
+// in between pass, and so do those asked after the last action. Throws if an
+// action is illegal.
 void Play(Table& table, std::string_view script);
 
 // Plays one action with no passing around it.

@@ -40,8 +40,11 @@ TEST(RareHands, BigHandsUseTheRoomsTilesAndAreOftenDealtWins) {
                       .ok());
       dealt_wins += Table(room, deal).legal().Has(Action::Win());
     }
-    // With a void suit, no win is offered before the opening choices.
-    EXPECT_EQ(dealt_wins > 20, !preset.rules.void_suit) << preset.name;
+    // With a void suit, no win is offered before the opening choices, and in
+    // Shanxi none before the ready call.
+    EXPECT_EQ(dealt_wins > 20,
+              !preset.rules.void_suit && preset.name != "shanxi")
+        << preset.name;
   }
 }
 
@@ -56,6 +59,8 @@ TEST(RareHands, PlayReachesTheLastTilesWithoutFinishing) {
         table.Apply(action);
       }
       ASSERT_FALSE(table.done());
+      const bool must_win = table.legal() == ActionSet::Only(Action::Win());
+      if (must_win && !preset.rules.must_win_when.empty()) continue;
       EXPECT_LE(table.public_state().tiles_left, 16) << preset.name;
     }
   }

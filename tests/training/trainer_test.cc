@@ -230,7 +230,7 @@ TEST(Trainer, TheRewardsUnitIsTheSeatedPlayersUsualScore) {
                       : GreedyAgent().Decide(table.view(), random));
     }
     for (const Points score : table.scores()) {
-      squares += std::pow(score / StakeOf(room.rules()), 2);
+      squares += std::pow(score / StakeOf(room), 2);
     }
   }
   const double usual = std::sqrt(squares / (kHands * room.players()));

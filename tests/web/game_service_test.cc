@@ -58,7 +58,8 @@ class GameServiceTest : public testing::Test {
 TEST_F(GameServiceTest, AHandOfEachPresetEndsInARecordThatReplays) {
   for (const char* rules :
        {"ningdu:players=3", "xian", "hefei",
-        "sichuan:exchange=true,blood_flow=true", "hongzhong", "shaanxi"}) {
+        "sichuan:exchange=true,blood_flow=true", "hongzhong", "shaanxi",
+        "xueliu", "guizhou", "shanxi", "nanchang"}) {
     const Json end = FollowAdvice(Open({{"rules", rules}, {"level", 2}}));
     const Json& record = end["record"];
     EXPECT_EQ(record["rules"], rules);

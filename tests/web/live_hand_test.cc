@@ -21,7 +21,7 @@ namespace {
 constexpr auto kRooms = std::to_array<const char*>(
     {"ningdu:bonus_tiles=4", "ningdu:players=3", "ningdu:players=2",
      "xian:lower_jing=true,dice=twice", "hefei", "sichuan:hidden_kongs=true",
-     "sichuan:blood_flow=true", "hongzhong"});
+     "sichuan:blood_flow=true", "hongzhong", "guizhou", "nanchang"});
 
 // Throws away each draw and passes on all else, so its hand never shows.
 class Bystander : public Agent {
@@ -93,6 +93,28 @@ TEST(LiveHand, SendsTheSameBytesWhateverTheHiddenTiles) {
     // Without pungs only a ready hand is asked, and few are dealt.
     EXPECT_TRUE(asked_differently > 0 || !room.rules().pung) << rules;
   }
+}
+
+TEST(LiveHand, AnotherSeatsFaceDownDiscardIsSentWithoutItsTile) {
+  const Room& room = RoomOf("shanxi");
+  const GreedyAgent agent;
+  int hidden = 0;
+  for (int seed = 0; seed < 8; ++seed) {
+    Random random(seed);
+    LiveHand hand(room, ShuffleDeal(room, random), agent, agent, random);
+    while (!hand.table().done()) {
+      const Json state = hand.ToJson();
+      for (const Json& frame : state["frames"]) {
+        for (Seat seat = 1; seat < room.players(); ++seat) {
+          const Json& side = frame["seats"][seat];
+          hidden += side.contains("face_down");
+          ASSERT_FALSE(side.value("face_down", Json()).is_string()) << side;
+        }
+      }
+      Must(hand.Play(hand.table().legal().Sample(random)));
+    }
+  }
+  EXPECT_GT(hidden, 0);
 }
 
 int WallTiles(const Json& frame) {

@@ -134,8 +134,7 @@ StatusOr<double> Calibrate(std::span<const Rules> rooms, const Encoder& encoder,
     }
     scores += room.players();
     for (const Points score : table.scores()) {
-      squared_scores +=
-          std::pow(static_cast<double>(score) / StakeOf(room.rules()), 2);
+      squared_scores += std::pow(static_cast<double>(score) / StakeOf(room), 2);
     }
   }
   for (LayerFit& fit : policy_fits) fit.Apply();

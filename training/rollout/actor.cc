@@ -157,8 +157,7 @@ void Actor::StartRollout(std::int64_t update,
 // have no choice for many rounds.
 bool Actor::NeedsValue(const Table& table) const {
   return table.legal().size() > 1 || traits_.values_forced_moves ||
-         !experience_.is_learning() ||
-         table.public_state().states[table.seat_to_act()] == SeatState::kLocked;
+         !experience_.is_learning() || table.view().hand_is_fixed();
 }
 
 void Actor::FindTurns() {
@@ -247,7 +246,7 @@ Status Actor::Record(std::span<const float> values) {
 Status Actor::NoteResults(int index) {
   const Table& table = env_->table(index);
   // By now a table whose hand has ended has dealt another in the same room.
-  const float unit = reward_unit_ * StakeOf(table.room().rules());
+  const float unit = reward_unit_ * StakeOf(table.room());
   SeatValues rewards;
   for (int seat = 0; seat < kMaxPlayers; ++seat) {
     rewards[seat] = rewards_[index * kMaxPlayers + seat] / unit;

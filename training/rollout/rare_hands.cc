@@ -80,19 +80,20 @@ std::vector<Tile> CompleteHand(const Rules& rules, Random& random) {
   return hand.tiles();
 }
 
-// Passes up every win until `arrived`, or until the hand is over. The action
-// that ends it is left out.
+// Passes up every win and ready call until `arrived`, or until the hand is over
+// or must be won. The action that ends it is left out.
 template <typename Arrived>
 std::vector<Action> PlayLoosely(Table& table, Random& random, Arrived arrived) {
   std::vector<Action> actions;
   while (!arrived()) {
     ActionSet others;
     for (const Action action : table.legal()) {
-      if (action != Action::Win()) others.Add(action);
+      if (action != Action::Win() && action != Action::Ready())
+        others.Add(action);
     }
     if (others.empty()) break;
     Action action = GreedyAgent().Decide(table.view(), random);
-    if (action == Action::Win() || random.Uniform() < kSlipShare) {
+    if (!others.Has(action) || random.Uniform() < kSlipShare) {
       action = others.Sample(random);
     }
     table.Apply(action);

@@ -14,10 +14,14 @@
  * @property {string[]} discards
  * @property {number | null} score In this hand so far; null if a log hides it.
  * @property {string} [void] Its void suit.
- * @property {"out" | "locked"} [state] After a win, where play goes on.
+ * @property {"out" | "locked" | "broke"} [state] Where play goes on after a win.
  * @property {string[]} [won_on] Its winning tiles that lie face up.
  * @property {string} [given] Spaced; only where the hand is open.
  * @property {string} [received]
+ * @property {"declaring" | "declared"} [declared]
+ * @property {string | null} [face_down] Null unless the hand is open.
+ * @property {number} [purse]
+ * @property {number} [wall_left]
  *
  * @typedef {object} Jing
  * @property {string} indicator
@@ -36,6 +40,7 @@
  * @property {string} always_wild Those of them that no indicator names.
  * @property {Side[]} seats
  * @property {number} [exchange_to] During the exchange.
+ * @property {string} [round_wind]
  * @property {number} [turn]
  * @property {Jing} [jing]
  * @property {{seat: number, tile: string, robbing: boolean}} [offer]
@@ -57,6 +62,7 @@
  *
  * @typedef {object} WorkingStep
  * @property {string} step
+ * @property {string} [label] Of one of the room's own rows.
  * @property {number | null} result Null if it rests on tiles that a log lacks.
  * @property {string} unit The result's: "fan", "zui" or "points".
  * @property {number} [times]
@@ -97,7 +103,7 @@
  *
  * @typedef {object} Words Which names this room gives to things.
  * @property {"jing" | "laizi" | "both"} wild
- * @property {"bonus_tiles" | "birds"} bonus
+ * @property {"bonus_tiles" | "birds" | "turned"} bonus
  * @property {"pays" | "loses_deal"} follow
  * @property {"fan" | "zui" | "points" | "times"} item_unit
  * @property {"zui" | "points"} value_unit
@@ -150,7 +156,7 @@
  * @property {string} [damage] Why the file could not be read to its end.
  *
  * @typedef {{name: string, default: string, values: string[], meaning: string}} Option
- * @typedef {{name: string, chinese_name: string, summary: string, options: Option[]}} Preset
+ * @typedef {{name: string, chinese_name: string, summary: string, options: Option[], agent?: string}} Preset
  *
  * @typedef {object} Setup
  * @property {Preset[]} presets

@@ -4,7 +4,15 @@
 
 import { classes, fill, html, part } from "./dom.js";
 import { say, shortSigned, signed } from "./language.js";
-import { die, meldRow, tile, tileBack, tileRow, voidName } from "./tiles.js";
+import {
+  die,
+  meldRow,
+  tile,
+  tileBack,
+  tileName,
+  tileRow,
+  voidName,
+} from "./tiles.js";
 
 /**
  * @typedef {object} Seating
@@ -95,13 +103,19 @@ export function windOf(frame, seat) {
 }
 
 /**
- * Its void suit and whether it has won, as a few words.
+ * Its void suit, whether it has declared or won, and what it has left.
  * @param {Side} side
  */
 function badges(side) {
   return [
     side.void && html("small", { class: "void" }, voidName(side.void)),
     side.state && html("small", { class: "won" }, say(`state.${side.state}`)),
+    side.declared && html("small", { class: "won declared" }, say("declared")),
+    side.purse !== undefined &&
+      side.state !== "broke" &&
+      html("small", { class: "purse" }, say("purse", side.purse)),
+    side.wall_left !== undefined &&
+      html("small", {}, say("wallLeft", side.wall_left)),
   ];
 }
 
@@ -128,8 +142,17 @@ function drawHud(frame, { viewpoint, nameOf, words }) {
       received &&
       figure(say("received"), tileRow(received.split(" "))),
     ...seats.map(
+      ({ face_down: name }, seat) =>
+        name !== undefined &&
+        figure(
+          say("named", nameOf(seat), say("faceDown")),
+          name === null ? tileBack() : tile(name, frame),
+        ),
+    ),
+    ...seats.map(
       (side, seat) =>
         side.state &&
+        (side.state !== "broke" || Boolean(side.won_on?.length)) &&
         figure(say("hasWon", nameOf(seat)), tileRow([...new Set(side.won_on)])),
     ),
   ].filter((node) => node instanceof HTMLElement);
@@ -152,6 +175,8 @@ function drawHud(frame, { viewpoint, nameOf, words }) {
         ),
       ),
     asides.length > 0 && html("div", { class: "asides" }, ...asides),
+    frame.round_wind &&
+      html("p", {}, say("roundWind", tileName(frame.round_wind))),
     streak > 1 && html("p", {}, say("streak", streak)),
     followed && html("p", {}, say(`followed.${words.follow}`)),
   );

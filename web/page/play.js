@@ -25,6 +25,7 @@ const CLAIM_KEYS = {
   p: "pung",
   c: "chow",
   v: "void",
+  r: "ready",
   x: "pass",
 };
 
@@ -45,7 +46,12 @@ function callBetween(before, frame) {
     );
     if (meld) return { seat, kind: meld.kind };
     const { state, won_on: tiles = [] } = frame.seats[seat];
-    if (state !== side.state || tiles.length !== (side.won_on?.length ?? 0))
+    if (frame.seats[seat].declared && !side.declared)
+      return { seat, kind: "ready" };
+    if (
+      (state !== side.state && state !== "broke") ||
+      tiles.length !== (side.won_on?.length ?? 0)
+    )
       return { seat, kind: "win" };
   }
   return undefined;
@@ -259,6 +265,13 @@ export class PlayScreen {
     if (steps)
       return say("yourGift", playerName((PLAYER + steps) % seats.length));
     if (choices[0].kind === "void") return say("yourVoid");
+    if (seats[PLAYER].declared === "declaring")
+      return say("yourDeclaringDiscard");
+    if (
+      choices.every(({ kind }) => ["ready", "pass"].includes(kind)) &&
+      choices.length > 1
+    )
+      return say("yourReady");
     return say(
       choices.some(({ kind }) => kind === "win") ? "yourWin" : "yourDiscard",
     );

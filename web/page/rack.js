@@ -16,7 +16,7 @@ import { choiceName, choiceWords, meldRow, tile, tileRow } from "./tiles.js";
  * @property {number} [raised] A slot.
  */
 
-const CLAIM_ORDER = ["void", "win", "kong", "pung", "chow", "pass"];
+const CLAIM_ORDER = ["void", "win", "ready", "kong", "pung", "chow", "pass"];
 const SMALLEST_SHOWN = 0.01;
 
 /**

@@ -32,7 +32,8 @@ function bonusTiles(win, words) {
     ),
     lacksBonusTiles(win)
       ? say("notInLog")
-      : say("hits", turned.filter(({ hit }) => hit).length),
+      : words.bonus !== "turned" &&
+          say("hits", turned.filter(({ hit }) => hit).length),
   );
 }
 

@@ -70,7 +70,7 @@ export class SetupDialog {
   }
 
   draw() {
-    const { presets, start, agent, top_level: top } = this.#setup;
+    const { presets, start, top_level: top } = this.#setup;
     fill(
       part("presets"),
       start.custom &&
@@ -94,7 +94,6 @@ export class SetupDialog {
     );
     fill(this.#level, ...levels);
     this.#level.value = level;
-    part("level-name").textContent = say("botLevel", agent);
   }
 
   #rules() {
@@ -132,6 +131,8 @@ export class SetupDialog {
     const preset = this.#setup.presets.find(
       ({ name }) => name === this.#preset,
     );
+    const agent = preset?.agent ?? this.#setup.agent;
+    part("level-name").textContent = say("botLevel", agent);
     const rows = (preset?.options ?? []).map((option) =>
       html(
         "label",

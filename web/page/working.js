@@ -4,7 +4,7 @@
 /** @import { WorkingStep } from "./api.js" */
 /** @import { Seating } from "./board.js" */
 
-import { amount, say, sayName } from "./language.js";
+import { amount, inChinese, say, sayName } from "./language.js";
 
 /** @param {number} number */
 function superscript(number) {
@@ -20,7 +20,7 @@ function operation({ times, plus, count, each, doublings, result }) {
   if (each !== undefined)
     return `${plus === result ? "" : "+"}${count}×${each}`;
   if (times !== undefined) return `×${times}`;
-  if (plus !== undefined) return `+${plus}`;
+  if (plus !== undefined) return plus < 0 ? `−${-plus}` : `+${plus}`;
   return undefined;
 }
 
@@ -29,13 +29,21 @@ function operation({ times, plus, count, each, doublings, result }) {
  * @param {Seating} seating
  */
 function stepWords(step, { nameOf, words }) {
-  if (step.seat !== undefined) return say("liableFor", nameOf(step.seat));
+  const plain = step.step.replaceAll("_", " ");
+  const own = step.label && (inChinese() ? step.label : plain);
+  if (step.seat !== undefined) {
+    const liable = say("liableFor", nameOf(step.seat));
+    return own ? say("named", own, liable) : liable;
+  }
   const name =
-    step.step === "hits"
+    own ??
+    (step.step === "hits"
       ? say(`hitStep.${words.bonus}`, step.count ?? "?")
-      : sayName("step", step.step, step.step.replaceAll("_", " "));
+      : sayName("step", step.step, plain));
   if (step.result === null) return name;
   const done = operation(step);
+  // A settlement starts from a count of tiles or kongs, which has no unit.
+  if (step.count !== undefined && !done) return `${name} ×${step.count}`;
   return `${name} ${done ? `${done} = ` : ""}${amount(step.result, step.unit)}`;
 }
 

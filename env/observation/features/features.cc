@@ -119,6 +119,7 @@ void MarkKind(ActionKind kind, ChoiceFeatures& out) {
   };
   if (kind < ActionKind::kVoid) return mark(kind);
   mark(ActionKind::kPass);
+  if (kind == ActionKind::kReady) return mark(ActionKind::kPung);
   mark(kind == ActionKind::kGive ? ActionKind::kDiscard : ActionKind::kChow);
 }
 
@@ -244,9 +245,13 @@ void EncodeScaledFeatures(const SeatView& view, float value_scale,
       DescribeVoid(setting, unseen, view, action, choice.hand);
     } else if (action == Action::Win()) {
       out.context.win_value = choice.win_value = WinValueByte(setting, view);
-    } else if (action != Action::Pass()) {
+    } else if (action == Action::Ready() &&
+               view.table().phase == Phase::kTurn) {
+      DescribeBestDiscard(setting, unseen, view.tiles(), view.melds(),
+                          choice.hand);
+    } else if (action.tile() != kNoTile) {
       DescribeCall(setting, unseen, view, action, choice);
-    } else if (view.offered()) {
+    } else if (view.offered() || view.table().phase == Phase::kReady) {
       DescribeAsItIs(setting, view.tiles(), view.melds(), choice.hand);
     }
   }

@@ -47,8 +47,8 @@ void DescribePatterns(const HandSetting& setting, const TileBag& tiles,
   more.live_fours = CountKinds(all.AtLeast(3) & unseen.kinds());
 
   using enum Fact;
-  const auto tests = [&table = setting.room.patterns()](auto... facts) {
-    return (table.Uses(facts) || ...);
+  const auto tests = [&room = setting.room](auto... facts) {
+    return (room.Reads(facts) || ...);
   };
   if (tests(kStraight)) {
     DescribeStraight((held + melds.Tiles().Only(~melds.pungs())).kinds(),

@@ -149,6 +149,8 @@ int LegalByte(Action action) {
       return offsetof(TensorRow, legal_give) + action.tile();
     case ActionKind::kVoid:
       return offsetof(TensorRow, legal_void) + action.tile();
+    case ActionKind::kReady:
+      return offsetof(TensorRow, spare_flags);
     case ActionKind::kWin:
       return offsetof(TensorRow, legal_win);
     default:

@@ -259,6 +259,19 @@ void WriteExtendedState(const SeatView& view, TensorRow& __restrict out) {
   out.pair_258 = rules.pair_258;
   out.thirteen_orphans = rules.thirteen_orphans;
   out.hidden_kongs = rules.hidden_kongs;
+
+  out.spare_flags[0] = view.legal().Has(Action::Ready());
+  if (!rules.honour_runs) return;
+  for (const Tile run : SetBits(kHonourRunNames)) {
+    out.legal_chow[run] = view.legal().Has(Action::Chow(run));
+  }
+  // WriteMelds took a run of winds for three kinds in a row.
+  for (int steps = 0; steps < rules.players; ++steps) {
+    const Melds& melds =
+        steps == 0 ? view.melds()
+                   : table.melds[view.room().SeatAfter(view.seat(), steps)];
+    KindVectors::CountsOf(melds.Tiles()).WriteTo(out.melds[steps]);
+  }
 }
 
 }  // namespace

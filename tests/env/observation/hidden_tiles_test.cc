@@ -2,6 +2,7 @@
 // the deal on another wall, so that even what the referee itself writes into a
 // view has to come out the same.
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <functional>
@@ -29,13 +30,14 @@ struct Event {
   Action action;
   bool answers_offer;
   bool robbing;  // A discard that is made a kong is offered a second time.
-  bool discards_drawn_tile;
+  bool uses_drawn_tile;  // For a discard, or a kong that lies face up.
   int tiles_left;
   TileBag own_tiles;
   Tile own_draw;
   Tile indicator;
   Tile lower_indicator;
   std::array<TileBag, kMaxPlayers> won_on;  // Face up, even if self-drawn.
+  std::array<int, kMaxPlayers> purses;
 
   bool operator==(const Event&) const = default;
 };
@@ -43,17 +45,24 @@ struct Event {
 Event EventOf(const Table& table, Action action, Seat observer) {
   const Tile drawn = table.view().own().drawn;
   const PrivateState& own = table.ViewOf(observer).own();
+  std::array<int, kMaxPlayers> purses = {};
+  std::ranges::transform(table.public_state().notes, purses.begin(),
+                         &SeatNotes::purse);
+  const bool shows_kongs =
+      table.room().has_rare_rules() && !table.room().rules().hidden_kongs;
   return {table.seat_to_act(),
           action,
           table.view().offered(),
           table.public_state().offer.robbing,
-          drawn != kNoTile && action == Action::Discard(drawn),
+          drawn != kNoTile && (action == Action::Discard(drawn) ||
+                               (shows_kongs && action == Action::Kong(drawn))),
           table.public_state().tiles_left,
           own.tiles,
           own.drawn,
           table.public_state().indicator,
           table.public_state().lower_indicator,
-          table.public_state().won_on};
+          table.public_state().won_on,
+          purses};
 }
 
 // What the seat that decides after `actions` has witnessed, ending with that

@@ -124,9 +124,10 @@ std::string CamelCase(std::string name) {
 bool MayAddToTheCount(const Sample& sample, const std::string& name) {
   const Rules& rules = sample.room->rules();
   const bool must_count = rules.min_value > 0 || rules.min_claim_value > 0 ||
+                          !rules.conditions.empty() ||
                           sample.json.contains("barred");
-  return must_count &&
-         (name == "replacement" || name == "after_kong" || name == "dealer");
+  return must_count && (name == "replacement" || name == "after_kong" ||
+                        name == "dealer" || name == "declared");
 }
 
 TEST(RequestPropertyTest, ADroppedOrZeroedFieldNeverLosesAWinInSilence) {

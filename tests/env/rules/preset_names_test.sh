@@ -1,13 +1,11 @@
 #!/usr/bin/env bash
 # Play depends on the fields of Rules, never on which preset they came from: no
-# source file but the list of presets may compare against a preset's name.
+# source file may compare against a preset's name.
 set -euo pipefail
 
 # The test's own link leads back to the checkout.
 cd "$(dirname "$(readlink -f "$0")")/../../.."
-readonly PRESETS=env/rules/presets.cc
-
-names="$(sed -n 's/.*rules\.preset = "\(.*\)";/\1/p' "${PRESETS}" | paste -sd '|')"
+names="$(paste -sd '|' rooms/presets.txt)"
 literal="[\"'](${names})[\"':]"
 test_word='(case|in|starts_?[wW]ith|find|compare|contains|includes|strcmp)'
 pattern="[=!]= *${literal}|${literal} *[=!]=|\\b${test_word}\\b[ (]+([a-z_.]+, )?${literal}"

@@ -91,7 +91,7 @@ TEST(RulesJsonTest, BadFieldsAreNamed) {
                       "zui.win cannot be '-1'; choose from 0-10000"));
   EXPECT_TRUE(Refused(Changed("xian", R"("zui": 3)"), "zui: expected"));
   EXPECT_TRUE(Refused(Changed("xian", R"("players": 2.5)"), "players"));
-  EXPECT_TRUE(Refused(Changed("xian", R"("format_version": 2)"), "newer"));
+  EXPECT_TRUE(Refused(Changed("xian", R"("format_version": 3)"), "newer"));
 }
 
 TEST(RulesJsonTest, ImpossibleMixesAreRefused) {

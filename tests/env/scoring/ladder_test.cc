@@ -61,10 +61,9 @@ TEST_P(LadderRowTest, PaysThePublishedAmounts) {
   EXPECT_EQ(value("ningdu:raised=true"), row.raised);
   EXPECT_EQ(value("ningdu:last_tile=true"), row.normal);
   const Score score = ScoreOf("ningdu", row.hand, row.way, row.melds);
-  for (int item = 0; item < kItems; ++item) {
-    EXPECT_EQ(score.items[item],
-              ItemName(static_cast<Item>(item)) == row.name ? row.normal : 0);
-  }
+  ASSERT_EQ(score.Items().size(), 1);
+  EXPECT_EQ(score.Items()[0].name, row.name);
+  EXPECT_EQ(score.Items()[0].value, row.normal);
 
   if (row.way.heavenly || row.way.rob) return;
   row.way.last = true;

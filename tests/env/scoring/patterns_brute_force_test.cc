@@ -78,6 +78,8 @@ NamedFacts FactsOf(const Win& win, const Tiles& concealed,
     }
     ++facts["melds"];
     facts["kongs"] += meld.IsKong();
+    facts["chows"] += meld.kind == MeldKind::kChow;
+    facts["open_melds"] += meld.kind != MeldKind::kConcealedKong;
     facts["concealed_kongs"] += meld.kind == MeldKind::kConcealedKong;
   }
   Tiles all;
@@ -115,6 +117,15 @@ NamedFacts FactsOf(const Win& win, const Tiles& concealed,
   facts["dragon_pair"] = pair >= 31;
   facts["wind_pair"] = pair >= 27 && pair < 31;
   facts["no_open_meld"] = facts["melds"] == facts["concealed_kongs"];
+  facts["tile_rank"] = Honour(winning) ? 10 : winning % 9 + 1;
+  facts["wins_on_wild"] = Contains(win.wild_kinds, win.tile);
+  const TileBag faces = win.hand.With(win.tile);
+  for (int tile = 0; tile < kKinds; ++tile) {
+    facts["honour_faces"] +=
+        Honour(tile) && (faces + win.melds.Tiles()).Count(tile) > 0;
+    facts["wilds_used"] +=
+        std::max<int>(count(concealed, tile) - faces.Count(tile), 0);
+  }
   facts["wins_on_four"] = count(concealed, winning) >= 4;
   facts["concealed_triplets"] =
       count_if(hand_groups, IsPung) + facts["concealed_kongs"];
@@ -208,6 +219,19 @@ class SlowScorer {
   int wilds_ = 0;
 };
 
+// Those that SlowScorer finds. The rare shapes and waits on anything have tests
+// of their own.
+std::vector<FactWord> FactsOfTiles() {
+  std::vector<FactWord> words(kFactWords.begin(), &WordOf(Fact::kUnconnected));
+  using enum Fact;
+  for (const Fact fact :
+       {kHonourFaces, kTileRank, kWinsOnWild, kWildsUsed, kNoOpenMeld, kKongs,
+        kConcealedKongs, kMelds, kOpenMelds, kChows}) {
+    words.push_back(WordOf(fact));
+  }
+  return words;
+}
+
 // A row for each fact of a hand that the rules allow, with weights that differ
 // so that a wrong fact changes the sum.
 Room WithARowForEachFact(std::string_view base, Random& random) {
@@ -215,8 +239,7 @@ Room WithARowForEachFact(std::string_view base, Random& random) {
   rules.combine = Combine::kSum;
   rules.cap = 0;
   rules.patterns.clear();
-  for (const FactWord& word :
-       FactWords().first(static_cast<int>(Fact::kSelfDraw))) {
+  for (const FactWord& word : FactsOfTiles()) {
     PatternRow& row = rules.patterns.emplace_back(std::string(word.name));
     row.value = 1 + random.Below(9999);
     (word.most == 1 ? row.when.emplace_back() : row.per) = word.name;
@@ -267,8 +290,7 @@ TEST(PatternsBruteForceTest, EveryFactOfAHandMatches) {
     }
   }
   EXPECT_GT(losses, 100);
-  for (const FactWord& word :
-       FactWords().first(static_cast<int>(Fact::kSelfDraw))) {
+  for (const FactWord& word : FactsOfTiles()) {
     EXPECT_TRUE(seen.contains(std::string(word.name))) << word.name;
   }
 }

@@ -92,8 +92,10 @@ TEST(ZuiTest, Item9SelfDraw) {
             25);
 }
 
-int Owed(std::string_view rules, bool self_draw, bool with_dealer, int streak) {
-  return WinPayment(RoomOf(rules).rules(), 15, self_draw, with_dealer, streak);
+Points Owed(std::string_view rules, bool self_draw, bool with_dealer,
+            int streak) {
+  return UsualShare<Points>(RoomOf(rules).rules(), RoomOf(rules).rows(), 15,
+                            self_draw, with_dealer, streak);
 }
 
 TEST(ZuiTest, Item10DealerWinsAndLosesMore) {

@@ -31,11 +31,6 @@ Json Seen(const Table& table) {
   return SnapshotToJson(table.room().rules(), TakeSnapshot(table.view()));
 }
 
-Json Scored(std::string_view rules, std::string_view fields) {
-  return Must(AnswerScore(
-      Must(ParseJson(Cat(R"({"rules": )", rules, ", ", fields, "}")))));
-}
-
 TEST(HouseRulesTest, ACapLimitsTheValueBeforeAnythingIsAdded) {
   const WallPlan pairs = {.hands = {"", "1199m2288p33sEEC"}, .draws = "9s C"};
   EXPECT_EQ(After("ningdu", pairs, kSeatOneWins).scores()[1], 30);

@@ -1,9 +1,12 @@
 // What must hold in every room, however the seats play.
 
+#include <algorithm>
+#include <array>
 #include <bit>
 #include <cstdint>
 #include <functional>
 #include <map>
+#include <set>
 #include <string>
 #include <utility>
 #include <vector>
@@ -13,10 +16,12 @@
 #include "env/query/json_fields.h"
 #include "env/query/snapshot_json.h"
 #include "env/rules/presets.h"
+#include "env/rules/rule_fields.h"
 #include "env/rules/rules_json.h"
 #include "env/table/match.h"
 #include "env/table/record.h"
 #include "env/table/table.h"
+#include "eval/allocation_count.h"
 #include "eval/invariants.h"
 #include "gtest/gtest.h"
 #include "tests/support/effort.h"
@@ -65,14 +70,14 @@ void ForEachHand(int hands,
   }
 }
 
-// The mask, the planes and the features.
+// The mask, and then every encoder's row.
 std::vector<std::uint8_t> BytesGiven(const SeatView& view) {
-  std::vector<std::uint8_t> bytes(kMaxActions + sizeof(Planes) +
-                                  sizeof(Features));
+  std::vector<std::uint8_t> bytes(kMaxActions);
   view.legal().WriteMask(bytes.data(), kMaxActions);
-  EncodeObservation(Observation::kPlanes, view, &bytes[kMaxActions]);
-  EncodeObservation(Observation::kFeatures, view,
-                    &bytes[kMaxActions + sizeof(Planes)]);
+  for (const Encoder& encoder : Encoders()) {
+    bytes.resize(bytes.size() + encoder.bytes);
+    encoder.encode(view, &bytes[bytes.size() - encoder.bytes]);
+  }
   return bytes;
 }
 
@@ -124,6 +129,69 @@ TEST(RandomPlayTest, HiddenTilesChangeNoByteThatASeatIsGiven) {
     });
   });
   EXPECT_GT(moved, positions * 9 / 10);
+}
+
+TEST(RandomPlayTest, RandomRoomsThatUseEveryRuleAreSound) {
+  Random random(26);
+  Rules usual;
+  std::set<std::string> unused;
+  for (const RuleField& field : FieldsOf(usual)) {
+    if (field.number >= kFirstNumberOfFormat2 && field.group.empty())
+      unused.insert(field.Path());
+  }
+  for (const RowList& list : RowListsOf(usual)) unused.emplace(list.name);
+  const int hands = std::max(WithEffort(10), 1);
+  for (std::uint64_t number = 0; number < 400 && !HasFailure(); ++number) {
+    const Room room = RandomRoom(random);
+    const Json rules = RulesToJson(room.rules());
+    SCOPED_TRACE(PrintJson(rules));
+    EXPECT_TRUE(Must(RulesFromJson(rules)) == room.rules());
+    for (const auto& [name, value] : rules.items()) unused.erase(name);
+    for (int hand = 0; hand < hands && !HasFailure(); ++hand) {
+      const Played played = PlayHand(room, number * hands + hand, ExpectSound);
+      ExpectSound(played.table);
+      EXPECT_EQ(CheckEnd(played.table, played.payments).message(), "");
+
+      Table quiet(room, played.record.deal);
+      const auto before = AllocationCount();
+      for (const Action action : played.record.actions) quiet.Apply(action);
+      EXPECT_EQ(AllocationCount(), before);
+    }
+  }
+  EXPECT_EQ(Join(unused, ", "), "");
+}
+
+TEST(RandomPlayTest, AFaceDownDiscardNeverReachesAnotherSeat) {
+  const Room& room = RoomOf("shanxi");
+  int compared = 0;
+  for (std::uint64_t number = 1; number < 800; number += kStyles) {
+    PlayHand(room, number, [&](const Table& table) {
+      if (table.view().notes().declared != Declared::kDeclaring ||
+          table.legal().size() < 2)
+        return;
+      // The two tables differ only in that tile, and so in the declarer's hand.
+      ActionSet discards = table.legal();
+      std::array tables = {table, table};
+      for (Table& one : tables) {
+        one.Apply(*discards);
+        ++discards;
+      }
+      while (!tables[0].done() && !tables[1].done() &&
+             tables[0].seat_to_act() != table.seat_to_act() &&
+             tables[1].seat_to_act() != table.seat_to_act()) {
+        const auto seen = [&room](const Table& one) {
+          return PrintJson(
+              SnapshotToJson(room.rules(), TakeSnapshot(one.view())));
+        };
+        ASSERT_EQ(seen(tables[0]), seen(tables[1]));
+        ASSERT_EQ(BytesGiven(tables[0].view()), BytesGiven(tables[1].view()));
+        ++compared;
+        const Action action = *tables[0].legal();
+        for (Table& one : tables) one.Apply(action);
+      }
+    });
+  }
+  EXPECT_GT(compared, 100);
 }
 
 TEST(RandomPlayTest, ARecordReplaysToTheSameResult) {

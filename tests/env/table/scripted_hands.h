@@ -6,7 +6,10 @@
 #include <string_view>
 #include <vector>
 
+#include "base/json.h"
+#include "env/query/hand_query_json.h"
 #include "env/table/table.h"
+#include "tests/support/hands.h"
 #include "tests/support/rooms.h"
 #include "tests/support/script.h"
 
@@ -22,6 +25,17 @@ inline Table After(std::string_view rules, const WallPlan& plan,
   Table table(RoomOf(rules), BuildDeal(RoomOf(rules), plan), log);
   Play(table, script);
   return table;
+}
+
+// The answer to a `score` request. `rules` is JSON, and `fields` the rest of
+// it.
+inline Json Scored(std::string_view rules, std::string_view fields) {
+  return Must(AnswerScore(
+      Must(ParseJson(Cat(R"({"rules": )", rules, ", ", fields, "}")))));
+}
+
+inline bool May(const Table& table, std::string_view action) {
+  return table.legal().Has(ActionOf(action));
 }
 
 }  // namespace zimo

@@ -37,10 +37,12 @@ void ExpectWholeTileSet(const Table& table) {
     for (const Tile tile : view.own().given) {
       if (view.table().phase == Phase::kExchange) own.Add(tile);
     }
+    if (view.own().face_down != kNoTile) own.Add(view.own().face_down);
     all += own;
     count += own.size();
   }
-  for (const auto part : {table.undrawn(), table.set_aside()}) {
+  for (const auto part :
+       {table.undrawn(), table.held_back(), table.set_aside()}) {
     for (const Tile tile : part) all.Add(tile);
     count += static_cast<int>(part.size());
   }

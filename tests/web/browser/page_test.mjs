@@ -36,6 +36,10 @@ for (const preset of [
   "sichuan",
   "hongzhong",
   "shaanxi",
+  "xueliu",
+  "guizhou",
+  "shanxi",
+  "nanchang",
 ]) {
   test(`a hand of ${preset} is played by clicking, saved and reviewed`, async (t) => {
     const { page } = await visit(t, browser, []);
@@ -44,11 +48,11 @@ for (const preset of [
     await page.check("#show-waits");
     assert.equal(
       await page.locator("#hud .wild").count(),
-      preset === "xian" ? 2 : 0,
+      ["xian", "nanchang"].includes(preset) ? 2 : 0,
     );
     assert.equal(
       (await page.locator(".die").count()) > 0,
-      ["xian", "hefei"].includes(preset),
+      ["xian", "hefei", "shanxi", "nanchang"].includes(preset),
     );
 
     // The first discard goes against the advice, and all else follows it.
