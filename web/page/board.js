@@ -38,17 +38,23 @@ const RIVER_ROWS = 3;
  * @param {number} seat
  */
 function river(frame, seat) {
-  const { discards } = frame.seats[seat];
+  const { discards, face_down: hidden } = frame.seats[seat];
   const { columns } = LAYOUTS[frame.seats.length];
   const offered = frame.offer?.seat === seat && !frame.offer.robbing;
-  const tiles = discards.map((name, at) => {
-    const node = tile(name, frame, {
-      latest: offered && at === discards.length - 1,
-    });
+  const tiles = discards.map((name, at) =>
+    tile(name, frame, { latest: offered && at === discards.length - 1 }),
+  );
+  // A ready call's face-down discard leads, as its place in order is not kept.
+  if (hidden !== undefined) {
+    const node =
+      hidden === null ? tileBack() : tile(hidden, frame, { covered: true });
+    node.title = say("faceDown");
+    tiles.unshift(node);
+  }
+  tiles.forEach((node, at) => {
     // The last row runs on, as there is no room for another.
     const row = Math.min(Math.floor(at / columns), RIVER_ROWS - 1);
     node.style.gridArea = `${row + 1} / ${at - row * columns + 1}`;
-    return node;
   });
   return html("div", { class: "river" }, ...tiles);
 }
@@ -141,14 +147,6 @@ function drawHud(frame, { viewpoint, nameOf, words }) {
     unplayed &&
       received &&
       figure(say("received"), tileRow(received.split(" "))),
-    ...seats.map(
-      ({ face_down: name }, seat) =>
-        name !== undefined &&
-        figure(
-          say("named", nameOf(seat), say("faceDown")),
-          name === null ? tileBack() : tile(name, frame),
-        ),
-    ),
     ...seats.map(
       (side, seat) =>
         side.state &&
