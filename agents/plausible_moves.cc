@@ -87,8 +87,9 @@ PlausibleMoves FindPlausibleMoves(const SeatView& view) {
     return IsDiscard(action) ? view.tiles().Count(action.tile()) : 0;
   };
   // Declaring is a choice of style, in which there is no slip to make.
-  if (view.legal().Has(Action::Ready()))
+  if (view.legal().Has(Action::Ready())) {
     return {.all = view.legal(), .slips = {}};
+  }
   Sieve sieve(view);
   const auto missing = [&](Action action) -> int {
     return sieve.After(action).missing;

@@ -54,8 +54,9 @@ FileUse HandArguments::Files() const {
 Status HandArguments::AnswerFile(const Flags& flags, Answerer answerer) const {
   for (const char* flag : {"--indicator", "--void", "--meld", "--declared",
                            "--seat-wind", "--round-wind", "--discarded"}) {
-    if (flags.Given(flag))
+    if (flags.Given(flag)) {
       return BadInput(flag, " describes one hand, not a file");
+    }
   }
   if (flags.Given("--rules")) answerer.default_rules = rules_;
   answerer.strict = strict_;

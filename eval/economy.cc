@@ -20,8 +20,9 @@ void AddWin(const Table& table, Seat winner, std::span<const Payment> payments,
             Economy& economy) {
   Points paid = 0;
   for (const Payment& payment : payments) {
-    if (payment.to == winner && payment.reason == PaidFor::kWin)
+    if (payment.to == winner && payment.reason == PaidFor::kWin) {
       paid += payment.points;
+    }
   }
   const auto add = [paid](Economy::Entry& entry) {
     ++entry.times;
@@ -86,8 +87,9 @@ StatusOr<Economy> MeasureEconomy(
     const Room& room, const Agent& agent, std::int64_t hands,
     std::uint64_t seed, const std::function<void(std::int64_t)>& progress) {
   Economy economy;
-  for (const std::string& name : PossibleItems(room.rules()))
+  for (const std::string& name : PossibleItems(room.rules())) {
     economy.patterns[name] = {};
+  }
   Random random(StreamSeed(seed));
   Dealership next;
   std::vector<Payment> payments;

@@ -158,8 +158,9 @@ StatusOr<RebuiltWall> RebuildWall(const Room& room, const Log& log,
   deal.jing_roll = reading.jing_roll;
   deal.exchange_to = reading.exchange_to;
   if (room.rules().round_winds) {
-    if (log.round_wind == Log::kNotAWind)
+    if (log.round_wind == Log::kNotAWind) {
       return BadInput("round_wind: must be E, S, W or N");
+    }
     deal.round_wind = log.round_wind;
   }
   WallBuilder wall(room, deal);

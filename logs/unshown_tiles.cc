@@ -19,8 +19,9 @@ std::vector<KindSet> BonusClasses(const Table& end) {
   std::vector<KindSet> classes = {room.rules().tiles};
   if (room.rules().turn_after_win) {  // Every kind may pay differently.
     classes.clear();
-    for (const Tile kind : SetBits(room.rules().tiles))
+    for (const Tile kind : SetBits(room.rules().tiles)) {
       classes.push_back(Kind(kind));
+    }
     return classes;
   }
   const unsigned everyone = (1U << room.players()) - 1;

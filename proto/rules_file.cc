@@ -27,8 +27,9 @@ std::string ValueText(const Json& value) {
 std::string RowsText(const RowList& list, const Json& written) {
   std::string text = Cat("\n# ", list.meaning, " At most ", list.most_rows,
                          " rows, which take the place of all the preset's.\n");
-  if (!written.contains(list.name))
+  if (!written.contains(list.name)) {
     return text + Cat("# ", list.name, " { ... }\n");
+  }
   const Json& rows = written[list.name];
   if (rows.empty()) return text + Cat(list.name, " {}\n");
   for (const Json& row : rows) {

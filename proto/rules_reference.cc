@@ -130,8 +130,9 @@ std::string RulesReference() {
   for (const auto& [part, fields] : PartsOf(rules)) {
     text += Cat("\n## `", part.name, "`\n\n", part.meaning);
     for (const RowList& list : RowListsOf(rules)) {
-      if (list.name == part.name)
+      if (list.name == part.name) {
         text += Cat(" At most ", list.most_rows, " rows.");
+      }
     }
     text += "\n\n" + FieldTable(fields);
   }

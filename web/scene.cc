@@ -39,8 +39,9 @@ Json SideToJson(const Room& room, const Scene& scene, Seat seat) {
   if (notes.declared != Declared::kNo) {
     json["declared"] = notes.has_declared() ? "declared" : "declaring";
   }
-  if (room.rules().purse > 0)
+  if (room.rules().purse > 0) {
     json["purse"] = notes.purse * Points{room.rules().base_points};
+  }
   if (room.rules().private_walls) json["wall_left"] = notes.wall_left;
   if (room.rules().ready_face_down && notes.declared > Declared::kAtDeal) {
     json["face_down"] =

@@ -171,8 +171,9 @@ Status CheckNotMisspelt(const Json& object, std::string_view key,
   const Key parts(key);
   const std::string_view nearest = NearestName(object, parts, names);
   // A name such as `round_wind` has a host's word in it, and is still ours.
-  if (nearest.empty() || (parts.IsHostsOwn() && !Key(nearest).IsHostsOwn()))
+  if (nearest.empty() || (parts.IsHostsOwn() && !Key(nearest).IsHostsOwn())) {
     return Ok();
+  }
   return BadInput("unknown field ", Quoted(key), "; did you mean ", nearest,
                   "?");
 }

@@ -260,8 +260,9 @@ class RequestReader {
   std::optional<std::size_t> Find(const std::string& key,
                                   const Schema& schema) const {
     const std::optional<std::size_t> place = FindName(key, schema.names);
-    if (place && schema.fields[*place].rare && !reads_rare_fields_)
+    if (place && schema.fields[*place].rare && !reads_rare_fields_) {
       return std::nullopt;
+    }
     if (!place || request_.format_version > 1) return place;
     const Field& field = schema.fields[*place];
     const bool known = field.since_format == 1 && Lowercase(key) == field.name;

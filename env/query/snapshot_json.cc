@@ -321,8 +321,9 @@ Json SnapshotToJson(const Rules& rules, const Snapshot& snapshot) {
     json["received"] = Join(snapshot.received, " ", TileText);
   }
   if (snapshot.asks_ready) json["asks_ready"] = true;
-  if (snapshot.face_down != kNoTile)
+  if (snapshot.face_down != kNoTile) {
     json["face_down"] = TileText(snapshot.face_down);
+  }
   if (snapshot.self_draw_only) json["self_draw_only"] = true;
   if (rules.round_winds) json["round_wind"] = WindText(snapshot.round_wind);
   if (snapshot.legal) json["legal"] = ActionsToJson(*snapshot.legal);

@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <cstdio>
 #include <cstdlib>
+#include <iterator>
 #include <string>
 #include <string_view>
 
@@ -100,6 +101,7 @@ Preset ReadRoomFile(const RoomFile& file) {
 
 std::vector<Preset> BuiltInRooms() {
   std::vector<Preset> presets;
+  presets.reserve(std::size(kRoomFiles));
   for (const RoomFile& file : kRoomFiles) presets.push_back(ReadRoomFile(file));
   return presets;
 }

@@ -150,8 +150,9 @@ std::string_view LackedBy(const CompiledSettlement& row, const Rules& rules) {
   const auto either_needs = [&row](Fact fact) {
     return row.payers.Requires(fact) || row.payees.Requires(fact);
   };
-  if (row.at == Moment::kDraw && either_needs(Fact::kWon))
+  if (row.at == Moment::kDraw && either_needs(Fact::kWon)) {
     return "a moment at which a seat has won";
+  }
   if ((row.at == Moment::kDraw || row.at == Moment::kWallEnd) &&
       (either_needs(Fact::kWins) || either_needs(Fact::kFed))) {
     return "at=win";

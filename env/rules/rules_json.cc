@@ -106,8 +106,9 @@ Status SetRows(JsonFields& given, const RowList& list) {
 
 Json ValueToJson(const RuleField& field) {
   if (field.is_flag()) return *std::get<bool*>(field.target);
-  if (field.is_number())
+  if (field.is_number()) {
     return *std::get<RuleField::Number>(field.target).value;
+  }
   return field.words() != nullptr ? Json(*field.words()) : Json(field.Text());
 }
 
@@ -240,8 +241,9 @@ Json RulesToJson(const Rules& rules) {
   for (std::size_t i = 0; i < lists.size(); ++i) {
     const RowList& list = lists[i];
     const bool is_new = list.number >= kFirstNumberOfFormat2;
-    if (list.size() == 0 && (!is_new || lists_at_start[i].size() == 0))
+    if (list.size() == 0 && (!is_new || lists_at_start[i].size() == 0)) {
       continue;
+    }
     if (is_new) json["format_version"] = kRulesFormatVersion;
     json[list.name] = RowsToJson(list);
   }

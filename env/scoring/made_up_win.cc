@@ -59,10 +59,12 @@ class WinMaker {
     constexpr int kWaysToSets = 4;
     const int choice = Below(kWaysToSets + 1 + RareShapes().size());
     if (choice < kWaysToSets) return MakeSets(/*melds_allowed=*/choice > 0);
-    if (choice > kWaysToSets)
+    if (choice > kWaysToSets) {
       return MakeRare(RareShapes()[choice - kWaysToSets - 1]);
-    for (int pair = 0; pair < kPairsInHand; ++pair)
+    }
+    for (int pair = 0; pair < kPairsInHand; ++pair) {
       AddConcealed(OneOf(kinds_), 2);
+    }
     return rules_.seven_pairs;
   }
 
@@ -89,8 +91,9 @@ class WinMaker {
 
   MeldKind ChooseMeld(bool run) {
     const int choice = Below(4);
-    if (run)
+    if (run) {
       return choice % 2 == 1 && rules_.chow ? MeldKind::kChow : MeldKind::kNone;
+    }
     if (choice == 1 && rules_.pung) return MeldKind::kPung;
     if (choice == 2 &&
         (rules_.direct_kong || (rules_.added_kong && rules_.pung))) {
@@ -104,8 +107,9 @@ class WinMaker {
   bool MakeRare(const RareShape& shape) {
     if (!shape.allowed(rules_)) return false;
     const Meld meld = {ChooseMeld(/*run=*/false), OneOf(kinds_)};
-    if (Below(2) == 0 && meld.kind != MeldKind::kNone)
+    if (Below(2) == 0 && meld.kind != MeldKind::kNone) {
       made_.win.melds.Add(meld);
+    }
     TileBag tiles;
     while (tiles.size() + 3 * made_.win.melds.size() <= kDealtTiles) {
       const KindSet wanted =
@@ -139,8 +143,9 @@ class WinMaker {
     TileBag all = win.melds.Tiles();
     int melded = 0;
     for (const Meld& meld : win.melds) melded += meld.IsKong() ? kCopies : 3;
-    if (!rules_.claim_wilds && (all.kinds() & win.wild_kinds) != 0)
+    if (!rules_.claim_wilds && (all.kinds() & win.wild_kinds) != 0) {
       return false;
+    }
     for (const Tile tile : concealed_) win.hand.Add(tile);
     all += win.hand;
     win.tile = concealed_[Below(concealed_.size())];
@@ -192,8 +197,9 @@ class WinMaker {
     const auto declared = [&] {
       const Declared call = kCalls[UpTo(
           kCalls.size() - 1, rules_.ready_call != ReadyCall::kNever)];
-      if (call == Declared::kAtDeal && !rules_.ready_at_deal)
+      if (call == Declared::kAtDeal && !rules_.ready_at_deal) {
         return Declared::kNo;
+      }
       return call == Declared::kInPlay &&
                      rules_.ready_call == ReadyCall::kFirstTurn
                  ? Declared::kFirstTurn

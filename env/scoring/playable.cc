@@ -33,8 +33,9 @@ int LeastCost(const Room& room, const MadeUpWin& made, const Cost& cost) {
   KindSet waits = 0;
   if (room.Reads(Fact::kSingleWait)) {
     for (const Tile tile : SetBits(room.rules().tiles)) {
-      if (WinsOnOffer(room, win.hand, win.melds, win.wild_kinds, tile))
+      if (WinsOnOffer(room, win.hand, win.melds, win.wild_kinds, tile)) {
         waits |= Kind(tile);
+      }
     }
   }
   const bool by_zui = room.rules().scoring == Scoring::kZui;
@@ -79,8 +80,9 @@ bool FindWin(const Room& room, const Cost& cost) {
     int least = cost_of(genes);
     for (int idle = 0; idle < kSteps && least > 0 && least < kFar; ++idle) {
       WinGenes changed = genes;
-      for (int i = 0; i < 3; ++i)
+      for (int i = 0; i < 3; ++i) {
         changed[random.Below(changed.size())] = any_gene();
+      }
       const int own = cost_of(changed);
       if (own < least) idle = 0;
       if (own > least) continue;
@@ -117,8 +119,9 @@ Status CheckWinnable(const Room& room) {
     return [&, claimed](const MadeUpWin& made, const Facts& facts, int count) {
       const bool self_draw = made.win.way.self_draw;
       int cost = 0;
-      for (const CompiledTest& row : conditions)
+      for (const CompiledTest& row : conditions) {
         cost += row.test.Shortfall(facts, facts);
+      }
       cost += claimed && self_draw;
       if (cost == 0) most = std::max(most, count);
       const int least =
@@ -144,9 +147,10 @@ Status CheckWinnable(const Room& room) {
         "nobody can win: no hand was found that passes all the conditions "
         "together");
   }
-  if (rules.min_value == 0)
+  if (rules.min_value == 0) {
     return BadInput(
         "nobody can win: no complete hand was found among these tiles");
+  }
   return BadInput("nobody can win: min_value is ", rules.min_value,
                   ", but the best win found counts ", most);
 }

@@ -161,8 +161,9 @@ class ReadingSearch {
         continue;
       }
       KindSet tiles = shape == Group::kRun ? RunsIn(usable_) : usable_;
-      if (shape == Group::kHonourRun)
+      if (shape == Group::kHonourRun) {
         tiles = rules_.honour_runs ? kHonourRunNames : 0;
+      }
       if (shape == least.shape) tiles &= ~(Kind(least.tile) - 1);
       for (const Tile tile : SetBits(tiles)) {
         rest.least_free = {shape, tile};

@@ -42,7 +42,7 @@ Number ShareOf(const Rules& rules, const CompiledRows& rows, const Facts& win,
     const StepName step = {row.name, row.label};
     const int repeats = row.repeats ? row.repeats->In(win, payer) : 1;
     if (row.times == 0) {
-      amount.State(step, static_cast<Number>(row.plus * repeats));
+      amount.State(step, static_cast<Number>(row.plus) * repeats);
     } else {
       for (int i = 0; row.times > 1 && i < repeats &&
                       amount.total() < static_cast<Number>(kMaxShare);

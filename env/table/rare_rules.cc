@@ -16,8 +16,9 @@ void Table::SetUpRareRules(const Deal& deal) {
   for (Seat seat = 0; seat < rules.players; ++seat) {
     SeatNotes& notes = public_.notes[seat];
     notes.purse = rules.purse;
-    if (rules.private_walls)
+    if (rules.private_walls) {
       notes.wall_left = public_.tiles_left / rules.players;
+    }
   }
   DrawNow(public_.dealer, /*after_kong=*/false);
 }

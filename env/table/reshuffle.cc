@@ -31,8 +31,9 @@ void Table::ReshuffleHiddenTiles(Random& random) {
         (room_->rules().lower_jing && place + 1 == indicator_place_);
     if (!shown) places.push_back(&wall_[place]);
   };
-  for (int i = 0; i < public_.tiles_left + held_back_; ++i)
+  for (int i = 0; i < public_.tiles_left + held_back_; ++i) {
     add_place(front_ + i);
+  }
   for (int i = TilesSetAside(room_->rules()); i > 0; --i) {
     add_place(room_->wall_size() - i);
   }

@@ -193,8 +193,9 @@ void Settler::MoveKongMoney(const CompiledSettlement& row, Seat payer,
       moved = paid_last ? std::min(paid, last.amount) : 0;
     }
     if (from != payee && !row.Counts(Counted::kLastKongMoney)) continue;
-    if (!row.Counts(Counted::kKongRefund))
+    if (!row.Counts(Counted::kKongRefund)) {
       table_.last_kong_.payers &= ~(1U << from);
+    }
     paid -= moved;
     total += moved;
   }

@@ -327,8 +327,9 @@ void Table::AskFrom(int steps) {
     const Seat seat = room_->SeatAfter(offer.seat, steps);
     const bool may_win = wins && MayWinOnOffer(private_[seat].tiles,
                                                public_.wild_kinds, offer.tile);
-    if ((((may_claim >> seat) | unsigned{may_win}) & 1) != 0 && Ask(seat))
+    if ((((may_claim >> seat) | unsigned{may_win}) & 1) != 0 && Ask(seat)) {
       return;
+    }
   }
   CloseOffer();
 }

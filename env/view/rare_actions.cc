@@ -106,8 +106,9 @@ ActionSet RareActionsOnOffer(const SeatView& view) {
     if (std::ranges::count(view.melds(), MeldKind::kChow, &Meld::kind) >=
         rules.most_chows) {
       for (const Action action : ActionSet(legal)) {
-        if (action.kind() == ActionKind::kChow)
+        if (action.kind() == ActionKind::kChow) {
           legal.Remove(ActionSet::Only(action));
+        }
       }
     }
     legal |= ActionSet::Kongs(kong);

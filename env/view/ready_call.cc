@@ -78,8 +78,9 @@ KindSet KongsAfterDeclaring(const SeatView& view, KindSet kinds) {
     if (rule == ReadyKongs::kSameWaits) {
       const TileBag before =
           view.offered() ? view.tiles() : view.tiles().Without(newest);
-      if (waits != (WaitsOf(view, before, view.melds()) & ~Kind(tile)))
+      if (waits != (WaitsOf(view, before, view.melds()) & ~Kind(tile))) {
         continue;
+      }
     }
     if (HasWaitToDeclare(view, tiles, melds, waits,
                          view.table().face_up + TileBag::AllOf(Kind(tile)))) {

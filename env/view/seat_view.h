@@ -41,8 +41,9 @@ class SeatView {
   }
   Win Holding(const TileBag& tiles, const Melds& melds, WinWay way = {}) const {
     Win win = {tiles, melds, table_->wild_kinds, kNoTile, way, void_kinds()};
-    if (room_->has_rare_rules())
+    if (room_->has_rare_rules()) {
       win.setting = SettingOf(*room_, *table_, seat_);
+    }
     return win;
   }
   Win Holding() const { return Holding(tiles(), melds()); }

@@ -77,8 +77,9 @@ class Reader {
     Tile tile = block->tiles == 0 ? kNoTile : ReadTile("legal", action.tile);
     if (action.kind == ZIMO_VOID && !IsHonour(tile)) tile -= RankOf(tile);
     if (const auto found = Action::Find(block->kind, tile)) return *found;
-    if (action.kind == ZIMO_CHOW)
+    if (action.kind == ZIMO_CHOW) {
       Fail("legal: no run starts at ", TileText(tile));
+    }
     Fail("legal: ", TileText(tile), " is not a suit tile");
     return {};
   }

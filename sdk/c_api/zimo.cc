@@ -340,12 +340,14 @@ ZIMO_API const char* zimo_encoder_name(int32_t index) {
   Guarded(nullptr, [&] {
     static const auto* const kNames = [] {
       auto* names = new std::vector<std::string>;
-      for (const Encoder& encoder : Encoders())
+      for (const Encoder& encoder : Encoders()) {
         names->push_back(ShortName(encoder));
+      }
       return names;
     }();
-    if (index >= 0 && index < std::ssize(*kNames))
+    if (index >= 0 && index < std::ssize(*kNames)) {
       name = (*kNames)[index].c_str();
+    }
     return Ok();
   });
   return name;

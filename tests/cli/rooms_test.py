@@ -65,7 +65,7 @@ def test_a_room_that_cannot_work_is_refused(tmp_path, command, rules, cause):
 
 
 def test_a_hosts_longest_list_of_actions_is_ranked_within_bounds():
-    tiles = "1m 9m 1p 9p 1s 9s E S W N C F P 5m".split()
+    tiles = ["1m", "9m", "1p", "9p", "1s", "9s", *"ESWNCFP", "5m"]
     legal = [f"discard {tile}" for tile in tiles] + ["win", "pass", "ready"]
     snapshot = {"rules": "shanxi", "tiles_left": 69, "seats": [{}] * 4}
     snapshot |= {"hand": tiles, "drawn": "5m", "legal": legal}

@@ -88,8 +88,9 @@ std::vector<Action> PlayLoosely(Table& table, Random& random, Arrived arrived) {
   while (!arrived()) {
     ActionSet others;
     for (const Action action : table.legal()) {
-      if (action != Action::Win() && action != Action::Ready())
+      if (action != Action::Win() && action != Action::Ready()) {
         others.Add(action);
+      }
     }
     if (others.empty()) break;
     Action action = GreedyAgent().Decide(table.view(), random);

@@ -80,8 +80,9 @@ TEST(RowsTest, ATableHas128RowsAtMost) {
   rules.combine = Combine::kSum;
   rules.cap = 0;
   rules.patterns.clear();
-  for (int row = 0; row < 128; ++row)
+  for (int row = 0; row < 128; ++row) {
     rules.patterns.push_back({Cat("row", row)});
+  }
   const Json score =
       Scored(PrintJson(RulesToJson(rules)),
              R"("hand": "123456789m 234s 55p", "how": ["self_draw"])");

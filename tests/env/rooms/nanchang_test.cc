@@ -17,8 +17,9 @@ TEST(NanchangTest, AnyThreeWindsAreAChow) {
   Table table =
       After("nanchang", {.hands = {"E", "S W N"}, .indicator = "1m"}, "");
   PlayOne(table, "discard E");
-  for (const char* chow : {"chow E S W", "chow E S N", "chow E W N"})
+  for (const char* chow : {"chow E S W", "chow E S N", "chow E W N"}) {
     EXPECT_TRUE(May(table, chow));
+  }
   EXPECT_FALSE(May(table, "chow S W N"));
   Play(table, "1: chow N E S");
   EXPECT_EQ(table.view().melds().Tiles(), BagOf("E S N"));

@@ -136,8 +136,9 @@ TEST(RandomPlayTest, RandomRoomsThatUseEveryRuleAreSound) {
   Rules usual;
   std::set<std::string> unused;
   for (const RuleField& field : FieldsOf(usual)) {
-    if (field.number >= kFirstNumberOfFormat2 && field.group.empty())
+    if (field.number >= kFirstNumberOfFormat2 && field.group.empty()) {
       unused.insert(field.Path());
+    }
   }
   for (const RowList& list : RowListsOf(usual)) unused.emplace(list.name);
   const int hands = std::max(WithEffort(10), 1);
@@ -167,8 +168,9 @@ TEST(RandomPlayTest, AFaceDownDiscardNeverReachesAnotherSeat) {
   for (std::uint64_t number = 1; number < 800; number += kStyles) {
     PlayHand(room, number, [&](const Table& table) {
       if (table.view().notes().declared != Declared::kDeclaring ||
-          table.legal().size() < 2)
+          table.legal().size() < 2) {
         return;
+      }
       // The two tables differ only in that tile, and so in the declarer's hand.
       ActionSet discards = table.legal();
       std::array tables = {table, table};
