@@ -20,10 +20,10 @@ bool UsesFormat2(const Value& /*value*/) {
 // NOLINTBEGIN(bugprone-macro-parentheses): the arguments are declarations.
 #define ZIMO_RULES(Struct)                                 \
   [[maybe_unused]] bool UsesFormat2(const Struct& rules) { \
-    static const Struct* const kUsual = new Struct;        \
+    const Struct usual;                                    \
     bool uses = false;
-#define ZIMO_RULE(number, Type, name, ...)                               \
-  uses |= (number) >= kFirstNumberOfFormat2 ? rules.name != kUsual->name \
+#define ZIMO_RULE(number, Type, name, ...)                             \
+  uses |= (number) >= kFirstNumberOfFormat2 ? rules.name != usual.name \
                                             : UsesFormat2(rules.name);
 #define ZIMO_RULES_END(Struct) \
   return uses;                 \
