@@ -100,14 +100,18 @@ Cost ToPass(const FactTest& test) {
   };
 }
 
-// The same, for a hand that is also a win under the room's conditions.
+int ShortOfConditions(const Room& room, const Facts& facts) {
+  int shortfall = 0;
+  for (const CompiledTest& row : room.rows().conditions) {
+    shortfall += row.test.Shortfall(facts, facts);
+  }
+  return shortfall;
+}
+
+// As ToPass, for a hand that is also a win under the room's conditions.
 Cost ToWinAndPass(const Room& room, const FactTest& test) {
   return [&](const MadeUpWin& made, const Facts& facts, int /*count*/) {
-    int cost = test.Shortfall(facts, made.payer);
-    for (const CompiledTest& row : room.rows().conditions) {
-      cost += row.test.Shortfall(facts, facts);
-    }
-    return cost;
+    return test.Shortfall(facts, made.payer) + ShortOfConditions(room, facts);
   };
 }
 
@@ -118,11 +122,7 @@ Status CheckWinnable(const Room& room) {
   const auto to_win = [&](bool claimed) -> Cost {
     return [&, claimed](const MadeUpWin& made, const Facts& facts, int count) {
       const bool self_draw = made.win.way.self_draw;
-      int cost = 0;
-      for (const CompiledTest& row : conditions) {
-        cost += row.test.Shortfall(facts, facts);
-      }
-      cost += claimed && self_draw;
+      const int cost = ShortOfConditions(room, facts) + (claimed && self_draw);
       if (cost == 0) most = std::max(most, count);
       const int least =
           std::max(rules.min_value, self_draw ? 0 : rules.min_claim_value);
