@@ -22,7 +22,7 @@ struct RankedAction {
   std::optional<float> points = std::nullopt;
 };
 // Likeliest first; ties in action order.
-using Ranking = SmallVector<RankedAction, kMaxLegalActions + 1>;
+using Ranking = SmallVector<RankedAction, kMaxLegalActions>;
 
 // Gives `chosen` probability 1, and the other members of `all` none.
 inline Ranking CertainRanking(Action chosen, const ActionSet& all) {

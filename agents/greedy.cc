@@ -4,7 +4,7 @@
 
 #include "agents/opening.h"
 #include "base/bits.h"
-#include "env/scoring/legal_analysis.h"
+#include "env/look_ahead/legal_analysis.h"
 #include "env/view/calls.h"
 
 namespace zimo {
@@ -43,7 +43,7 @@ Standing StandingAfterCall(const SeatView& view, Action call,
   TileBag tiles = view.tiles();
   Melds melds = view.melds();
   ApplyCall(call, view.table().offer.tile, 0, tiles, melds);
-  LegalAnalysis analysis(view.room(), view.Holding(tiles, melds));
+  LegalAnalysis analysis(view.room(), view.Holding(tiles, melds), &unseen);
   if (call.kind() == ActionKind::kKong) {
     return StandingOf(analysis.WinNow(), unseen);
   }
@@ -60,7 +60,7 @@ Action GreedyAgent::Decide(const SeatView& view, Random& /*random*/) const {
   if (view.table().InOpening()) return ChooseInOpening(view);
 
   const TileBag unseen = view.Unseen();
-  LegalAnalysis analysis(view.room(), view.Holding());
+  LegalAnalysis analysis(view.room(), view.Holding(), &unseen);
   Choice best = BestDiscard(analysis, legal.discards(), unseen);
   if (legal.Has(Action::Pass()) && legal.discards() == 0) {
     best = {Action::Pass(), StandingOf(analysis.WinNow(), unseen)};

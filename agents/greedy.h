@@ -1,4 +1,4 @@
-// The fixed yardstick. It races to the nearest win and ignores value and
+// The fixed yardstick. It races to the nearest legal win and ignores value and
 // danger. Published figures rest on it, so its play must never change:
 //
 // - It always wins when it can.

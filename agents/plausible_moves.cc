@@ -4,7 +4,7 @@
 #include <array>
 
 #include "base/bits.h"
-#include "env/scoring/legal_analysis.h"
+#include "env/look_ahead/legal_analysis.h"
 #include "env/view/calls.h"
 
 namespace zimo {

@@ -69,7 +69,12 @@ std::unique_ptr<Agent> WithEndings(std::unique_ptr<Agent> agent,
 bool IsBuiltInAgent(const std::string& name) {
   const std::string word = Lowercase(name);
   return word == "random" || word == "greedy" || word == "planner" ||
-         word == "pretrained";
+         IsShippedAgent(name);
+}
+
+bool IsShippedAgent(const std::string& name) {
+  const std::string word = Lowercase(name);
+  return word == "pretrained" || word == "general";
 }
 
 Status CheckCoverage(const Bot& bot, const Rules& rules, Coverage coverage) {
@@ -81,28 +86,32 @@ Status CheckCoverage(const Bot& bot, const Rules& rules, Coverage coverage) {
 }
 
 std::string DefaultAgentFor(const Rules& rules) {
-  return ShippedBot(rules.preset + ".zimo") ? "pretrained" : "planner";
+  const StatusOr<BotFile> bot = FindBotFile("pretrained", rules);
+  return bot.ok() && bot->rooms.Covers(rules).ok() ? "pretrained" : "planner";
 }
 
-StatusOr<BotFile> FindBotFile(const std::string& name, const Rules& rules) {
+StatusOr<BotFile> FindBotFile(const std::string& name, const Rules& rules,
+                              Coverage coverage) {
   if (IsExecName(name)) {
     return BadInput(
         Quoted(name), " is not allowed here: a program can only ",
         "take a seat, named by a command line or a Python argument");
   }
-  if (Lowercase(name) == "pretrained") {
-    const auto bytes = ShippedBot(rules.preset + ".zimo");
-    if (!bytes) {
-      return BadInput("no bot is shipped for ", rules.preset,
-                      "; train one, or choose the agent planner or greedy");
+  if (IsShippedAgent(name)) {
+    const auto own = ShippedBot(rules.preset + ".zimo");
+    if (own && Lowercase(name) == "pretrained") {
+      ZIMO_ASSIGN_OR_RETURN(BotFile bot, ParseBotFile(*own));
+      if (coverage == Coverage::kWaived || bot.rooms.Covers(rules).ok()) {
+        return bot;
+      }
     }
-    return ParseBotFile(*bytes);
+    return ParseBotFile(ShippedBot("general.zimo").value_or(""));
   }
   std::error_code ignored;
   if (!std::filesystem::exists(name, ignored)) {
     return BadInput(
         "there is no agent or file named ", name, "; choose from ",
-        "random, greedy, planner, pretrained, or a bot file's path");
+        "random, greedy, planner, pretrained, general, or a bot file's path");
   }
   if (name.ends_with(kCheckpointExtension) && checkpoint_reader != nullptr) {
     return checkpoint_reader(name);
@@ -124,7 +133,7 @@ StatusOr<std::unique_ptr<Agent>> MakeAgent(const std::string& name,
   if (word == "random") return std::make_unique<RandomAgent>();
   if (word == "greedy") return std::make_unique<GreedyAgent>();
   if (word == "planner") return std::make_unique<PlannerAgent>();
-  ZIMO_ASSIGN_OR_RETURN(const BotFile file, FindBotFile(name, rules));
+  ZIMO_ASSIGN_OR_RETURN(const BotFile file, FindBotFile(name, rules, coverage));
   ZIMO_ASSIGN_OR_RETURN(Bot bot, Bot::Create(file));
   ZIMO_RETURN_IF_ERROR(CheckCoverage(bot, rules, coverage));
   return std::make_unique<Bot>(std::move(bot));

@@ -1,6 +1,7 @@
 // Agents by the names that users give them: `random`, `greedy`, `planner`,
-// `pretrained`, or the path of a bot file, a checkpoint or a run's folder. Any
-// may end in a level, as in `pretrained@3`, or in `@sample` or `@take_wins`.
+// `pretrained`, `general`, or the path of a bot file, a checkpoint or a run's
+// folder. Any may end in a level, as in `pretrained@3`, or in `@sample` or
+// `@take_wins`.
 
 #ifndef ZIMO_AGENTS_ROSTER_H_
 #define ZIMO_AGENTS_ROSTER_H_
@@ -57,7 +58,10 @@ std::unique_ptr<Agent> WithEndings(std::unique_ptr<Agent> agent,
                                    const AgentName& name);
 // Whether a name without a level is a word of the roster, and not a path.
 bool IsBuiltInAgent(const std::string& name);
-// `pretrained`, or `planner` where the preset has no shipped bot.
+// Whether it is a word of the roster that names a shipped bot.
+bool IsShippedAgent(const std::string& name);
+
+// `pretrained`, or `planner` where no shipped bot covers the rules.
 std::string DefaultAgentFor(const Rules& rules);
 
 Status CheckCoverage(const Bot& bot, const Rules& rules, Coverage coverage);
@@ -69,8 +73,11 @@ inline constexpr std::string_view kCheckpointExtension = ".checkpoint";
 using CheckpointReader = StatusOr<BotFile> (*)(const std::string& path);
 void ReadCheckpointsWith(CheckpointReader reader);
 
-// `pretrained`, which is the shipped bot for the rules' preset, or a path.
-StatusOr<BotFile> FindBotFile(const std::string& name, const Rules& rules);
+// `general`, `pretrained` or a path. `pretrained` is the preset's shipped bot
+// if that covers the rules or coverage is waived, and otherwise the general
+// one.
+StatusOr<BotFile> FindBotFile(const std::string& name, const Rules& rules,
+                              Coverage coverage = Coverage::kRequired);
 
 }  // namespace zimo
 

@@ -73,6 +73,7 @@ cc_binary(
         "//eval:analysis",
         "//eval:arena",
         "//eval:economy",
+        "//eval:random_rooms",
         "//eval:report",
         "//eval:soak",
         "//eval:throughput",

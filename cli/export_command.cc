@@ -77,11 +77,11 @@ class ExportCommand : public Command {
       return BadInput("a bot plays at every level, so export ", name.agent,
                       " and give the level with each snapshot");
     }
-    if (IsBuiltInAgent(agent_) && Lowercase(agent_) != "pretrained") {
+    if (IsBuiltInAgent(agent_) && !IsShippedAgent(agent_)) {
       return BadInput(agent_, " has no network to export; choose pretrained, ",
                       "a bot file or a run's folder");
     }
-    return FindBotFile(agent_, rules);
+    return FindBotFile(agent_, rules, CoverageFor(any_rules_));
   }
 
   Status Write(const std::string& format, const BotFile& file,

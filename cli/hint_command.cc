@@ -15,6 +15,19 @@ std::string ShantenWords(int shanten) {
   return shanten == 0 ? "Ready (听牌)" : Cat(shanten, " from ready (向听)");
 }
 
+std::string DescribeRoute(const Json& route) {
+  const auto name = route["name"].get<std::string>();
+  const auto label = route["label"].get<std::string>();
+  std::string text = Cat("\n  toward ", name);
+  if (label != name) text += Cat(" (", label, ")");
+  text += Cat(", worth ", route["value"].get<int>(), ": ");
+  if (route.contains("discard")) {
+    text += Cat("discard ", route["discard"].get<std::string>(), ", ");
+  }
+  return Cat(text, "shanten ", route["shanten"].get<int>(), ", ",
+             route["unseen"].get<int>(), " unseen");
+}
+
 std::string DescribeHint(const Json& /*request*/, const Json& answer) {
   const int nearest = answer["shanten"].get<int>();
   if (nearest == Hint::kNoWayToWin) return "The melds leave no way to win.";
@@ -40,6 +53,7 @@ std::string DescribeHint(const Json& /*request*/, const Json& answer) {
     text += Cat("\n  accepts ", answer["unseen"].get<int>(),
                 " unseen: ", answer["accepts"].get<std::string>());
   }
+  for (const Json& route : answer["routes"]) text += DescribeRoute(route);
   return text;
 }
 

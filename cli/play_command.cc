@@ -57,8 +57,10 @@ class PlayCommand : public Command {
     exec_.interrupted = StopRequested;
     const AgentMaker make = [this](const Rules& room, Coverage coverage) {
       return MakeAgentOrProgram(
-          agent_ == "pretrained" ? DefaultAgentFor(room) : agent_, room,
-          coverage, exec_);
+          agent_ == "pretrained" && coverage == Coverage::kRequired
+              ? DefaultAgentFor(room)
+              : agent_,
+          room, coverage, exec_);
     };
     // A mistyped agent is better told here than in the page.
     ZIMO_RETURN_IF_ERROR(make(rules, Coverage::kWaived).status());

@@ -11,6 +11,7 @@
 #include "env/rules/rule_fields.h"
 #include "env/rules/rules_json.h"
 #include "env/scoring/playable.h"
+#include "eval/random_rooms.h"
 #include "proto/rules_file.h"
 
 namespace zimo {
@@ -36,7 +37,11 @@ class RulesCommand : public Command {
                "PRESET[:option=value,...] or a rules file, to check and print");
     flags.Switch("--textproto", textproto_,
                  "Print a file to edit (the default)");
+    flags.Number("--random", seed_, 0, 1'000'000'000,
+                 "Print a room made up from this seed, unlike any that the "
+                 "general bot learnt");
     flags.Json(json_);
+    flags.Exclude("--random", "--rules");
     flags.Exclude("--textproto", "--json");
     flags.Examples(
         "  zimo rules\n"
@@ -47,6 +52,7 @@ class RulesCommand : public Command {
   FileUse Files() const override { return {.rules = {rules_}}; }
 
   Status Run(const Flags& flags) override {
+    if (flags.Given("--random")) return Print(HeldOutRules(seed_));
     if (rules_.empty() && textproto_) {
       return BadInput("name the rules to print");
     }
@@ -64,11 +70,16 @@ class RulesCommand : public Command {
     ZIMO_ASSIGN_OR_RETURN(const Rules rules,
                           LoadRules(rules_, flags.encoding()));
     ZIMO_RETURN_IF_ERROR(CheckPlayable(rules).In(rules_));
+    return Print(rules);
+  }
+
+ private:
+  Status Print(const Rules& rules) const {
     if (json_) return PrintLine(PrintJson(RulesToJson(rules)));
     return PrintLine(Trim(RulesToTextProto(rules)));
   }
 
- private:
+  int seed_ = 0;
   std::string rules_;
   bool textproto_ = false;
   bool json_ = false;

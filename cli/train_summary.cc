@@ -24,6 +24,16 @@ std::string CountText(std::int64_t count) {
   return absl::StrFormat("%.1fM", static_cast<double>(count) / 1e6);
 }
 
+// Beating `greedy` is no success in a room where hardly anybody wins.
+std::string DrawsText(const RunResult& result) {
+  constexpr double kHighDrawnShare = 0.5;
+  if (result.drawn_among_copies < kHighDrawnShare) return "";
+  return absl::StrFormat(
+      "With the bot in every seat, %.0f%% of hands are drawn: it seldom finds "
+      "a win.\n",
+      100 * result.drawn_among_copies);
+}
+
 std::string_view VerdictOn(const PlayStats& stats) {
   if (std::abs(stats.PointsPerHand()) <= stats.Ci95()) {
     return "There were too few walls to tell the bot from greedy";
@@ -89,7 +99,8 @@ std::string RunSummary(const RunResult& result) {
       "  zimo train --rules %6$s %10$s %8$s --minutes 10",
       CountText(result.steps), result.seconds, VerdictOn(stats),
       StrengthText(stats), stats.deals(), rules, ShellWord(result.bot),
-      ShellWord(result.folder), imitated ? LikenessText(result.likeness) : "",
+      ShellWord(result.folder),
+      DrawsText(result) + (imitated ? LikenessText(result.likeness) : ""),
       imitated ? "--anchor" : "--init",
       result.gain_on_start ? "\n" + StartText(result) : " ");
 }
@@ -99,6 +110,7 @@ Json RunResultToJson(const RunResult& result) {
       {"steps", result.steps},
       {"seconds", result.seconds},
       {"steps_per_second", static_cast<double>(result.steps) / result.seconds},
+      {"drawn_among_copies", result.drawn_among_copies},
       {"bot", result.bot},
       {"out", result.folder}};
   json.update(VerdictToJson(result));

@@ -64,8 +64,14 @@ cc_library(
 
 cc_library(
     name = "hand",
-    srcs = ["room.cc"] + glob(["hand/*.cc"]),
-    hdrs = ["room.h"] + glob(["hand/*.h"]),
+    srcs = ["room.cc"] + glob([
+        "hand/*.cc",
+        "routes/*.cc",
+    ]),
+    hdrs = ["room.h"] + glob([
+        "hand/*.h",
+        "routes/*.h",
+    ]),
     copts = HOT,
     visibility = USERS,
     deps = [":rules"],
@@ -80,11 +86,20 @@ cc_library(
 )
 
 cc_library(
+    name = "look_ahead",
+    srcs = glob(["look_ahead/*.cc"]),
+    hdrs = glob(["look_ahead/*.h"]),
+    copts = HOT,
+    visibility = USERS,
+    deps = [":scoring"],
+)
+
+cc_library(
     name = "view",
     srcs = glob(["view/*.cc"]),
     hdrs = glob(["view/*.h"]),
     visibility = USERS,
-    deps = [":scoring"],
+    deps = [":look_ahead"],
 )
 
 cc_library(

@@ -37,8 +37,9 @@ inline constexpr int kActions = 125;
 // which of the three a room has.
 inline constexpr int kActionsWithOpening = 155;
 inline constexpr int kMaxActions = 161;
-// Fourteen different discards and one more are the most that can be legal.
-inline constexpr int kMaxLegalActions = 15;
+// Fourteen different discards, a win and the ready call are the most that any
+// room can offer at once.
+inline constexpr int kMaxLegalActions = 16;
 
 enum class ActionKind : std::uint8_t {
   kDiscard,

@@ -24,6 +24,8 @@ StatusOr<Room> Room::Parse(std::string_view rules) {
 Room::Room(Rules rules)
     : rules_(std::move(rules)),
       rows_(std::make_shared<CompiledRows>(*CompiledRows::Compile(rules_))),
+      routes_(std::make_shared<RouteBook>(rules_, rows_)),
+      digest_(rules_, *rows_, *routes_),
       guide_(MakeValueGuide(rules_, rows_->patterns)) {
   const Rules& own = rules_;
   actions_ = ActionCount(own);
@@ -44,15 +46,8 @@ Room::Room(Rules rules)
                         own.cap > 0 || own.pair_258 ||
                         own.refund_kong_on_deal_in ||
                         own.scoring == Scoring::kPatterns;
-  for (int group = 0; group < kGroups; ++group) {
-    tables_[group] =
-        &SuitTable::For({.ranks = RanksIn(rules_.tiles, group),
-                         .runs = group < kSuits,
-                         .honour_runs = group == kSuits && rules_.honour_runs,
-                         .fifth_copies = has_wilds_ && rules_.fifth_copies,
-                         .pair_ranks = RanksIn(PairKinds(rules_), group)});
-  }
-  if (rules_.void_suit) void_table_ = &SuitTable::For({0, false, false, false});
+  tables_ = SuitTablesFor(own, AllowedGroups::InRoom(own));
+  void_table_ = &SuitTable::For({});
 }
 
 Room Room::WithoutJing() const {

@@ -10,7 +10,10 @@
 
 #include "base/status.h"
 #include "env/action.h"
+#include "env/hand/allowed_groups.h"
 #include "env/hand/suit_table.h"
+#include "env/routes/room_summary.h"
+#include "env/routes/route_book.h"
 #include "env/rules/compiled_rows.h"
 #include "env/rules/rules.h"
 #include "env/rules/value_guide.h"
@@ -49,6 +52,8 @@ class Room {
     return RanksIn(void_kinds, group) != 0 ? *void_table_ : *tables_[group];
   }
 
+  const SuitTables& suit_tables() const { return tables_; }
+  const SuitTable& void_table() const { return *void_table_; }
   const CompiledRows& rows() const { return *rows_; }
   const PatternTable& patterns() const { return rows_->patterns; }
   // Whether any of the room's tests reads a fact.
@@ -57,6 +62,8 @@ class Room {
   bool has_streaks() const {
     return rules_.next_dealer == NextDealer::kRotate || Reads(Fact::kStreak);
   }
+  const RouteBook& routes() const { return *routes_; }
+  const RoomDigest& digest() const { return digest_; }
   const ValueGuide& guide() const { return guide_; }
 
   bool has_wilds() const { return has_wilds_; }
@@ -112,10 +119,12 @@ class Room {
   bool has_rare_rules_ = false;
   int actions_ = 0;
   Rules rules_;
-  std::array<const SuitTable*, kGroups> tables_ = {};
+  SuitTables tables_ = {};
   const SuitTable* void_table_ = nullptr;
   // Shared by copies of the room, so that a Score may point into it.
   std::shared_ptr<const CompiledRows> rows_;
+  std::shared_ptr<const RouteBook> routes_;
+  RoomDigest digest_;
   ValueGuide guide_;
 };
 

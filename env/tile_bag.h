@@ -37,6 +37,13 @@ class TileBag {
            CountKinds(layers_[2] & kinds) + CountKinds(layers_[3] & kinds);
   }
   int size() const { return CountIn(kAllKinds); }
+  // The size of `*this - other`.
+  int CountBeyond(const TileBag& other) const {
+    return CountKinds(layers_[0] & ~other.layers_[0]) +
+           CountKinds(layers_[1] & ~other.layers_[1]) +
+           CountKinds(layers_[2] & ~other.layers_[2]) +
+           CountKinds(layers_[3] & ~other.layers_[3]);
+  }
 
   // Pushes every tile onto `list`: one of each kind, then the second copies,
   // and so on.
@@ -103,6 +110,13 @@ class TileBag {
     return *this;
   }
   friend TileBag operator+(TileBag a, const TileBag& b) { return a += b; }
+  // The fewest tiles that hold both.
+  friend TileBag operator|(TileBag a, const TileBag& b) {
+    for (int layer = 0; layer < kCopies; ++layer) {
+      a.layers_[layer] |= b.layers_[layer];
+    }
+    return a;
+  }
   friend TileBag operator-(TileBag a, const TileBag& b) { return a -= b; }
   bool operator==(const TileBag&) const = default;
 

@@ -61,6 +61,15 @@ cc_library(
 )
 
 cc_library(
+    name = "random_rooms",
+    srcs = ["random_rooms.cc"],
+    hdrs = ["random_rooms.h"],
+    copts = COLD,
+    visibility = USERS,
+    deps = ["//env:scoring"],
+)
+
+cc_library(
     name = "allocation_count",
     srcs = ["allocation_count.cc"],
     hdrs = ["allocation_count.h"],

@@ -160,6 +160,7 @@ cc_library(
         "rollout/critic_inputs.h",
         "rollout/experience.h",
         "rollout/head_targets.h",
+        "rollout/look_ahead_row.h",
         "rollout/observer.h",
         "rollout/rollout_sums.h",
         "rollout/shortlist.h",
@@ -256,6 +257,7 @@ cc_library(
         "networks/calibration.cc",
         "networks/calibration.h",
         "networks/value_network.cc",
+        "room_list.cc",
         "running_statistics.cc",
         "starting_point.cc",
         "trainer.cc",
@@ -265,6 +267,7 @@ cc_library(
         "first_checkpoint.h",
         "gather.h",
         "networks/value_network.h",
+        "room_list.h",
         "running_statistics.h",
         "starting_point.h",
         "trainer.h",
@@ -273,6 +276,7 @@ cc_library(
     visibility = TESTS,
     deps = [
         ":cpu_learner",
+        "//eval:random_rooms",
     ],
 )
 

@@ -24,6 +24,7 @@ constexpr std::string_view kDefaults = R"pb(
   rules: "ningdu"
   all_rooms: false
   base_room_share: 0.3
+  random_rooms: 0
   minutes: 2
   seed: 0
   threads: 0
@@ -31,6 +32,7 @@ constexpr std::string_view kDefaults = R"pb(
   rollout_steps: 80
   network {
     architecture: "choices"
+    observation: "routes"
     depth: 4
     width: 32
     summary: 32
@@ -97,6 +99,7 @@ Status CheckRanges(const TrainConfig& config) {
           ? Limit("steps", static_cast<double>(config.steps()), 1, 0x1p50)
           : Limit("minutes", config.minutes(), 0.001, 1e6),
       Limit("base_room_share", config.base_room_share(), 0, 0.9),
+      Limit("random_rooms", config.random_rooms(), 0, 10000),
       Limit("threads", config.threads(), 0, kMaxThreads),
       Limit("tables", config.tables(), 1, 1 << 18),
       Limit("rollout_steps", config.rollout_steps(), 1, 4096),
@@ -181,6 +184,12 @@ Status CheckRanges(const TrainConfig& config) {
     return BadInput(
         "a run on logs has no opponents, teacher, anchor or starts");
   }
+  if (config.random_rooms() > 0 &&
+      (config.all_rooms() || !config.logs().files().empty() ||
+       !starts.positions_file().empty())) {
+    return BadInput(
+        "random_rooms goes with no all_rooms, logs or positions_file");
+  }
   if (starts.positions_file().empty() == (starts.positions() > 0)) {
     return BadInput("starts needs both positions above 0 and a positions_file");
   }
@@ -217,7 +226,13 @@ StatusOr<TrainConfig> ReadConfig(const std::string& path,
   if (absl::StripAsciiWhitespace(text).empty()) {
     return BadInput(path, " is empty");
   }
-  return ParseConfig(text).In(path);
+  ZIMO_ASSIGN_OR_RETURN(TrainConfig config, ParseConfig(text).In(path));
+  // A run's own record, from when `choices` read nothing else.
+  if (HoldsEverySetting(config) && config.format_version() == 1 &&
+      !config.network().has_observation()) {
+    config.mutable_network()->set_observation("features");
+  }
+  return config;
 }
 
 std::string ConfigText(const TrainConfig& config) {
@@ -250,6 +265,10 @@ StatusOr<TrainConfig> ResolveConfig(TrainConfig config,
   ZIMO_ASSIGN_OR_RETURN(const Architecture architecture,
                         FindArchitecture(config.network().architecture()));
   config.mutable_network()->set_architecture(architecture.name);
+  absl::AsciiStrToLower(config.mutable_network()->mutable_observation());
+  if (config.network().observation().empty()) {
+    config.mutable_network()->clear_observation();
+  }
   ZIMO_RETURN_IF_ERROR(RemoveIdleSettings(chosen, config));
   return config;
 }
@@ -289,6 +308,9 @@ Status CheckResumable(const TrainConfig& stored, const TrainConfig& wanted,
   if (stored.logs().files().empty() != wanted.logs().files().empty()) {
     return refuse("logs, as the run learns by self-play");
   }
+  if (stored.random_rooms() != wanted.random_rooms()) {
+    return refuse("other random_rooms");
+  }
   if (stored.init() != wanted.init()) return refuse("another --init");
   if (stored.network().SerializeAsString() !=
       wanted.network().SerializeAsString()) {
@@ -318,39 +340,6 @@ Status CheckResumable(const TrainConfig& stored, const TrainConfig& wanted,
     return refuse("other starts");
   }
   return Ok();
-}
-
-std::vector<Rules> RoomList(const RoomFamily& family, double base_share) {
-  const std::vector<Rules> rooms = family.Rooms();
-  std::vector<Rules> room_list = {rooms.front()};
-  std::size_t bases = 1;
-  for (std::size_t other = 1; other < rooms.size(); ++other) {
-    room_list.push_back(rooms[other]);
-    for (; static_cast<double>(bases) <
-           base_share * static_cast<double>(room_list.size());
-         ++bases) {
-      room_list.push_back(rooms.front());
-    }
-  }
-  return room_list;
-}
-
-std::vector<std::string> UnplayedOptions(const RoomFamily& family,
-                                         std::span<const Rules> played) {
-  std::vector<std::string> kept;
-  std::vector<std::string> unplayed;
-  for (const std::string& option : family.options()) {
-    kept.push_back(option);
-    const bool all_played = std::ranges::all_of(
-        RoomFamily::Varying(family.base(), kept)->Rooms(),
-        [&](const Rules& room) {
-          return room == family.base() || std::ranges::count(played, room) > 0;
-        });
-    if (all_played) continue;
-    kept.pop_back();
-    unplayed.push_back(option);
-  }
-  return unplayed;
 }
 
 }  // namespace zimo

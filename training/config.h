@@ -48,13 +48,6 @@ StatusOr<TrainConfig> ChosenIn(const TrainConfig& file);
 Status CheckResumable(const TrainConfig& stored, const TrainConfig& wanted,
                       bool has_begun_self_play);
 
-// The list from which each hand's room is drawn: every room of the family, with
-// the base room repeated until it is `base_share` of the list.
-std::vector<Rules> RoomList(const RoomFamily& family, double base_share);
-// The options to leave out, so that each room that the others allow was played.
-std::vector<std::string> UnplayedOptions(const RoomFamily& family,
-                                         std::span<const Rules> played);
-
 }  // namespace zimo
 
 #endif  // ZIMO_TRAINING_CONFIG_H_

@@ -17,6 +17,7 @@
 #include "training/rollout/critic_inputs.h"
 #include "training/rollout/hand_plan.h"
 #include "training/rollout/opponent_pool.h"
+#include "training/room_list.h"
 #include "training/stages.h"
 #include "training/starting_point.h"
 
@@ -28,7 +29,9 @@ StatusOr<BotFile> NewPolicy(const proto::NetworkConfig& config,
   ZIMO_ASSIGN_OR_RETURN(const Architecture architecture,
                         FindArchitecture(config.architecture()));
   BotFile bot;
-  ZIMO_ASSIGN_OR_RETURN(bot.encoder, FindEncoder(architecture.encoder));
+  ZIMO_ASSIGN_OR_RETURN(bot.encoder, FindEncoder(config.has_observation()
+                                                     ? config.observation()
+                                                     : architecture.encoder));
   ZIMO_ASSIGN_OR_RETURN(
       bot.network,
       architecture.make({config, *bot.encoder, ActionCount(rules), random}));
@@ -73,6 +76,7 @@ StatusOr<BotFile> TakeOver(const RoomFamily& family,
     const proto::LearnerState& earlier = start.run->learner();
     *learner.mutable_critic() = earlier.critic();
     learner.set_critic_encoder(earlier.critic_encoder());
+    learner.set_look_ahead(earlier.look_ahead());
     *learner.mutable_statistics() = earlier.statistics();
     learner.set_reward_unit(earlier.reward_unit());
   } else if (const std::optional<TrainedValues> values = TrainedValuesOf(bot)) {
@@ -100,8 +104,9 @@ StatusOr<proto::Checkpoint> FirstCheckpoint(const TrainConfig& config) {
   PlanStages(checkpoint);
   ZIMO_ASSIGN_OR_RETURN(const RoomFamily family, FamilyOf(config));
   ZIMO_RETURN_IF_ERROR(CheckPlayable(family.base()).In("rules"));
-  const std::vector<Rules> room_list =
-      RoomList(family, config.base_room_share());
+  ZIMO_RETURN_IF_ERROR(StoreRandomRooms(checkpoint));
+  ZIMO_ASSIGN_OR_RETURN(const std::vector<Rules> room_list,
+                        RoomListOf(checkpoint));
   Random random(StreamSeed(config.seed()));
   const bool fresh = config.init().empty();
   const char* source = fresh ? "network" : "init";
@@ -111,25 +116,37 @@ StatusOr<proto::Checkpoint> FirstCheckpoint(const TrainConfig& config) {
              : TakeOver(family, room_list, checkpoint))
           .In(source));
   policy.rooms = family;
+  if (config.random_rooms() > 0 && !policy.encoder->counts_plain_wins) {
+    return BadInput("random_rooms needs a policy that reads routes, not ",
+                    policy.encoder->name);
+  }
   ZIMO_RETURN_IF_ERROR(CheckTrainable(policy).In(source));
 
   proto::LearnerState& learner = *checkpoint.mutable_learner();
   if (!learner.has_critic()) {
     const std::string& file = config.network().critic();
+    // A policy that reads `features` has that row at hand already.
+    learner.set_look_ahead(policy.encoder->name == "features" ? "features"
+                                                              : "routes");
+    ZIMO_ASSIGN_OR_RETURN(const LookAheadLayout look_ahead,
+                          LookAheadLayout::Named(learner.look_ahead()));
     std::optional<Network> critic;
     if (file.empty()) {
-      critic = ChoicesNetwork(CriticRow::Inputs(config.network()),
+      critic = ChoicesNetwork(CriticRow::Inputs(config.network(), look_ahead),
                               CriticWidths(config.network()), random);
     } else {
       ZIMO_RETURN_IF_ERROR(
           StoreOwnCritic(file, family.base(), learner).In("critic"));
     }
-    ZIMO_ASSIGN_OR_RETURN(
-        const double reward_unit,
-        Calibrate(room_list, *policy.encoder, fresh ? &policy.network : nullptr,
-                  config, critic ? &*critic : nullptr));
+    ZIMO_ASSIGN_OR_RETURN(const double reward_unit,
+                          Calibrate(room_list, *policy.encoder, look_ahead,
+                                    fresh ? &policy.network : nullptr, config,
+                                    critic ? &*critic : nullptr));
     if (critic) *learner.mutable_critic() = FirstState(*critic);
-    if (learner.reward_unit() == 0) learner.set_reward_unit(reward_unit);
+    if (learner.reward_unit() == 0) {
+      learner.set_reward_unit(config.random_rooms() > 0 ? kUsualSpread
+                                                        : reward_unit);
+    }
   }
   *learner.mutable_policy() = FirstState(policy.network);
   learner.set_encoder(policy.encoder->name);
@@ -145,6 +162,7 @@ StatusOr<proto::Checkpoint> ResumedCheckpoint(proto::Checkpoint stored,
   // The stored config lacks only the settings that had no effect. The defaults
   // are for any of those that the changes bring into use.
   TrainConfig config = DefaultConfig();
+  config.mutable_network()->set_observation(stored.learner().encoder());
   Overlay(stored.config(), config);
   ZIMO_ASSIGN_OR_RETURN(const TrainConfig before, ResolveConfig(config));
   Overlay(changes, config);

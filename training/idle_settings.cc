@@ -34,7 +34,7 @@ StatusOr<std::vector<IdleSettings>> IdleSettingsOf(
   return std::vector<IdleSettings>{
       {!fresh,
        "network.architecture network.depth network.width network.summary "
-       "network.joined network.hidden",
+       "network.joined network.hidden network.observation",
        "with `init`, the policy is that bot's network"},
       {true, architecture.ignored_settings,
        Cat("the architecture is ", architecture.name)},

@@ -51,6 +51,7 @@ proto::NetworkConfig CriticSettings(proto::NetworkConfig network) {
     return own;
   }
   network.clear_architecture();
+  network.clear_observation();
   network.clear_depth();
   network.clear_width();
   network.clear_summary();
@@ -89,7 +90,10 @@ TrainConfig SettingsHandedOn(const StartingPoint& start, const Rules& rules,
       settings.set_base_room_share(earlier.config.base_room_share());
     }
   }
-  if (TrainsForPoints(config) && TrainsForPoints(earlier.config)) {
+  // A general bot has much to learn of one room, however long it has trained.
+  const bool same_rooms = bot.rooms.is_general() == (config.random_rooms() > 0);
+  if (same_rooms && TrainsForPoints(config) &&
+      TrainsForPoints(earlier.config)) {
     settings.mutable_ppo()->set_earlier_steps(
         earlier.steps + earlier.config.ppo().earlier_steps());
   }
@@ -104,7 +108,7 @@ TrainConfig SettingsHandedOn(const StartingPoint& start, const Rules& rules,
 StatusOr<StartingPoint> StartingPoint::Find(const std::string& name,
                                             const Rules& rules) {
   StartingPoint start;
-  ZIMO_ASSIGN_OR_RETURN(start.bot, FindBotFile(name, rules));
+  ZIMO_ASSIGN_OR_RETURN(start.bot, FindBotFile(name, rules, Coverage::kWaived));
   if (IsBuiltInAgent(name)) return start;
   const std::vector<std::filesystem::path> files =
       name.ends_with(kCheckpointExtension)
@@ -124,6 +128,7 @@ StatusOr<StartingPoint> StartingPoint::Find(const std::string& name,
 bool StartingPoint::HasCriticFor(const TrainConfig& config,
                                  const Rules& rules) const {
   return run && Covers(rules) &&
+         (run->random_rooms_size() > 0) == (config.random_rooms() > 0) &&
          run->learner().critic().optimizer_steps() > 0 &&
          ValueScaleOf(run->config()) == ValueScaleOf(config) &&
          CriticSettings(run->config().network()).SerializeAsString() ==

@@ -16,6 +16,7 @@
 #include "training/gather.h"
 #include "training/networks/value_network.h"
 #include "training/rollout/anchor.h"
+#include "training/room_list.h"
 #include "training/running_statistics.h"
 #include "training/stages.h"
 
@@ -63,7 +64,10 @@ Status Trainer::Load(proto::Checkpoint checkpoint) {
                                                  networks, workers_, group_}));
   ZIMO_ASSIGN_OR_RETURN(opponents_, OpponentPool::Load(family_.base(), state_));
   ZIMO_ASSIGN_OR_RETURN(behaviour_, MakeBehaviour(state_, opponents_));
-  room_list_ = RoomList(family_, config.base_room_share());
+  ZIMO_ASSIGN_OR_RETURN(room_list_, RoomListOf(state_));
+  ZIMO_ASSIGN_OR_RETURN(const Room base, Room::Create(family_.base()));
+  points_per_unit_ = static_cast<float>(state_.learner().reward_unit()) *
+                     StakeOf(base, networks.counts_plain_wins);
   ZIMO_RETURN_IF_ERROR(LoadLogs());
   const Minibatch kept = learner_->EmptyMinibatch();
   for (int worker = 0; worker < threads(); ++worker) {
@@ -93,11 +97,6 @@ Status Trainer::LoadLogs() {
   state_.set_logged_hands_checksum(logs.checksum);
   logs_ = std::move(logs);
   return Ok();
-}
-
-float Trainer::PointsPerUnit() const {
-  return static_cast<float>(state_.learner().reward_unit()) *
-         StakeOf(*Room::Create(family_.base()));
 }
 
 // The state has a value network during its stage, and at no other time.
@@ -169,7 +168,7 @@ StatusOr<UpdateReport> Trainer::Update(double progress) {
   proto::RunningStatistics& statistics =
       *state_.mutable_learner()->mutable_statistics();
   report.objective = ObjectiveAt(state_, progress, values_are_kept_);
-  report.objective.points_per_unit = PointsPerUnit();
+  report.objective.points_per_unit = points_per_unit_;
   report.objective.advantage_scale = AdvantageScale(statistics, rollout);
   ZIMO_ASSIGN_OR_RETURN(
       report.losses,
@@ -197,7 +196,7 @@ Status Trainer::KeepPastVersion() {
   }
   ZIMO_ASSIGN_OR_RETURN(BotFile bot, CurrentBot());
   // It is seated in every room, whichever had been played by the last save.
-  bot.rooms = family_;
+  if (!bot.rooms.is_general()) bot.rooms = family_;
   auto& past = *state_.mutable_past_versions();
   proto::Opponent& version = *past.Add();
   version.set_name(absl::StrCat("update ", state_.updates()));

@@ -71,7 +71,6 @@ class Trainer {
           LearnerMaker make_learner);
 
   Status Load(proto::Checkpoint checkpoint);
-  float PointsPerUnit() const;
   Status PrepareValues();
   Status LoadLogs();
   StatusOr<RolloutSums> Play(UpdateReport& report);
@@ -83,6 +82,7 @@ class Trainer {
   bool values_are_kept_ = false;  // They start as those of `start_bot_`.
   const RoomFamily family_;
   std::vector<Rules> room_list_;
+  float points_per_unit_ = 1;
   std::optional<LoggedHands> logs_;
   ProcessGroup& group_;
   const LearnerMaker make_learner_;

@@ -27,6 +27,10 @@ StatusOr<Bot> Bot::Create(const BotFile& file) {
 Status Bot::Covers(const Rules& rules) const {
   const Status covered = rooms_.Covers(rules);
   if (covered.ok()) return Ok();
+  if (rooms_.is_general()) {
+    return BadInput("the general bot does not cover these rules (",
+                    covered.message(), ")");
+  }
   return BadInput("the bot was trained for ", rooms_.Name(),
                   ", and does not cover these rules (", covered.message(), ")");
 }
@@ -52,7 +56,7 @@ Logits Bot::Evaluate(const Interpreter& network, const SeatView& view) const {
 void Bot::AddPoints(const SeatView& view, Ranking& ranking) const {
   if (!values_) return;
   const Logits stakes = Evaluate(*values_, view);
-  const float unit = PointsPerStake(rooms_, view.room());
+  const float unit = PointsPerStake(*encoder_, rooms_, view.room());
   int slot = 0;
   for (const Action action : view.legal()) {
     if (slot == stakes.size()) break;

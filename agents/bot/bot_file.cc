@@ -43,6 +43,11 @@ StatusOr<const Encoder*> EncoderIn(Metadata& metadata, std::int64_t format) {
 
 StatusOr<RoomFamily> RoomsIn(Metadata& metadata) {
   ZIMO_ASSIGN_OR_RETURN(Rules rules, ParseRules(metadata["rules"]).In("rules"));
+  if (const auto learnt = metadata.find("mechanisms");
+      learnt != metadata.end()) {
+    const std::vector<std::string_view> words = Split(learnt->second, ',');
+    return RoomFamily::General(std::move(rules), {words.begin(), words.end()});
+  }
   const std::vector<std::string_view> options =
       Split(metadata["any_options"], ',');
   return RoomFamily::Varying(std::move(rules),
@@ -98,6 +103,9 @@ StatusOr<CheckedGraph> CheckNetwork(const Network& network,
   ZIMO_RETURN_IF_ERROR(CheckHeads(graph, ActionCount(bot.rooms.base())));
   const GraphValue& logits = graph.values[graph.logits];
   const bool per_choice = logits.scope == GraphValue::Scope::kChoice;
+  if (bot.rooms.is_general() && !per_choice) {
+    return BadInput("a bot for many rooms needs a logit for each choice");
+  }
   const TensorShape wanted = {per_choice ? 1 : ActionCount(bot.rooms.base())};
   if (logits.shape == wanted) return graph;
   return BadInput("the logits have shape ", ShapeText(logits.shape), ", where ",
@@ -140,7 +148,9 @@ StatusOr<BotFile> Parse(std::string_view bytes) {
 
 }  // namespace
 
-float PointsPerStake(const RoomFamily& trained_on, const Room& room) {
+float PointsPerStake(const Encoder& encoder, const RoomFamily& trained_on,
+                     const Room& room) {
+  if (encoder.counts_plain_wins) return StakeOf(room, /*in_plain_wins=*/true);
   return StakeOf(room) * ValueScale(room.rules(), trained_on.base());
 }
 
@@ -183,8 +193,9 @@ StatusOr<BotFile> ReadBotFile(const std::string& path) {
 std::string SerializeBotFile(const BotFile& bot) {
   // Most bots need nothing that format 3 adds, and still load in older
   // libraries.
-  const bool is_format_3 =
-      bot.value_scale != 1 || bot.network.graph.has_heads();
+  const bool is_format_3 = bot.value_scale != 1 ||
+                           bot.network.graph.has_heads() ||
+                           bot.rooms.is_general();
   Safetensors file;
   file.tensors = bot.network.tensors;
   file.metadata = {{"format", std::string(kFormat)},
@@ -196,6 +207,9 @@ std::string SerializeBotFile(const BotFile& bot) {
                    {"any_options", Join(bot.rooms.options(), ",")},
                    {"training", bot.training}};
   if (is_format_3) file.metadata["value_scale"] = PrintJson(bot.value_scale);
+  if (bot.rooms.is_general()) {
+    file.metadata["mechanisms"] = Join(bot.rooms.mechanisms(), ",");
+  }
   if (bot.values) {
     file.metadata["values_graph"] = PrintGraph(bot.values->graph);
     for (const auto& [name, tensor] : bot.values->tensors) {

@@ -42,7 +42,8 @@ struct BotFile {
 Status CheckReadsPlainValues(const BotFile& bot);
 
 // The points that a value network counts as one stake under `rules`.
-float PointsPerStake(const RoomFamily& trained_on, const Room& room);
+float PointsPerStake(const Encoder& encoder, const RoomFamily& trained_on,
+                     const Room& room);
 // A value network's output is held within this, so that points stay finite.
 inline constexpr float kMostStakes = 1e9F;
 

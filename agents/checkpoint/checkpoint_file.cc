@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstdint>
 #include <functional>
+#include <map>
 #include <system_error>
 #include <utility>
 #include <vector>
@@ -17,6 +18,7 @@
 #include "base/format_version.h"
 #include "base/json.h"
 #include "base/version.h"
+#include "env/rules/mechanisms.h"
 #include "env/rules/rules_json.h"
 #include "proto/checkpoint.pb.h"
 #include "proto/text_proto.h"
@@ -26,8 +28,32 @@ namespace {
 
 constexpr std::string_view kMagic = "zimo-checkpoint";
 
+// A mechanism counts as learnt once hands have ended in a few rooms that use
+// it.
+StatusOr<std::vector<std::string>> MechanismsLearntIn(
+    const proto::Checkpoint& checkpoint) {
+  constexpr int kLeastRooms = 3;
+  std::map<std::string, int> rooms_using;
+  // The list is never empty, since that would mean the base rules alone.
+  std::vector<std::string> learnt = {"random rooms"};
+  for (const int place : checkpoint.rooms_played()) {
+    if (place < 0 || place >= checkpoint.random_rooms_size()) continue;
+    ZIMO_ASSIGN_OR_RETURN(const Rules rules,
+                          ParseRules(checkpoint.random_rooms(place).rules()));
+    for (const std::string& word : MechanismsOf(rules)) {
+      if (++rooms_using[word] == kLeastRooms) learnt.push_back(word);
+    }
+  }
+  return learnt;
+}
+
 StatusOr<RoomFamily> RoomsPlayedIn(const proto::Checkpoint& checkpoint) {
   ZIMO_ASSIGN_OR_RETURN(const RoomFamily family, FamilyOf(checkpoint.config()));
+  if (!checkpoint.random_rooms().empty()) {
+    ZIMO_ASSIGN_OR_RETURN(std::vector<std::string> learnt,
+                          MechanismsLearntIn(checkpoint));
+    return RoomFamily::General(family.base(), std::move(learnt));
+  }
   std::vector<std::string> options = family.options();
   for (const std::string& option : checkpoint.unplayed_options()) {
     std::erase(options, option);

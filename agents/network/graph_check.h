@@ -22,7 +22,7 @@
 namespace zimo {
 
 // A host may allow a pass on top of the actions that are legal by the rules.
-inline constexpr int kMaxChoices = kMaxLegalActions + 1;
+inline constexpr int kMaxChoices = kMaxLegalActions;
 
 // These bound the memory and the time that one decision can take.
 inline constexpr int kMaxNodes = 4096;

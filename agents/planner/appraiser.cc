@@ -33,27 +33,26 @@ Appraiser::Appraiser(const SeatView& view, const Stakes& stakes,
     : view_(view),
       stakes_(stakes),
       forecast_(forecast),
-      finder_(view, stakes, forecast),
+      pace_(view, forecast),
       odds_(forecast) {}
 
-Appraisal Appraiser::Appraise(const Holding& holding, const Hand& hand,
-                              const Outlook& outlook) {
+Estimate Appraiser::Appraise(const Holding& holding, const Sight& sight) {
   ++work_;
-  Appraisal appraisal = {.wanted = outlook.win.wanted};
+  Estimate appraisal = {.wanted = sight.win.wanted};
   Curve best = {};
-  if (outlook.win.missing <= 1) {
-    best = ReadyWorth(ScoreWaits(holding, outlook.win.wanted));
+  if (sight.win.missing <= 1) {
+    best = ReadyWorth(ScoreWaits(holding, sight.win.wanted));
   }
   Curve sum = best;
-  for (const Route& route : finder_.Find(hand, holding.melds, outlook)) {
-    const Curve worth = RouteWorth(route);
-    if (worth[0] > kMatters * best[0]) appraisal.wanted |= route.wanted;
-    RaiseTo(best, worth);
+  for (const Chain& chain : pace_.ChainsOf(sight)) {
+    const Curve worth = ChainWorth(chain);
+    if (worth[0] > kMatters * best[0]) appraisal.wanted |= chain.wanted;
+    if (chain.value_counted == 0) RaiseTo(best, worth);
     for (int t = 0; t < kRounds; ++t) sum[t] += worth[t];
   }
 
   const KindSet live_pairs =
-      hand.naturals.AtLeast(2) & forecast_.unseen.AtLeast(2);
+      sight.hand.naturals.AtLeast(2) & forecast_.unseen.AtLeast(2);
   const KongPayments& kongs = view_.rules().kong_payments;
   const float income =
       KongIncome(holding) + kPairKongShare * CountKinds(live_pairs) *
@@ -142,17 +141,23 @@ Curve Appraiser::ReadyWorth(const Waits& waits) const {
   return worth;
 }
 
-Curve Appraiser::RouteWorth(const Route& route) {
-  const bool on_discards = route.discard_value > 0;
-  float pay = stakes_.SelfDraw(route.self_draw_value);
-  if (on_discards) {
-    const float fed = forecast_.others * RouteOdds::kWaitDiscardRate;
-    pay = (pay + fed * stakes_.DiscardWin(route.discard_value)) / (1 + fed);
-  }
-  const Curve& chance = odds_.Chance(route.steps, on_discards);
+Curve Appraiser::ChainWorth(const Chain& chain) {
+  const bool on_discards = chain.discard_value > 0;
+  const float fed =
+      on_discards ? forecast_.others * ChainOdds::kWaitDiscardRate : 0;
+  const auto pay_for = [&](float self_drawn, float discarded) {
+    return (stakes_.SelfDraw(self_drawn) +
+            fed * stakes_.DiscardWin(discarded)) /
+           (1 + fed);
+  };
+  float pay = pay_for(chain.self_draw_value, chain.discard_value);
+  const bool only_adds = chain.value_counted > 0;
+  if (only_adds) pay -= pay_for(chain.value_counted, chain.value_counted);
+  const Curve& chance = odds_.Chance(chain.steps, on_discards);
   Curve worth;
   for (int t = 0; t < kRounds; ++t) {
-    worth[t] = route.weight * chance[t] * (pay + forecast_.loss[t]);
+    worth[t] =
+        chain.weight * chance[t] * (pay + (only_adds ? 0 : forecast_.loss[t]));
   }
   return worth;
 }

@@ -7,10 +7,10 @@
 #include <array>
 #include <cstdint>
 
+#include "agents/planner/chain.h"
 #include "agents/planner/curve.h"
 #include "agents/planner/forecast.h"
-#include "agents/planner/route.h"
-#include "agents/planner/route_finder.h"
+#include "agents/planner/pace.h"
 #include "agents/planner/stakes.h"
 #include "env/hand/outlook.h"
 #include "env/view/seat_view.h"
@@ -26,7 +26,7 @@ struct Holding {
   Melds melds;
 };
 
-struct Appraisal {
+struct Estimate {
   Curve worth = {};
   KindSet wanted = 0;  // What advances any route that matters.
 };
@@ -36,10 +36,14 @@ class Appraiser {
   Appraiser(const SeatView& view, const Stakes& stakes,
             const Forecast& forecast);
 
-  // For a hand that is due a draw. `hand` and `outlook` are the analysis of
-  // `holding`, which the caller already has.
-  Appraisal Appraise(const Holding& holding, const Hand& hand,
-                     const Outlook& outlook);
+  // The look-ahead, for the kinds of `discards` or for the hand as it is.
+  LookAhead Look(const Holding& holding, KindSet discards) const {
+    return {view_.room(), view_.Holding(holding.tiles, holding.melds), discards,
+            kEffortToPlan, &forecast_.unseen};
+  }
+
+  // For a hand that is due a draw, and what the look-ahead says of it.
+  Estimate Appraise(const Holding& holding, const Sight& sight);
 
   // The kong payments that the hand expects in one round.
   float KongIncome(const Holding& holding) const;
@@ -61,13 +65,13 @@ class Appraiser {
 
   const Waits& ScoreWaits(const Holding& holding, KindSet kinds);
   Curve ReadyWorth(const Waits& waits) const;
-  Curve RouteWorth(const Route& route);
+  Curve ChainWorth(const Chain& chain);
 
   const SeatView& view_;
   const Stakes& stakes_;
   const Forecast& forecast_;
-  const RouteFinder finder_;
-  RouteOdds odds_;
+  const Pace pace_;
+  ChainOdds odds_;
   std::array<Waits, 256> scored_;
   int work_ = 0;
 };

@@ -7,12 +7,12 @@
 #include "agents/opening.h"
 #include "agents/planner/appraiser.h"
 #include "agents/planner/danger.h"
+#include "agents/planner/expectimax.h"
 #include "agents/planner/forecast.h"
-#include "agents/planner/look_ahead.h"
 #include "agents/planner/stakes.h"
 #include "base/bits.h"
 #include "base/small_vector.h"
-#include "env/scoring/legal_analysis.h"
+#include "env/look_ahead/look_ahead.h"
 #include "env/scoring/scorer.h"
 #include "env/view/calls.h"
 
@@ -45,7 +45,7 @@ class Decision {
         forecast_(view, stakes_),
         danger_(view, stakes_, forecast_),
         appraiser_(view, stakes_, forecast_),
-        look_ahead_(view, stakes_, forecast_, appraiser_) {}
+        expectimax_(view, stakes_, forecast_, appraiser_) {}
 
   Action Make() {
     const Holding holding = {view_.tiles(), view_.melds()};
@@ -90,18 +90,17 @@ class Decision {
 
   // `call` is the pung or chow that led here, or a pass for none.
   void AddDiscards(const Holding& holding, KindSet kinds, Action call) {
-    LegalAnalysis analysis = Analyse(holding);
-    const Hand& hand = analysis.hand();
+    const KindSet wild_kinds = view_.table().wild_kinds;
     const bool called = call != Action::Pass();
     // A wild tile does all that another can.
-    if ((kinds & ~hand.wild_kinds) != 0) kinds &= ~hand.wild_kinds;
+    if ((kinds & ~wild_kinds) != 0) kinds &= ~wild_kinds;
+    const LookAhead ahead = appraiser_.Look(holding, kinds);
     for (const Tile tile : SetBits(kinds)) {
       const Move move = {called ? call : Action::Discard(tile),
                          holding.Without(tile), danger_.OfDiscard(tile),
                          called ? stakes_.CallIncome(call) : 0};
-      const Outlook outlook = analysis.AfterDiscard(tile);
-      Add(move, appraiser_.Appraise(move.after, hand.Without(tile), outlook)
-                    .worth[0]);
+      const Sight sight(ahead, ahead.LaneOf(tile));
+      Add(move, appraiser_.Appraise(move.after, sight).worth[0]);
     }
   }
 
@@ -119,9 +118,8 @@ class Decision {
 
   // A kong or a pass, after which the draw comes sooner than after a discard.
   void AddWaiting(const Move& move) {
-    LegalAnalysis analysis = Analyse(move.after);
-    const Curve worth =
-        appraiser_.Appraise(move.after, analysis.hand(), analysis.Now()).worth;
+    const Sight sight(appraiser_.Look(move.after, 0), kWholeHandLane);
+    const Curve worth = appraiser_.Appraise(move.after, sight).worth;
     Add(move, worth[0] + HeadStart(move) * (worth[0] - worth[1]));
   }
 
@@ -147,7 +145,7 @@ class Decision {
     for (int i = 0; i < close; ++i) {
       if (i >= 2 && appraiser_.work() > kWorkBudget) break;
       Move& move = moves_[i];
-      const std::optional<Prospect> prospect = look_ahead_.Explore(
+      const std::optional<Prospect> prospect = expectimax_.Explore(
           move.after, move.action.kind() == ActionKind::kKong);
       if (!prospect) break;
       const float ahead =
@@ -169,16 +167,12 @@ class Decision {
     return pay + stakes_.OfferedJing() + forecast_.loss[0];
   }
 
-  LegalAnalysis Analyse(const Holding& holding) const {
-    return {view_.room(), view_.Holding(holding.tiles, holding.melds)};
-  }
-
   const SeatView& view_;
   const Stakes stakes_;
   const Forecast forecast_;
   const Danger danger_;
   Appraiser appraiser_;
-  LookAhead look_ahead_;
+  Expectimax expectimax_;
   SmallVector<Move, kMostExplored> moves_;
 };
 

@@ -4,10 +4,8 @@
 // - It appraises the hand after each legal move (appraiser.h), less the risk of
 //   the tile that it gives up (danger.h).
 // - Where the best moves are close, it looks ahead over its draws and calls to
-//   part them (look_ahead.h). The work is bounded by a count, not by a clock.
+//   part them (expectimax.h). The work is bounded by a count, not by a clock.
 // - A win is a move like any other, so it may decline a cheap one.
-//
-// It is a yardstick: published figures rest on it, so its play must not change.
 
 #ifndef ZIMO_AGENTS_PLANNER_PLANNER_H_
 #define ZIMO_AGENTS_PLANNER_PLANNER_H_

@@ -18,7 +18,6 @@ RivalHand Describe(const Prospect& rival, const Melds& melds,
   hand.accepts = wall.CountIn(outlook.win.wanted);
   hand.ready = rival.waits != 0;
   hand.outs = wall.CountIn(rival.waits);
-  hand.value = ValueByte(static_cast<int>(rival.self_draw_value));
   hand.wilds = rival.wilds;
   hand.kong_outs = wall.CountIn(rival.tiles.AtLeast(3) | melds.pungs());
   return hand;
@@ -32,13 +31,19 @@ bool CanBeRobbed(const SeatView& maker, Tile kong) {
 
 }  // namespace
 
-HiddenView::HiddenView(const Table& table, Prospects& prospects)
-    : table_(table) {
+HiddenView::HiddenView(const Table& table, Prospects& prospects,
+                       bool in_plain_wins)
+    : table_(table), in_plain_wins_(in_plain_wins) {
   const Room& room = table.room();
   for (int steps = 1; steps < room.players(); ++steps) {
     rivals_.push_back(
         &prospects.Of(table, room.SeatAfter(table.seat_to_act(), steps)));
   }
+}
+
+std::uint8_t HiddenView::ByteOf(float value) const {
+  return in_plain_wins_ ? table_.room().routes().ValueByte(value)
+                        : ValueByte(static_cast<int>(value));
 }
 
 HiddenContext HiddenView::Context() const {
@@ -54,6 +59,8 @@ HiddenContext HiddenView::Context() const {
     if (steps == 0) continue;
     context.rivals[steps - 1] =
         Describe(*rivals_[steps - 1], shown.melds[seat], wall);
+    context.rivals[steps - 1].value =
+        ByteOf(rivals_[steps - 1]->self_draw_value);
   }
   return context;
 }
@@ -79,7 +86,7 @@ Claims HiddenView::ClaimsOn(Action action) const {
     claims.kong |= rules.direct_kong && rival->tiles.Count(tile) == 3;
     claims.pung |= rules.pung && rival->tiles.Count(tile) >= 2;
   }
-  claims.winning_value = ValueByte(static_cast<int>(value));
+  claims.winning_value = ByteOf(value);
   if (rules.chow && !robbing) {
     const Prospect& next = *rivals_[0];
     claims.chow = Contains(RunPartners(next.tiles.kinds()) & next.callable &

@@ -1,5 +1,5 @@
 // A critic's inputs: what the other hands and the wall mean for the seat to
-// act. The trainer's critic reads these beside `features`, and a VectorEnv
+// act. The trainer's critic reads these beside the look-ahead, and a VectorEnv
 // writes them for a critic of your own. They are made from a Table, never from
 // a SeatView, and the shipped runtime does not include them.
 
@@ -71,13 +71,18 @@ Status CheckCriticVersion(int version);
 // table and the prospects must outlive it.
 class HiddenView {
  public:
-  HiddenView(const Table& table, Prospects& prospects);
+  // Values are as `features` has them, or in plain wins as `routes` does.
+  HiddenView(const Table& table, Prospects& prospects,
+             bool in_plain_wins = false);
 
   HiddenContext Context() const;
   Claims ClaimsOn(Action action) const;
 
  private:
+  std::uint8_t ByteOf(float value) const;
+
   const Table& table_;
+  const bool in_plain_wins_;
   SmallVector<const Prospect*, kOpponents> rivals_;
 };
 

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "env/scoring/legal_analysis.h"
+#include "env/look_ahead/look_ahead.h"
 #include "env/scoring/wait_values.h"
 
 namespace zimo {
@@ -23,8 +23,14 @@ Prospect Appraise(const SeatView& view, const TileBag& tiles) {
   // A seat that has had its sea-zone draw holds 14 tiles and no more hope.
   if (tiles.size() % 3 != 1 || view.table().IsOut(view.seat())) return prospect;
   const KindSet wild_kinds = view.table().wild_kinds;
-  LegalAnalysis analysis(view.room(), view.Holding(tiles, view.melds()));
+  HandAnalysis analysis(view.room(), view.HandOf(tiles, view.melds()));
   prospect.outlook = analysis.Now();
+  if (view.room().routes().bars_wins()) {
+    prospect.outlook.win =
+        LookAhead(view.room(), view.Holding(tiles, view.melds()), 0,
+                  kEffortToGlance)
+            .WinNow();
+  }
   prospect.wilds = analysis.hand().wilds;
   if (prospect.outlook.win.missing != 1) return prospect;
 

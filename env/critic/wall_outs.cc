@@ -65,14 +65,16 @@ WallOuts WallOutsCounter::After(Action action) {
   };
   if (action.kind() == ActionKind::kDiscard) {
     if (!before_discard_) {
-      before_discard_.emplace(view_.room(), view_.Holding());
+      before_discard_.emplace(view_.room(), view_.Holding(), nullptr,
+                              kEffortToGlance);
     }
     return after_discard(*before_discard_, action.tile());
   }
   if (action != Action::Pass()) {
     ApplyCall(action, view_.table().offer.tile, 0, tiles, melds);
   }
-  LegalAnalysis analysis(view_.room(), view_.Holding(tiles, melds));
+  LegalAnalysis analysis(view_.room(), view_.Holding(tiles, melds), nullptr,
+                         kEffortToGlance);
   return tiles.size() % 3 == 1
              ? Count(tiles, melds, analysis.hand(), analysis.WinNow())
              : after_discard(analysis, BestDiscard(view_, tiles, analysis));

@@ -11,7 +11,7 @@
 #include "base/small_vector.h"
 #include "env/action.h"
 #include "env/critic/prospects.h"
-#include "env/scoring/legal_analysis.h"
+#include "env/look_ahead/legal_analysis.h"
 #include "env/table/table.h"
 
 namespace zimo {

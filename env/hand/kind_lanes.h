@@ -1,4 +1,4 @@
-// Tiles and sets of kinds, sixteen at a time. A seat has at most fifteen legal
+// Tiles and sets of kinds, sixteen at a time. A seat has at most sixteen legal
 // actions, so with one lane for each, one pass looks ahead at all of them.
 
 #ifndef ZIMO_ENV_HAND_KIND_LANES_H_

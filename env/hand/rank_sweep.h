@@ -34,8 +34,11 @@ class RankSweep {
   const Cell& closed() const { return cells_[0][0]; }
 
   // Parts of more than `most_sets` sets are not worked out.
-  RankSweep Next(int rank, int count, int limit, bool run_may_start,
-                 bool may_pair, int most_sets = kSetsInHand) const {
+  RankSweep Next(int rank, int count, int limit, const SuitGroups& groups,
+                 int most_sets = kSetsInHand) const {
+    const bool run_may_start = ((groups.runs >> rank) & 1) != 0;
+    const bool may_pair = ((groups.pairs >> rank) & 1) != 0;
+    const int most_triplets = ((groups.triplets >> rank) & 1) != 0 ? 2 : 0;
     RankSweep next;
     next.most_older_ = most_newer_;
     next.most_newer_ = run_may_start ? std::min(kMostEqualRuns, limit) : 0;
@@ -51,6 +54,7 @@ class RankSweep {
           for (int alike = 0; alike < PartLane(3, 0); ++alike) {
             const int used = in_runs + PartTiles(alike);
             if (used > limit || in_runs + alike / 2 > most_sets) break;
+            if (alike / 2 > most_triplets) break;
             if (alike % 2 == 1 && !may_pair) continue;
             best.Offer(cells_[older][newer],
                        LoadBytes(&kSourceLanes[PartLane(runs, 0) + alike]),

@@ -41,24 +41,41 @@ bool FormsSets(const Room& room, const Hand& hand) {
     missing[group] = room.suit_table(group, hand.void_kinds)
                          .Missing(SuitTable::Key(hand.naturals, group));
   }
-  return SplitCosts(hand, room.rules().min_suit_tiles, missing).least() <=
+  return SplitCosts(hand, 1, room.rules().min_suit_tiles, missing).least() <=
          hand.wilds;
 }
 
-SetsDistance::SetsDistance(const Room& room, const Hand& hand)
-    : room_(room),
-      hand_(hand),
-      limited_(room.has_wilds() ? 0 : hand.melded.kinds()) {
+SetsDistance::SetsDistance(const Room& room, const Hand& hand,
+                           const SetsGoal& goal)
+    : hand_(hand),
+      min_suit_tiles_(goal.min_suit_tiles),
+      pairs_(goal.pairs),
+      limited_(room.has_wilds() ? 0 : hand.melded.kinds() & ~hand.void_kinds) {
 #pragma GCC unroll 4
   for (int group = 0; group < kGroups; ++group) {
+    tables_[group] = RanksIn(hand.void_kinds, group) != 0 ? &room.void_table()
+                                                          : goal.tables[group];
     keys_[group] = SuitTable::Key(hand.naturals, group);
+  }
+  if (limited_ != 0 && goal.exact_within < kOutOfReach) {
+    const auto missing = [this](int group) {
+      return tables_[group]->Missing(keys_[group]);
+    };
+    const SplitCosts costs(hand, pairs_, min_suit_tiles_,
+                           {missing(0), missing(1), missing(2), missing(3)});
+    if (costs.least() > goal.exact_within) limited_ = 0;
+  }
+#pragma GCC unroll 4
+  for (int group = 0; group < kGroups; ++group) {
     profiles_[group] = LookUp(group, 0);
   }
   RankSplits();
 }
 
+Distance SetsDistance::NaturalsNow() { return Naturals(profiles_[0], 0, 0); }
+
 Distance SetsDistance::Now() {
-  const Distance naturals = Naturals(profiles_[0], 0, 0);
+  const Distance naturals = NaturalsNow();
   return hand_.WithWilds(naturals.missing, naturals.wanted);
 }
 
@@ -132,10 +149,9 @@ inline Distance SetsDistance::Pure(const SuitProfile& profile,
 
 [[gnu::always_inline]] inline SuitProfile SetsDistance::LookUp(
     int group, KindSet gone) const {
-  SuitProfile profile =
-      room_.suit_table(group, hand_.void_kinds)
-          .Profile(keys_[group] - SuitTable::Key(gone, group),
-                   RanksIn(hand_.naturals.AtLeast(kCopies) & ~gone, group));
+  SuitProfile profile = tables_[group]->Profile(
+      keys_[group] - SuitTable::Key(gone, group),
+      RanksIn(hand_.naturals.AtLeast(kCopies) & ~gone, group));
   if (RanksIn(limited_, group) != 0) {
     profile.wanted_high |= DoubtfulParts(group, gone, profile.missing) &
                            (SuitProfile::kDoubtful >> 8);
@@ -153,7 +169,7 @@ ByteVector SetsDistance::DoubtfulParts(int group, KindSet gone,
   for (const Tile tile : SetBits(limited_ & GroupKinds(group))) {
     const int too_many = kCopies + 1 - hand_.melded.Count(tile) -
                          hand_.naturals.Count(tile) + Contains(gone, tile);
-    const ByteVector with_them = room_.suit_table(group).Missing(
+    const ByteVector with_them = tables_[group]->Missing(
         key + too_many * SuitTable::Key(Kind(tile), group));
     doubtful |= with_them + Splat(too_many) == missing;
   }
@@ -163,14 +179,13 @@ ByteVector SetsDistance::DoubtfulParts(int group, KindSet gone,
 SuitProfile SetsDistance::Search(int group, KindSet gone, int most_sets) const {
   RankCounts counts = {};
   RankCounts limits = {};
-  for (const Tile tile :
-       SetBits(room_.rules().tiles & ~hand_.void_kinds & GroupKinds(group))) {
+  const SuitTable::Form& form = tables_[group]->form();
+  for (const Tile tile : SetBits(KindSet{form.ranks} << (kRanks * group))) {
     counts[RankOf(tile)] = hand_.naturals.Count(tile) - Contains(gone, tile);
     limits[RankOf(tile)] = kCopies - hand_.melded.Count(tile);
   }
-  const SuitTable::Form& form = room_.suit_table(group).form();
-  if (form.honour_runs) return SearchHonours(counts, limits, form.pair_ranks);
-  return SearchSuit(counts, limits, form.runs, most_sets, form.pair_ranks);
+  if (form.honour_runs) return SearchHonours(counts, limits, form.groups.pairs);
+  return SearchSuit(counts, limits, form.groups, most_sets);
 }
 
 // Searches only what the answer rests on. A group is searched as it stands
@@ -200,7 +215,7 @@ SuitProfile SetsDistance::Search(int group, KindSet gone, int most_sets) const {
 
 void SetsDistance::RankSplits() {
   RunWidest([&] {
-    const SplitCosts costs(hand_, room_.rules().min_suit_tiles,
+    const SplitCosts costs(hand_, pairs_, min_suit_tiles_,
                            {profiles_[0].missing, profiles_[1].missing,
                             profiles_[2].missing, profiles_[3].missing});
     best_cost_ = costs.least();

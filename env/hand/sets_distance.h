@@ -21,10 +21,23 @@ namespace zimo {
 // Whether the hand, wild tiles and all, is four sets and a pair.
 bool FormsSets(const Room& room, const Hand& hand);
 
+// What a hand's natural tiles are to become, beside its `sets_needed`.
+struct SetsGoal {
+  const SuitTables& tables;
+  int min_suit_tiles;
+  int pairs = 1;  // 0 where the pair is set aside already.
+  // A hand that is further than this may count on a copy that is in its melds.
+  int exact_within = kOutOfReach;
+};
+
 // The hand and the room must outlive it.
 class SetsDistance {
  public:
-  SetsDistance(const Room& room, const Hand& hand);
+  SetsDistance(const Room& room, const Hand& hand)
+      : SetsDistance(room, hand,
+                     {room.suit_tables(), room.rules().min_suit_tiles}) {}
+  // The hand's natural tiles are all of kinds that the goal's tables have.
+  SetsDistance(const Room& room, const Hand& hand, const SetsGoal& goal);
 
   Distance Now();
   Distance AfterDiscard(Tile tile);
@@ -39,6 +52,9 @@ class SetsDistance {
     std::array<std::int8_t, kVectorLanes> missing = {};
     std::array<KindSet, kVectorLanes> wanted = {};
   };
+  Distance NaturalsNow();
+  // No more than its `missing`, and known without any search.
+  int least_missing() const { return best_cost_; }
   // One entry for each of `kinds`, lowest first. `pure` may be null.
   void AfterEachDiscard(KindSet kinds, Distances& sets, Distances* pure);
 
@@ -60,8 +76,10 @@ class SetsDistance {
   void RankSplits();
   Result Best(const SuitProfile& profile, int group) const;
 
-  const Room& room_;
   const Hand& hand_;
+  SuitTables tables_;
+  int min_suit_tiles_;
+  int pairs_;
   // Melded kinds limit copies only where there are no wild tiles.
   KindSet limited_;
   std::array<std::uint32_t, kGroups> keys_;

@@ -33,7 +33,7 @@ struct Splits {
     }
   };
 
-  static constexpr Splits Of(int sets) {
+  static constexpr Splits Of(int sets, int pairs) {
     Splits splits;
     for (Block& block : splits.blocks) {
       for (auto& lanes : block.lanes) lanes.fill(kSpareLane);
@@ -43,9 +43,12 @@ struct Splits {
       std::array<int, kGroups> share = {code % 5, code / 5 % 5, code / 25};
       share[3] = sets - share[0] - share[1] - share[2];
       if (share[3] < 0) continue;
-      for (int pair_group = 0; pair_group < kGroups; ++pair_group, ++count) {
+      const int pair_places = pairs == 0 ? 1 : kGroups;
+      for (int pair_group = 0; pair_group < pair_places;
+           ++pair_group, ++count) {
         for (int group = 0; group < kGroups; ++group) {
-          const int part = PartLane(share[group], group == pair_group);
+          const int part =
+              PartLane(share[group], group == pair_group ? pairs : 0);
           splits.blocks[count / 16].lanes[group][count % 16] =
               static_cast<std::int8_t>(part);
           splits.parts[count][group] = part;
@@ -61,15 +64,21 @@ struct Splits {
   int size = 0;
 };
 
-inline constexpr std::array<Splits, kSetsInHand + 1> kSplits = {
-    Splits::Of(0), Splits::Of(1), Splits::Of(2), Splits::Of(3), Splits::Of(4)};
+// By the part that the whole hand is.
+inline constexpr auto kSplits = [] {
+  std::array<Splits, kParts> splits;
+  for (int part = 0; part < kParts; ++part) {
+    splits[part] = Splits::Of(part / 2, part % 2);
+  }
+  return splits;
+}();
 
 // The tiles missing for each split of one hand.
 class SplitCosts {
  public:
-  SplitCosts(const Hand& hand, int min_suit_tiles,
+  SplitCosts(const Hand& hand, int pairs, int min_suit_tiles,
              const std::array<ByteVector, kGroups>& missing)
-      : splits_(kSplits[hand.sets_needed]) {
+      : splits_(kSplits[PartLane(hand.sets_needed, pairs)]) {
     std::array<ByteVector, kSuits> too_short = {};
     if (min_suit_tiles > 0) {
       constexpr ByteVector kTiles = {0, 2, 3, 5, 6, 8, 9, 11, 12, 14};

@@ -37,13 +37,11 @@ struct ProfileCell {
 }  // namespace
 
 SuitProfile SearchSuit(const RankCounts& counts, const RankCounts& limits,
-                       bool runs, int most_sets, unsigned pair_ranks) {
+                       const SuitGroups& groups, int most_sets) {
   return RunWidest([&] {
     auto sweep = RankSweep<ProfileCell>::Start();
     for (int rank = 0; rank < kRanks; ++rank) {
-      sweep = sweep.Next(rank, counts[rank], limits[rank],
-                         runs && rank + 2 < kRanks,
-                         ((pair_ranks >> rank) & 1) != 0, most_sets);
+      sweep = sweep.Next(rank, counts[rank], limits[rank], groups, most_sets);
     }
     return sweep.closed().best;
   });

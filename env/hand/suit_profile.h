@@ -6,6 +6,7 @@
 #define ZIMO_ENV_HAND_SUIT_PROFILE_H_
 
 #include <array>
+#include <compare>
 #include <cstdint>
 
 #include "base/byte_vector.h"
@@ -36,6 +37,15 @@ struct SuitProfile {
   ByteVector wanted_high;
 };
 
+// The groups that a suit may supply, each as a bit at its lowest rank.
+struct SuitGroups {
+  unsigned runs = 0;
+  unsigned triplets = 0;
+  unsigned pairs = 0;
+
+  auto operator<=>(const SuitGroups&) const = default;
+};
+
 using RankCounts = std::array<int, kRanks>;
 
 // A limit on copies that no hand can reach.
@@ -44,7 +54,7 @@ inline constexpr int kUnlimitedCopies = 14;
 // Works a profile out from nothing, using at most limits[r] tiles of rank r.
 // Only the parts of up to `most_sets` sets are right.
 SuitProfile SearchSuit(const RankCounts& counts, const RankCounts& limits,
-                       bool runs, int most_sets, unsigned pair_ranks = 0x1FF);
+                       const SuitGroups& groups, int most_sets);
 
 }  // namespace zimo
 

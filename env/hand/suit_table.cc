@@ -70,7 +70,6 @@ std::vector<Number> Extend(const std::vector<std::uint16_t>& sweep_of_key,
                            std::vector<Sweep>& sweeps) {
   const bool present = ((form.ranks >> rank) & 1) != 0;
   const int copies = form.fifth_copies ? kUnlimitedCopies : kCopies;
-  const bool run_may_start = form.runs && ((form.ranks >> rank) & 7) == 7;
   SweepSet reached;
   std::vector<Number> extended(sweep_of_key.size() * (kCopies + 1));
   std::vector<Number> successor(sweeps.size());
@@ -78,8 +77,7 @@ std::vector<Number> Extend(const std::vector<std::uint16_t>& sweep_of_key,
   for (int count = 0; count <= kCopies; ++count) {
     for (std::size_t i = 0; i < sweeps.size(); ++i) {
       successor[i] = reached.Number(
-          sweeps[i].Next(rank, count, present ? copies : 0, run_may_start,
-                         ((form.pair_ranks >> rank) & 1) != 0));
+          sweeps[i].Next(rank, count, present ? copies : 0, form.groups));
     }
     const Number* const next = successor.data();
     for (const std::uint16_t sweep : sweep_of_key) *out++ = next[sweep];
@@ -105,8 +103,9 @@ SuitTable::SuitTable(Form form) : form_(form) {
 
 void SuitTable::ListHonours() {
   std::map<std::array<char, kVectorLanes>, std::uint8_t> numbers;
-  for (const ByteVector missing : EveryHonourDistance(
-           form_.fifth_copies ? kUnlimitedCopies : kCopies, form_.pair_ranks)) {
+  for (const ByteVector missing :
+       EveryHonourDistance(form_.fifth_copies ? kUnlimitedCopies : kCopies,
+                           form_.groups.pairs)) {
     const auto [entry, added] = numbers.try_emplace(
         std::bit_cast<std::array<char, kVectorLanes>>(missing),
         distances_.size());

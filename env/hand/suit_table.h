@@ -21,12 +21,11 @@ namespace zimo {
 class SuitTable {
  public:
   struct Form {
-    unsigned ranks;  // Those in the tile set, as bits.
-    bool runs;
-    bool honour_runs;
-    bool fifth_copies;  // Wild tiles can stand for them.
-
-    unsigned pair_ranks = 0x1FF;  // Those that may be the pair.
+    unsigned ranks = 0;  // Those that are in some group, as bits.
+    SuitGroups groups = {};
+    // Honours then make every triplet and run, whatever `groups` says of those.
+    bool honour_runs = false;
+    bool fifth_copies = false;  // Wild tiles can stand for them.
 
     auto operator<=>(const Form&) const = default;
   };

@@ -7,6 +7,7 @@
 #include "env/observation/features.h"
 #include "env/observation/planes.h"
 #include "env/observation/rare_state.h"
+#include "env/observation/routes.h"
 #include "env/observation/tensor.h"
 
 namespace zimo {
@@ -46,10 +47,13 @@ Encoder FeaturesEncoder() {
 std::span<const Encoder> Encoders() {
   // A new encoder goes at the end: its place is its Observation number.
   static const auto* const kEncoders = new std::vector<Encoder>{
-      PlanesEncoder(), FeaturesEncoder(), TensorEncoder(),
+      PlanesEncoder(),
+      FeaturesEncoder(),
+      TensorEncoder(),
       WithRareState(PlanesEncoder(), EncodeWithRareState<Planes, EncodePlanes>),
       WithRareState(TensorEncoder(),
-                    EncodeWithRareState<TensorRow, EncodeTensor>)};
+                    EncodeWithRareState<TensorRow, EncodeTensor>),
+      RoutesEncoder()};
   return *kEncoders;
 }
 

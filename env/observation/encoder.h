@@ -54,6 +54,9 @@ struct Encoder {
   // holds no score values.
   void (*encode_scaled)(const SeatView& view, float scale,
                         std::uint8_t* row) = nullptr;
+  // Whether its amounts are in the room's plain wins. So then are the values of
+  // a bot that reads it.
+  bool counts_plain_wins = false;
 };
 
 // Makes an Encoder::encode from a function that fills a struct of bytes.

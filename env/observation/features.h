@@ -130,7 +130,7 @@ static_assert(sizeof(ContextFeatures) == 128);
 
 struct Features {
   static constexpr int kVersion = 1;
-  static constexpr int kSlots = kMaxLegalActions + 1;
+  static constexpr int kSlots = kMaxLegalActions;
   static constexpr std::uint8_t kNoAction = 0xFF;
 
   Planes planes;

@@ -7,8 +7,9 @@
 #include <utility>
 
 #include "base/bits.h"
+#include "env/hand/outlook.h"
+#include "env/look_ahead/look_ahead.h"
 #include "env/query/tile_census.h"
-#include "env/scoring/legal_analysis.h"
 #include "env/scoring/scorer.h"
 
 namespace zimo {
@@ -98,41 +99,41 @@ Hint::Wait ValueWait(const Room& room, Win win, const TileBag& unseen) {
   Hint::Wait wait = {win.tile, unseen.Count(win.tile)};
   wait.discard_value = ScoreAllowed(room, win).value;
   win.way.self_draw = true;
-  wait.value = ScoreAllowed(room, win).value;
+  Score score = ScoreAllowed(room, win);
+  if (!score.wins && MayDeclareWhenReady(room.rules())) {
+    win.setting.declared = Declared::kInPlay;
+    score = ScoreAllowed(room, win);
+  }
+  wait.value = score.value;
   return wait;
 }
 
+// Lower is better.
+auto StandingOf(const Hint::Option& option) {
+  return std::tuple(option.shanten, -option.unseen, -option.tile);
+}
+
 // The nearest distances over the void suits that a hand has, or could name.
-struct Nearest {
-  Nearest(const Room& room, Win holding) {
+class Nearest {
+ public:
+  Nearest(const Room& room, Win holding, KindSet discards,
+          const TileBag& unseen)
+      : room_(room), discards_(discards), unseen_(unseen) {
     if (!room.rules().void_suit || holding.void_kinds != 0) {
-      Consider(room, holding);
+      Consider(holding, kEffortToHint);
       return;
     }
+    SearchEffort effort = kEffortToHint;
+    effort.work /= 2;  // One suit is as a rule too poor a choice to need much.
     for (int suit = 0; suit < kSuits; ++suit) {
       holding.void_kinds = GroupKinds(suit);
-      Consider(room, holding);
+      Consider(holding, effort);
     }
   }
 
-  void Consider(const Room& room, const Win& holding) {
-    if ((holding.melds.Tiles().kinds() & holding.void_kinds) != 0) return;
-    LegalAnalysis analysis(room, holding);
-    const Outlook now = analysis.Now();
-    win = Nearer(win, now.win);
-    sets = Nearer(sets, now.sets);
-    seven_pairs = Nearer(seven_pairs, now.seven_pairs);
-    auto nearest = rare.begin();
-    for (const RareShape& shape : RareShapes()) {
-      if (shape.allowed(room.rules())) {
-        *nearest = Nearer(*nearest, shape.distance(room, analysis.hand()));
-      }
-      ++nearest;
-    }
-    if (holding.hand.size() % 3 == 1) return;
-    for (const Tile tile : SetBits(holding.hand.kinds())) {
-      after[tile] = Nearer(after[tile], analysis.WinAfterDiscard(tile));
-    }
+  Hint::Option OptionOf(Tile discard, Distance distance) const {
+    return {discard, distance.missing - 1, distance.wanted,
+            unseen_.CountIn(distance.wanted)};
   }
 
   Distance win;
@@ -140,13 +141,76 @@ struct Nearest {
   Distance seven_pairs;
   std::array<Distance, kMostRareShapes> rare;
   std::array<Distance, kKinds> after;  // By discard.
+  std::array<std::optional<Hint::Route>, kTiers> routes;
+
+ private:
+  void Consider(const Win& holding, const SearchEffort& effort) {
+    if ((holding.melds.Tiles().kinds() & holding.void_kinds) != 0) return;
+    const KindSet held = DiscardsIfDue(holding.hand);
+    const LookAhead ahead(room_, holding, held, effort);
+    win = Nearer(win, ahead.WinNow());
+    for (const Tile tile : SetBits(held)) {
+      after[tile] = Nearer(after[tile], ahead.win()[ahead.LaneOf(tile)]);
+    }
+    if (held == 0) ConsiderRoutes(ahead, kNoTile, kWholeHandLane);
+    for (const Tile tile : SetBits(held & discards_)) {
+      ConsiderRoutes(ahead, tile, ahead.LaneOf(tile));
+    }
+    ConsiderShapes(ahead.hand());
+  }
+
+  void ConsiderRoutes(const LookAhead& ahead, Tile discard, int lane) {
+    const Distance any = ahead.win()[lane];
+    for (int tier = 0; tier < kTiers; ++tier) {
+      Distance distance = ahead.tier(tier).distance[lane];
+      if (distance.missing >= Distance::kNever) continue;
+      // Some of the route's own hands may have proved not to be legal.
+      if (distance.missing == any.missing) distance.wanted &= any.wanted;
+      const Hint::Option option = OptionOf(discard, distance);
+      std::optional<Hint::Route>& best = routes[tier];
+      if (distance.wanted == 0 ||
+          (best && StandingOf(best->best) <= StandingOf(option))) {
+        continue;
+      }
+      const int route = ahead.tier(tier).RouteIn(lane);
+      const Appraisal& appraisal = ahead.appraisal(route);
+      best = {room_.routes().WordsOf(route, ahead.seat(), appraisal),
+              room_.routes().routes()[route].shape, appraisal.value, option};
+    }
+  }
+
+  void ConsiderShapes(const Hand& hand) {
+    const Outlook now = HandAnalysis(room_, hand).Now();
+    sets = Nearer(sets, now.sets);
+    seven_pairs = Nearer(seven_pairs, now.seven_pairs);
+    auto nearest = rare.begin();
+    for (const RareShape& shape : RareShapes()) {
+      if (shape.allowed(room_.rules())) {
+        *nearest = Nearer(*nearest, shape.distance(room_, hand));
+      }
+      ++nearest;
+    }
+  }
+
+  const Room& room_;
+  const KindSet discards_;
+  const TileBag& unseen_;
 };
 
-Hint MakeHint(const Room& room, Win holding, const TileBag& unseen) {
+// Only the kinds of `allowed` may be discarded.
+Hint MakeHint(const Room& room, Win holding, const TileBag& unseen,
+              KindSet allowed = kAllKinds) {
   const TileBag tiles = holding.hand;
-  const Nearest nearest(room, holding);
+  const KindSet discards =
+      allowed &
+      DiscardableKinds(tiles, holding.wild_kinds,
+                       room.rules().void_first ? holding.void_kinds : 0);
+  const Nearest nearest(room, holding, discards, unseen);
   Hint hint;
   hint.shanten = nearest.win.missing - 1;
+  for (const std::optional<Hint::Route>& route : nearest.routes) {
+    if (route) hint.routes.push_back(*route);
+  }
   hint.sets_shanten = Shanten(nearest.sets);
   hint.seven_pairs_shanten = Shanten(nearest.seven_pairs);
   for (std::size_t i = 0; i < RareShapes().size(); ++i) {
@@ -163,16 +227,10 @@ Hint MakeHint(const Room& room, Win holding, const TileBag& unseen) {
     }
     return hint;
   }
-  for (const Tile tile : SetBits(DiscardableKinds(
-           tiles, holding.wild_kinds,
-           room.rules().void_first ? holding.void_kinds : 0))) {
-    const Distance after = nearest.after[tile];
-    hint.discards.push_back(
-        {tile, after.missing - 1, after.wanted, unseen.CountIn(after.wanted)});
+  for (const Tile tile : SetBits(discards)) {
+    hint.discards.push_back(nearest.OptionOf(tile, nearest.after[tile]));
   }
-  std::ranges::sort(hint.discards, {}, [](const Hint::Option& option) {
-    return std::tuple(option.shanten, -option.unseen, -option.tile);
-  });
+  std::ranges::sort(hint.discards, {}, StandingOf);
   return hint;
 }
 
@@ -264,14 +322,12 @@ StatusOr<Hint> HintHand(const Room& room, const LoneHand& hand) {
 }
 
 Hint HintView(const SeatView& view) {
-  Hint hint = MakeHint(view.room(), view.Holding(), view.Unseen());
-  if (!view.hand_is_fixed()) return hint;
+  KindSet allowed = kAllKinds;
   // A locked hand can give up only the tile just drawn.
-  const auto options = std::exchange(hint.discards, {});
-  for (const Hint::Option& option : options) {
-    if (option.tile == view.own().drawn) hint.discards.push_back(option);
+  if (view.hand_is_fixed()) {
+    allowed = view.own().drawn == kNoTile ? 0 : Kind(view.own().drawn);
   }
-  return hint;
+  return MakeHint(view.room(), view.Holding(), view.Unseen(), allowed);
 }
 
 }  // namespace zimo

@@ -40,7 +40,8 @@ Score ScorePosition(const Position& position);
 // The kinds that a win's wild tiles stand for on the reading that was scored.
 SmallVector<Tile, 2 * kCopies> WildMeanings(const Win& win, const Score& score);
 
-// Shanten is the number of tiles to exchange for a win, less one.
+// Shanten is the number of tiles to exchange for a legal win, less one. A hint
+// points into its room.
 struct Hint {
   // The shanten of a hand whose melds rule out every win.
   static constexpr int kNoWayToWin = Distance::kNever - 1;
@@ -58,7 +59,16 @@ struct Hint {
     int unseen = 0;
   };
 
+  // The nearest way to a win in one tier of value.
+  struct Route {
+    SmallVector<RouteWord, 8> words;  // What it would score.
+    Fact shape = Fact::kSets;
+    int value = 0;  // Of a usual win on it, self-drawn.
+    Option best;    // Its tile is kNoTile for a hand about to draw.
+  };
+
   int shanten = 0;
+  SmallVector<Route, kTiers> routes;  // Cheapest first.
   // Absent where the melds or the rules exclude the shape.
   std::optional<int> sets_shanten;
   std::optional<int> seven_pairs_shanten;

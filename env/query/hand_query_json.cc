@@ -110,14 +110,15 @@ StatusOr<HandInRoom> ReadHand(const Room& room, const Request& request) {
                     hand, winning_tile};
 }
 
-StatusOr<Hint> HintFor(const Room& room, const Request& request) {
+StatusOr<Json> HintFor(const Room& room, const Request& request) {
   if (!request.fields.contains("seats")) {
     ZIMO_ASSIGN_OR_RETURN(const HandInRoom asked, ReadHand(room, request));
-    return HintHand(asked.room, asked.hand);
+    ZIMO_ASSIGN_OR_RETURN(const Hint hint, HintHand(asked.room, asked.hand));
+    return HintToJson(hint);
   }
   ZIMO_ASSIGN_OR_RETURN(const Position position,
                         PositionFromRequest(room, request));
-  return HintView(position.view());
+  return HintToJson(HintView(position.view()));
 }
 
 // The score, and the working of what one seat would pay for it: the feeder, or
@@ -166,6 +167,24 @@ StatusOr<Json> ScoreSnapshot(const Room& room, const Request& request) {
   return request.Answer(PricedScoreToJson(room, placed, score, payer, 0));
 }
 
+// A route on which nothing scores goes by its shape's word.
+Json RouteToJson(const Hint::Route& route) {
+  const auto label_of = [](const RouteWord& word) {
+    return word.label.empty() ? word.name : word.label;
+  };
+  const std::string shape(WordOf(route.shape).name);
+  const bool unnamed = route.words.empty();
+  Json json = {
+      {"name", unnamed ? shape : Join(route.words, " + ", &RouteWord::name)},
+      {"label", unnamed ? shape : Join(route.words, " + ", label_of)},
+      {"value", route.value},
+      {"shanten", route.best.shanten},
+      {"accepts", KindsText(route.best.accepts)},
+      {"unseen", route.best.unseen}};
+  if (route.best.tile != kNoTile) json["discard"] = TileText(route.best.tile);
+  return json;
+}
+
 std::string GroupText(const Group& group) {
   std::string text = TileText(group[0]);
   for (int i = 1; i < group.size(); ++i) text += " " + TileText(group[i]);
@@ -206,8 +225,8 @@ StatusOr<Json> AnswerHint(const Json& request) {
   ZIMO_ASSIGN_OR_RETURN(const Room room, ReadRoom(request));
   ZIMO_ASSIGN_OR_RETURN(const Request read,
                         ReadRequest(request, Question::kHint, &room.rules()));
-  ZIMO_ASSIGN_OR_RETURN(const Hint hint, HintFor(room, read));
-  return read.Answer(HintToJson(hint));
+  ZIMO_ASSIGN_OR_RETURN(const Json hint, HintFor(room, read));
+  return read.Answer(hint);
 }
 
 Json ScoreToJson(const Win& win, const Score& score) {
@@ -250,12 +269,17 @@ Json HintToJson(const Hint& hint) {
                         {"accepts", KindsText(option.accepts)},
                         {"unseen", option.unseen}});
   }
+  Json routes = Json::array();
+  for (const Hint::Route& route : hint.routes) {
+    routes.push_back(RouteToJson(route));
+  }
   return {{"shanten", hint.shanten},
           {"shanten_by_shape", shapes},
           {"accepts", KindsText(hint.accepts)},
           {"unseen", hint.unseen},
           {"waits", waits},
-          {"discards", discards}};
+          {"discards", discards},
+          {"routes", routes}};
 }
 
 }  // namespace zimo

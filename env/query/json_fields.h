@@ -16,7 +16,7 @@
 #include "env/notation.h"
 #include "env/room.h"
 #include "env/rules/rules.h"
-#include "env/scoring/working.h"
+#include "env/rules/working.h"
 #include "env/tile.h"
 #include "env/view/public_state.h"
 

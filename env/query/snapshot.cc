@@ -465,9 +465,10 @@ StatusOr<Position> Position::From(const Room& room, const Snapshot& snapshot,
   for (const Action action : position.allowed_) {
     if (CanMake(position.view(), action)) position.playable_.Add(action);
   }
-  // As at the table, so that every list of choices keeps its size.
+  // Only a host's `pass` beside every discard, a win and the ready call can
+  // make the list longer than any at a table.
   if (position.playable_.size() > kMaxLegalActions) {
-    position.playable_.Remove(ActionSet::Only(Action::Ready()));
+    position.playable_.Remove(ActionSet::Only(Action::Pass()));
   }
   return position;
 }

@@ -268,6 +268,29 @@ int FactTest::Shortfall(const Facts& own, const Facts& payer) const {
   return from(first_);
 }
 
+// Steps lead only to earlier ones, so one pass down finds all that are reached.
+bool FactTest::MayEnd(const FactRanges& facts, int end) const {
+  if (first_ < 0) return first_ == end;
+  std::uint64_t reached = std::uint64_t{1} << first_;
+  const auto ends_at = [&](int next) {
+    if (next >= 0) reached |= std::uint64_t{1} << next;
+    return next == end;
+  };
+  for (int at = first_; at >= 0; --at) {
+    if (((reached >> at) & 1) == 0) continue;
+    const Step& step = steps_[at];
+    const int low = step.ValueIn(facts.least, facts.least);
+    const int high = step.ValueIn(facts.most, facts.most);
+    const bool may_hold = high >= step.least && low <= step.most;
+    const bool may_not = low < step.least || high > step.most;
+    if ((may_hold && ends_at(step.if_true)) ||
+        (may_not && ends_at(step.if_false))) {
+      return true;
+    }
+  }
+  return false;
+}
+
 std::string_view FactTest::Lacking(const Rules& rules) const {
   for (const Fact fact : required_) {
     const std::string_view needed = NeededFor(rules, fact);

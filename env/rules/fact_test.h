@@ -65,6 +65,10 @@ class FactTest {
   }
   bool Passes(const Facts& own) const { return Passes(own, own); }
 
+  // Whether some facts within the ranges give that result. Each comparison is
+  // judged alone, so it may say yes where no real win would.
+  bool MayPass(const FactRanges& facts) const { return MayEnd(facts, kPassed); }
+  bool MayFail(const FactRanges& facts) const { return MayEnd(facts, kFailed); }
   // The least by which the facts would have to change, in all, to pass.
   int Shortfall(const Facts& own, const Facts& payer) const;
 
@@ -95,6 +99,8 @@ class FactTest {
     std::int8_t if_false = kFailed;
   };
   class Parser;
+
+  bool MayEnd(const FactRanges& facts, int end) const;
 
   std::vector<Step> steps_;
   int first_ = kPassed;

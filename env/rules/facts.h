@@ -115,6 +115,17 @@ class Facts {
   std::array<std::uint16_t, kFacts> values_ = {};
 };
 
+// What is known of a win that is only planned: each fact lies between the two.
+struct FactRanges {
+  void Set(Fact fact, int low, int high) {
+    least[fact] = low;
+    most[fact] = high;
+  }
+
+  Facts least;
+  Facts most;
+};
+
 }  // namespace zimo
 
 #endif  // ZIMO_ENV_RULES_FACTS_H_

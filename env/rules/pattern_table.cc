@@ -68,13 +68,15 @@ StatusOr<PatternTable> PatternTable::Compile(const Rules& rules) {
   return table;
 }
 
-int PatternTable::Count(Facts& facts, RowValues* values) const {
+template <typename Applies>
+int PatternTable::CountRows(Applies applies, Facts& facts,
+                            RowValues* values) const {
   std::array<std::uint8_t, kMaxPatterns> applying;
   int size = 0;
   PatternSet replaced;
   std::uint8_t place = 0;
   for (const Row& row : rows_) {
-    if (row.test.Passes(facts)) {
+    if (applies(row.test)) {
       applying[size++] = place;
       replaced |= row.replaces;
     }
@@ -118,6 +120,25 @@ int PatternTable::Count(Facts& facts, RowValues* values) const {
   }
   facts[Fact::kValue] = std::min(count, WordOf(Fact::kValue).most);
   return count;
+}
+
+int PatternTable::Count(Facts& facts, RowValues* values) const {
+  return CountRows([&](const FactTest& test) { return test.Passes(facts); },
+                   facts, values);
+}
+
+void PatternTable::Count(FactRanges& facts) const {
+  CountRows([&](const FactTest& test) { return !test.MayFail(facts); },
+            facts.least, nullptr);
+  PatternSet possible;
+  int row = 0;
+  CountRows(
+      [&](const FactTest& test) -> bool {
+        return possible[row++] = test.MayPass(facts);
+      },
+      facts.most, nullptr);
+  facts.least.scored &= facts.most.scored;
+  facts.most.scored = possible;
 }
 
 }  // namespace zimo

@@ -42,6 +42,9 @@ class PatternTable {
   // The rows that apply, combined: in fan, or in points. The cap comes later.
   // It notes the result among the facts too.
   int Count(Facts& facts, RowValues* values = nullptr) const;
+  // The same for the rows that must apply, and for all that may. Those bound
+  // the count wherever one more row never lowers it.
+  void Count(FactRanges& facts) const;
 
  private:
   struct Row {
@@ -52,6 +55,8 @@ class PatternTable {
     PatternSet replaces;
   };
 
+  template <typename Applies>
+  int CountRows(Applies applies, Facts& facts, RowValues* values) const;
   StatusOr<Row> CompileRow(const PatternRow& written) const;
 
   std::vector<PatternRow> written_;

@@ -2,10 +2,12 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <iterator>
 #include <utility>
 
 #include "base/json.h"
 #include "base/text.h"
+#include "env/rules/mechanisms.h"
 #include "env/rules/presets.h"
 #include "env/rules/rule_fields.h"
 #include "env/rules/rules_check.h"
@@ -58,6 +60,14 @@ StatusOr<RoomFamily> RoomFamily::AllRooms(const Rules& base) {
   return Varying(base, {preset->options.begin(), preset->options.end()});
 }
 
+RoomFamily RoomFamily::General(Rules base,
+                               std::vector<std::string> mechanisms) {
+  RoomFamily family(std::move(base));
+  family.mechanisms_ = std::move(mechanisms);
+  std::ranges::sort(family.mechanisms_);
+  return family;
+}
+
 std::vector<Rules> RoomFamily::Rooms() const {
   std::vector<Rules> mixes = {base_};
   for (const std::string& option : options_) {
@@ -81,6 +91,13 @@ std::vector<Rules> RoomFamily::Rooms() const {
 }
 
 Status RoomFamily::Covers(const Rules& rules) const {
+  if (is_general()) {
+    std::vector<std::string> unmet;
+    std::ranges::set_difference(MechanismsOf(rules), mechanisms_,
+                                std::back_inserter(unmet));
+    if (unmet.empty()) return Ok();
+    return BadInput("it has not learnt ", Join(unmet, ", "));
+  }
   if (AsPlayed(rules) == AsPlayed(base_)) return Ok();
   // The member that is most like the room asked for.
   Rules asked = rules;
@@ -126,6 +143,7 @@ Status RoomFamily::Covers(const Rules& rules) const {
 }
 
 std::string RoomFamily::Name() const {
+  if (is_general()) return "many rooms";
   if (options_.empty()) return RulesName(base_);
   return Cat(RulesName(base_), " with any ", Join(options_, ", "));
 }

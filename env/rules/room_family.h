@@ -23,6 +23,12 @@ class RoomFamily {
   // Every option of the base's preset.
   static StatusOr<RoomFamily> AllRooms(const Rules& base);
 
+  // Any room that uses only these, as MechanismsOf gives them. The base is just
+  // one room in which its bot was measured.
+  static RoomFamily General(Rules base, std::vector<std::string> mechanisms);
+
+  bool is_general() const { return !mechanisms_.empty(); }
+  const std::vector<std::string>& mechanisms() const { return mechanisms_; }
   const Rules& base() const { return base_; }
   const std::vector<std::string>& options() const { return options_; }
 
@@ -38,6 +44,7 @@ class RoomFamily {
  private:
   Rules base_;
   std::vector<std::string> options_;
+  std::vector<std::string> mechanisms_;  // Sorted.
 };
 
 }  // namespace zimo

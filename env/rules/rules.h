@@ -46,6 +46,12 @@ inline bool PaysKongs(const Rules& rules) {
   return AllowsKongs(rules) && rules.kong_payments != KongPayments{};
 }
 
+// Whether a seat can make the ready call however late it becomes ready.
+inline bool MayDeclareWhenReady(const Rules& rules) {
+  return rules.ready_call == ReadyCall::kAnyTurn ||
+         rules.ready_call == ReadyCall::kBeforeDraw;
+}
+
 // The kinds that may be the pair beside four sets.
 inline KindSet PairKinds(const Rules& rules) {
   return rules.pair_258 ? k258Kinds : kAllKinds;

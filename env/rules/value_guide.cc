@@ -16,9 +16,7 @@ ValueGuide LadderGuide(const LadderValues& ladder) {
       0.8F * ladder.plain + 0.1F * (ladder.all_pungs + ladder.seven_pairs);
   guide.robbed_kong = ladder.robbed_kong;
   guide.all_pungs = ladder.all_pungs;
-  guide.lone_wait = ladder.lone_wait;
   guide.seven_pairs = ladder.seven_pairs - ladder.plain;
-  guide.luxury_seven_pairs = ladder.luxury_seven_pairs - ladder.plain;
   guide.self_draw_matters_from = std::numeric_limits<int>::max();
   return guide;
 }
@@ -32,17 +30,8 @@ ValueGuide ZuiGuide(const Rules& rules) {
                 0.3F * zui.concealed_twin + 0.05F * zui.pure_suit;
   guide.robbed_kong = guide.usual;
   guide.seven_pairs = zui.seven_pairs;
-  guide.luxury_seven_pairs = zui.luxury_seven_pairs;
   // Fourteen tiles of a suit are also six beyond the eight.
   guide.pure_suit = zui.pure_suit + 5 * zui.long_suit;
-  guide.concealed_triplet = zui.concealed_triplet;
-  guide.four_alike = zui.four_alike;
-  guide.concealed_kong = zui.concealed_kong;
-  guide.twin_runs = zui.concealed_twin;
-  guide.double_twin = zui.double_twin + zui.seven_pairs;
-  guide.linked_triplets = zui.linked_triplets;
-  guide.four_triplets = zui.four_triplets;
-  guide.ten_of_a_rank = zui.ten_of_a_rank + 6 * zui.same_rank;
   guide.sea = zui.sea;
   guide.self_draw = zui.self_draw;
   guide.self_draw_needs_twin = rules.self_draw_bonus == SelfDrawBonus::kTwin;
@@ -73,7 +62,6 @@ ValueGuide PatternGuide(const Rules& rules, const PatternTable& table) {
   guide.robbed_kong = value({{kDiscard, 0}, {kSelfDraw, 0}, {kRobbedKong, 1}});
   if (extra({{kAllPungs, 1}, {kMelds, 4}}) > 0) {
     guide.all_pungs = value({{kAllPungs, 1}, {kMelds, 2}});
-    guide.lone_wait = value({{kAllPungs, 1}, {kMelds, 4}});
   }
   for (const Fact shape : {kThirteenOrphans, kUnconnected, kKnitted,
                            kKnittedStraight, kAnyFourteen}) {
@@ -84,24 +72,14 @@ ValueGuide PatternGuide(const Rules& rules, const PatternTable& table) {
   }
   guide.seven_pairs =
       extra({{kSets, 0}, {kMelds, 0}, {kSevenPairs, 1}, {kNoOpenMeld, 1}});
-  guide.luxury_seven_pairs = extra({{kSets, 0},
-                                    {kMelds, 0},
-                                    {kSevenPairs, 1},
-                                    {kNoOpenMeld, 1},
-                                    {kFourAlikes, 1}});
   guide.pure_suit =
       extra({{kPureSuit, 1}, {kSuitCount, 1}, {kLongestSuit, 14}});
   guide.half_suit = extra(
       {{kHalfSuit, 1}, {kSuitCount, 1}, {kLongestSuit, 9}, {kHonours, 5}});
   guide.no_terminals = extra({{kNoTerminals, 1}});
-  guide.concealed_triplet = extra({{kConcealedTriplets, 1}});
-  guide.four_alike = extra({{kFourAlikes, 1}});
-  guide.concealed_kong = extra({{kKongs, 1}, {kConcealedKongs, 1}});
-  guide.open_kong = extra({{kKongs, 1}});
-  guide.twin_runs = extra({{kTwinRuns, 1}});
   guide.sea = extra({{kSea, 1}});
   guide.self_draw = extra({{kDiscard, 0}, {kSelfDraw, 1}});
-  guide.usual = guide.plain + 0.2F * guide.open_kong +
+  guide.usual = guide.plain + 0.2F * extra({{kKongs, 1}}) +
                 0.1F * (guide.seven_pairs + guide.pure_suit +
                         std::max(guide.all_pungs - guide.plain, 0.0F));
   return guide;
@@ -117,14 +95,12 @@ ValueGuide MakeValueGuide(const Rules& rules, const PatternTable& table) {
           : LadderGuide(rules.raised ? rules.raised_ladder : rules.ladder);
   if (rules.cap == 0) return guide;
   const float cap = rules.cap;
-  for (float* whole : {&guide.plain, &guide.usual, &guide.robbed_kong,
-                       &guide.all_pungs, &guide.lone_wait}) {
+  for (float* whole :
+       {&guide.plain, &guide.usual, &guide.robbed_kong, &guide.all_pungs}) {
     *whole = std::min(*whole, cap);
   }
   for (float* extra :
-       {&guide.seven_pairs, &guide.luxury_seven_pairs, &guide.pure_suit,
-        &guide.double_twin, &guide.linked_triplets, &guide.four_triplets,
-        &guide.ten_of_a_rank, &guide.sea, &guide.self_draw}) {
+       {&guide.seven_pairs, &guide.pure_suit, &guide.sea, &guide.self_draw}) {
     *extra = std::min(*extra, cap - guide.plain);
   }
   return guide;

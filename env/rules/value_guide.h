@@ -1,6 +1,5 @@
-// Roughly what a room pays for each kind of hand, whichever way it scores.
-// Look-ahead steers by it while a hand is still too far from a win to be
-// scored.
+// Roughly what a room pays for a few fixed sorts of hand. The frozen `features`
+// encoder guesses by these, and `planner` prices other seats' wins by them.
 
 #ifndef ZIMO_ENV_RULES_VALUE_GUIDE_H_
 #define ZIMO_ENV_RULES_VALUE_GUIDE_H_
@@ -17,24 +16,13 @@ struct ValueGuide {
   float usual = 0;  // Of a win about which nothing is known.
   float robbed_kong = 0;
   float all_pungs = 0;
-  float lone_wait = 0;
   float rare_shapes = 0;  // The dearest.
 
   // What each adds to a plain win.
   float seven_pairs = 0;
-  float luxury_seven_pairs = 0;
   float pure_suit = 0;
   float half_suit = 0;
   float no_terminals = 0;
-  float concealed_triplet = 0;
-  float four_alike = 0;
-  float concealed_kong = 0;
-  float open_kong = 0;
-  float twin_runs = 0;
-  float double_twin = 0;
-  float linked_triplets = 0;
-  float four_triplets = 0;
-  float ten_of_a_rank = 0;
   float sea = 0;
   float self_draw = 0;
   bool self_draw_needs_twin = false;

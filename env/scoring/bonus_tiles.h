@@ -8,6 +8,7 @@
 #include <span>
 
 #include "env/room.h"
+#include "env/rules/share.h"
 #include "env/tile.h"
 
 namespace zimo {
@@ -34,27 +35,6 @@ inline int BonusHits(const Room& room, std::span<const Tile> bonus_tiles,
   const KindSet lucky = LuckyKinds(room, dealer, winner);
   return static_cast<int>(std::ranges::count_if(
       bonus_tiles, [lucky](Tile tile) { return Contains(lucky, tile); }));
-}
-
-// What the bonus tiles do to a payment: it is multiplied, and then added to.
-template <typename Number>
-struct Bonus {
-  Number hits = 0;
-  Number factor = 1;
-  Number extra = 0;
-};
-
-template <typename Number>
-Bonus<Number> BonusOf(const Rules& rules, int hits) {
-  const auto number = [](int value) { return static_cast<Number>(value); };
-  switch (rules.bonus_effect) {
-    case BonusEffect::kAdd:
-      return {number(hits), 1, number(hits * rules.bonus_points)};
-    case BonusEffect::kDouble:
-      return {number(hits), number(1 << hits), 0};
-    default:
-      return {number(hits), number(1 + hits), 0};
-  }
 }
 
 // The mean, if `hits` of the room's bonus tiles are expected to hit.

@@ -4,7 +4,7 @@
 #define ZIMO_ENV_SCORING_JING_POINTS_H_
 
 #include "env/rules/rules.h"
-#include "env/scoring/working.h"
+#include "env/rules/working.h"
 
 namespace zimo {
 

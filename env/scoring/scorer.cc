@@ -212,6 +212,10 @@ Score ScoreWin(const Room& room, const Win& win) {
   return ScoreWith(room, win, 0, room.rules().tiles, kEveryReading);
 }
 
+Score ScoreFirstReadings(const Room& room, const Win& win, int most_readings) {
+  return ScoreWith(room, win, 0, room.rules().tiles, most_readings);
+}
+
 int EstimateWin(const Room& room, const Win& win, KindSet waits,
                 int most_readings) {
   if (room.rules().ready_call == ReadyCall::kAnyTurn &&

@@ -13,6 +13,10 @@ namespace zimo {
 // before the payment rows, bonus tiles and base points.
 Score ScoreWin(const Room& room, const Win& win);
 
+// The same among only the first readings, which bounds the work on a hand that
+// is rich in wild tiles.
+Score ScoreFirstReadings(const Room& room, const Win& win, int most_readings);
+
 // Whether a score is of a win, and reaches the least that the room asks of one.
 inline bool CountsEnough(const Rules& rules, const WinWay& way,
                          const Score& score) {

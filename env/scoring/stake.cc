@@ -14,9 +14,15 @@ float Ratio(int value, int known) {
 
 }  // namespace
 
-float StakeOf(const Room& room) {
+float StakeOf(const Room& room, bool in_plain_wins) {
   const Rules& rules = room.rules();
   const float expected_hits = static_cast<float>(rules.bonus_tiles) / 4;
+  if (in_plain_wins) {
+    const Bonus<float> bonus = MeanBonus(rules, expected_hits);
+    return static_cast<float>(rules.base_points) *
+           (room.routes().plain_pay() * bonus.factor + bonus.extra) /
+           static_cast<float>(rules.players);
+  }
   constexpr float kUsualValue = 2;
   const float paid =
       UsualShare(rules, room.rows(), kUsualValue, /*self_draw=*/true,

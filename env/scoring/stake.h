@@ -12,7 +12,10 @@ namespace zimo {
 // usual win. Training divides rewards by it, so that rich rooms do not drown
 // out the others. Within a room it is a constant, so expected points are still
 // what is maximized.
-float StakeOf(const Room& room);
+//
+// With `in_plain_wins` it is each seat's part of what a plain win collects, and
+// so follows the room's score values too.
+float StakeOf(const Room& room, bool in_plain_wins = false);
 
 // How many times a plain win under `rules` is worth one under `known`: 50 for
 // the same game with every value times 50. No option of a preset changes it.

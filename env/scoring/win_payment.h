@@ -1,6 +1,5 @@
 // Who pays what for a win, before base points. The referee, the planner and the
-// trainer all ask here. A share starts at the win's value, goes through the
-// room's payment rows in order, and is then raised by the bonus tiles.
+// trainer all ask here.
 
 #ifndef ZIMO_ENV_SCORING_WIN_PAYMENT_H_
 #define ZIMO_ENV_SCORING_WIN_PAYMENT_H_
@@ -10,16 +9,13 @@
 #include "base/bits.h"
 #include "env/room.h"
 #include "env/rules/compiled_rows.h"
+#include "env/rules/share.h"
+#include "env/rules/working.h"
 #include "env/scoring/bonus_tiles.h"
 #include "env/scoring/win.h"
-#include "env/scoring/working.h"
 #include "env/tile.h"
 
 namespace zimo {
-
-// A share stops here, before bonus tiles and base points, so that no score
-// overflows. Only a room's own rows can reach it.
-inline constexpr Points kMaxShare = Points{1} << 27;
 
 // The first steps of a win's working: from what it counts to its value.
 inline Working ValueWorking(const Rules& rules, int count) {
@@ -31,36 +27,7 @@ inline Working ValueWorking(const Rules& rules, int count) {
   return working;
 }
 
-// One payer's share.
-template <typename Number>
-Number ShareOf(const Rules& rules, const CompiledRows& rows, const Facts& win,
-               const Facts& payer, Number value,
-               const Bonus<Number>& bonus = {}, Working* working = nullptr) {
-  Amount<Number> amount(value, working);
-  for (const CompiledPayment& row : rows.payments) {
-    if (!row.test.Passes(win, payer)) continue;
-    const StepName step = {row.name, row.label};
-    const int repeats = row.repeats ? row.repeats->In(win, payer) : 1;
-    if (row.times == 0) {
-      amount.State(step, static_cast<Number>(row.plus) * repeats);
-    } else {
-      for (int i = 0; row.times > 1 && i < repeats &&
-                      amount.total() < static_cast<Number>(kMaxShare);
-           ++i) {
-        amount.Times(step, row.times);
-      }
-      amount.Plus(step, row.plus * repeats);
-    }
-    amount.AtMost(step, row.most > 0 ? row.most : kMaxShare);
-  }
-  if (rules.bonus_tiles > 0 && rows.bonus_when.Passes(win, payer)) {
-    amount.Become({"hits"}, "count", static_cast<Points>(bonus.hits),
-                  amount.total() * bonus.factor + bonus.extra);
-  }
-  return amount.total();
-}
-
-// The same for look-ahead, which knows nothing of the win but its value: the
+// ShareOf for look-ahead, which knows nothing of the win but its value: the
 // share of the feeder, or of any seat for a self-draw. `with_dealer` says that
 // it or the winner deals.
 template <typename Number>

@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "env/room.h"
-#include "env/scoring/working.h"
+#include "env/rules/working.h"
 #include "env/tile.h"
 
 namespace zimo {

@@ -69,8 +69,7 @@ ActionSet RareActionsInTurn(const SeatView& view) {
     legal.Remove(ActionSet::Only(Action::Pass()));
   } else if (view.notes().has_declared() && drawn != kNoTile) {
     legal.Remove(ActionSet::Discards(kAllKinds & ~Kind(drawn)));
-  } else if (legal.size() < kMaxLegalActions && MayDeclareInTurn(view)) {
-    // So a win with fourteen different tiles cannot be given up to declare.
+  } else if (MayDeclareInTurn(view)) {
     legal.Add(Action::Ready());
   }
   return legal;

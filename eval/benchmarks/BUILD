@@ -13,6 +13,7 @@ cc_binary(
         "//agents:scripted",
         "//env:query",
         "//env:vector",
+        "//eval:random_rooms",
         "//training:architectures",
         "@conda//:absl",
         "@conda//:benchmark_main",

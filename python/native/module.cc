@@ -18,6 +18,7 @@
 #include "env/observation/features.h"
 #include "env/observation/layout.h"
 #include "env/observation/observation.h"
+#include "env/observation/routes.h"
 #include "env/query/hand_query_json.h"
 #include "env/query/json_fields.h"
 #include "env/query/snapshot_json.h"
@@ -40,17 +41,22 @@ StatusOr<Layout> LayoutNamed(const std::string& name, int version) {
     ZIMO_RETURN_IF_ERROR(CheckCriticVersion(version));
     return HiddenInputsLayout(version);
   }
-  const std::map<std::string, Layout> others = {{"context", ContextLayout()},
-                                                {"choice", ChoiceLayout()},
-                                                {"hand", HandLayout()}};
+  const std::map<std::string, Layout> others = {
+      {"context", ContextLayout()},
+      {"choice", ChoiceLayout()},
+      {"hand", HandLayout()},
+      {"routes_context", RouteContextLayout()},
+      {"routes_choice", RouteChoiceLayout()},
+      {"room", RoomSummaryLayout()}};
   if (const auto other = others.find(name); other != others.end()) {
     if (version == 1) return other->second;
     return BadInput("there is no ", name, " version ", version);
   }
   if (name.find('@') == std::string::npos && !FindEncoder(name).ok()) {
-    return BadInput("unknown layout ", Quoted(name), "; choose from ",
-                    Join(Encoders(), ", ", ShortName),
-                    ", context, choice, hand, critic");
+    return BadInput(
+        "unknown layout ", Quoted(name), "; choose from ",
+        Join(Encoders(), ", ", ShortName),
+        ", context, choice, hand, routes_context, routes_choice, room, critic");
   }
   ZIMO_ASSIGN_OR_RETURN(const Encoder* encoder, FindEncoder(name, version));
   return encoder->layout;

@@ -32,7 +32,10 @@ std::string_view ViewOf(const nb::bytes& bytes) {
 
 // Gives what SerializeBot takes, in the same order.
 auto ReadBot(const std::string& name, const std::string& rules) {
-  BotFile bot = Take(FindBotFile(name, Take(ParseRules(rules))));
+  const Rules asked = Take(ParseRules(rules));
+  BotFile bot = Take(FindBotFile(name, asked, Coverage::kWaived));
+  // A network that is saved again is for one room, as it may have changed.
+  if (bot.rooms.is_general()) bot.rooms = RoomFamily(asked);
   Check(CheckReadsPlainValues(bot));
   std::map<std::string, nb::object> tensors;
   for (auto& [key, tensor] : bot.network.tensors) {

@@ -79,7 +79,8 @@ class Agent(Stored):
     """Anything that can take a seat.
 
     Args:
-        name: `random`, `greedy`, `planner`, `pretrained`, a bot file's path,
+        name: `random`, `greedy`, `planner`, `pretrained`, `general`, a bot
+            file's path,
             `exec:COMMAND`, or a function `(observations, masks) -> actions`.
         rules: What it plays where nothing else says. By default a function's
             own `rules`, or those of a bot file that does not cover Ningdu, and

@@ -16,7 +16,7 @@ from zimo._program import run_program
 StrPath: TypeAlias = str | os.PathLike[str]
 # A preset string, a rules file's path, or what `zimo rules --json` prints.
 Rules: TypeAlias = StrPath | Mapping[str, Any]
-# "none", or an encoder's name: "planes", "features" or "tensor".
+# "none", or an encoder's name: "planes", "routes", "features" or "tensor".
 Observation: TypeAlias = str
 Dealing: TypeAlias = Literal["matches", "sampled", "fixed"]
 

@@ -56,8 +56,9 @@ def layout(name: str, version: int | None = None) -> dict[str, slice]:
     """Gives the bytes that each field takes in a row.
 
     Args:
-        name: An observation, `critic`, or one of the parts of `features`:
-            `context`, `choice` and `hand`.
+        name: An observation, `critic`, or a part of one. Those of
+            `features` are `context`, `choice` and `hand`; those of `routes`
+            are `routes_context`, `routes_choice`, `hand` and `room`.
         version: By default 1, but for `critic` that of `critic=True`.
     """
     if version is None:

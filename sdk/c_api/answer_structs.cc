@@ -8,7 +8,7 @@
 namespace zimo {
 namespace {
 
-static_assert(kMaxLegalActions <
+static_assert(kMaxLegalActions <=
               std::extent_v<decltype(zimo_decision::ranked)>);
 
 zimo_accepts AcceptsToC(KindSet kinds, int unseen, const TileCodes& codes) {

@@ -167,6 +167,16 @@ export interface Hint extends Answer {
     accepts: string;
     unseen: number;
   }[];
+  /** The nearest way to a win in each tier of value, cheapest first. */
+  routes: {
+    name: string;
+    label: string;
+    value: number;
+    shanten: number;
+    accepts: string;
+    unseen: number;
+    discard?: string;
+  }[];
 }
 
 export interface Score extends Answer {
@@ -220,7 +230,10 @@ export interface BotOptions {
 export interface Zimo {
   readonly version: string;
   loadBot(bytes: ArrayBuffer | ArrayBufferView, options?: BotOptions): Bot;
-  /** The bot that the package carries for a preset, such as "xian". */
+  /**
+   * The bot that the package carries for a preset, such as "xian". "general"
+   * names the one for rooms of your own.
+   */
   loadPretrained(preset: string, options?: BotOptions): Promise<Bot>;
   hint(request: Hand | Snapshot): Hint;
   score(request: WinningHand | Snapshot): Score;

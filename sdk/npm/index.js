@@ -176,7 +176,13 @@ async function readPretrained(rules) {
   if (!/^\w+$/.test(preset))
     throw new ZimoError("bad_input", `"${rules}" is not a preset's name`);
   try {
-    return await readUrl(new URL(`./bots/${preset}.zimo`, import.meta.url));
+    const read = (file) => readUrl(new URL(`./bots/${file}`, import.meta.url));
+    const files = JSON.parse(
+      new TextDecoder().decode(await read("index.json")),
+    );
+    if (!Object.hasOwn(files, preset))
+      throw new Error("there is no such preset");
+    return await read(files[preset]);
   } catch (cause) {
     throw new ZimoError(
       "bad_input",

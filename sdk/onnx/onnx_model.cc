@@ -179,6 +179,12 @@ class ModelWriter {
 
 StatusOr<std::string> SerializeOnnxModel(const BotFile& bot,
                                          const Rules& rules) {
+  // A model has one room's actions and stakes.
+  if (bot.rooms.is_general()) {
+    BotFile for_room = bot;
+    for_room.rooms = RoomFamily(rules);
+    return SerializeOnnxModel(for_room, rules);
+  }
   ZIMO_RETURN_IF_ERROR(CheckBot(bot).status());
   ZIMO_RETURN_IF_ERROR(CheckReadsPlainValues(bot));
   onnx::Model model;
@@ -196,8 +202,8 @@ StatusOr<std::string> SerializeOnnxModel(const BotFile& bot,
   ZIMO_RETURN_IF_ERROR(writer.WriteProbabilities(bot.network));
   if (bot.values) {
     ZIMO_ASSIGN_OR_RETURN(const Room room, Room::Create(rules));
-    ZIMO_RETURN_IF_ERROR(
-        writer.WritePoints(*bot.values, PointsPerStake(bot.rooms, room)));
+    ZIMO_RETURN_IF_ERROR(writer.WritePoints(
+        *bot.values, PointsPerStake(*bot.encoder, bot.rooms, room)));
   }
   ZIMO_RETURN_IF_ERROR(writer.WriteHeads(bot.network));
   return model.SerializeAsString();

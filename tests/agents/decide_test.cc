@@ -113,9 +113,10 @@ TEST(DecideTest, BadRequestsAndNamesAreRefused) {
   EXPECT_TRUE(Refused(Ask("greedy", R"("seed": "x")"), "seed"));
   EXPECT_TRUE(Refused(Ask("greedy", R"("rules": null)"), "rules"));
   EXPECT_TRUE(Refused(Ask("greedy", R"("legal": "win")"), "legal"));
-  EXPECT_TRUE(Refused(
-      Ask("pretrained", R"("rules": {"preset": "ningdu", "chow": true})"),
-      "chow is true"));
+  EXPECT_TRUE(
+      Refused(Ask("pretrained", R"("rules": {"preset": "ningdu", "players": 2,
+                                     "tiles": "123456789m E S W N C F P"})"),
+              "has not learnt suits=1"));
   EXPECT_TRUE(Refused(ServiceOf("greedy@0"), "from 1 to 5"));
   EXPECT_TRUE(Refused(ServiceOf("gredy@3"), "no agent or file"));
 }

@@ -122,7 +122,7 @@ PlayStats AgainstGreedy(std::string_view rules, int deals) {
 }
 
 TEST(PlannerTest, LeadsGreedyOnAFewWalls) {
-  EXPECT_GT(AgainstGreedy("ningdu", 100).PointsPerHand(), 0);
+  EXPECT_GT(AgainstGreedy("ningdu", 400).PointsPerHand(), 0);
   EXPECT_GT(AgainstGreedy("xian", 100).PointsPerHand(), 0);
 }
 

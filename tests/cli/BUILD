@@ -48,6 +48,7 @@ program_test(
         "evidence_test.py",
         "rooms_test.py",
     ],
+    data = ["//models:bots"],
     # One case caps its memory, as below.
     target_compatible_with = UNSANITIZED,
 )

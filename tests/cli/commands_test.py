@@ -164,7 +164,8 @@ def test_a_bot_plays_its_own_rules_unless_others_are_named(tmp_path):
 
 def test_a_bot_refuses_other_rules_unless_the_caller_insists():
     room = json.dumps({"preset": "ningdu", "chow": True})
-    asked = ["eval", "--rules", room, "--agent", "pretrained", "--deals", "2"]
+    bot = "models/ningdu.zimo"
+    asked = ["eval", "--rules", room, "--agent", bot, "--deals", "2"]
     assert "chow is true, not false" in zimo(*asked, status=2).stderr
     assert answers(*asked, "--any-rules")[0]["hands"] == 8
 

@@ -54,10 +54,12 @@ def test_rules_from_a_file_are_the_default(tmp_path):
     room = tmp_path / "room.json"
     room.write_text('{"preset": "ningdu", "chow": true}')
     line = json.dumps(READY | {"rules": None})
-    refused = zimo("serve", "--rules", room, input=line, status=2)
-    assert "chow is true" in refused.stderr
-    served = zimo("serve", "--rules", room, "--any-rules", input=line)
-    assert "action" in from_lines(served.stdout)[0]
+    own = ["--rules", room, "--agent", "models/ningdu.zimo"]
+    assert "chow is true" in zimo("serve", *own, input=line, status=2).stderr
+    insisted = zimo("serve", "--rules", room, "--any-rules", input=line).stdout
+    assert insisted == zimo("serve", *own, "--any-rules", input=line).stdout
+    general = zimo("serve", "--rules", room, input=line).stdout
+    assert general != insisted and "action" in from_lines(general)[0]
 
 
 @pytest.mark.parametrize(

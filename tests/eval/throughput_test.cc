@@ -61,7 +61,8 @@ TEST(ThroughputTest, HefeiPlaysAndLooksAsItAlwaysHas) {
 TEST(ThroughputTest, EveryInstructionSetWritesTheSameBytes) {
   for (const char* preset : {"ningdu", "xian", "sichuan"}) {
     for (const Observation observation :
-         {Observation::kFeatures, Observation::kTensor}) {
+         {Observation::kFeatures, Observation::kTensor,
+          Must(ParseObservation("routes"))}) {
       const std::string widest = ChecksumOf(preset, observation, &kGreedy);
       OnEachInstructionSet([&](InstructionSet set) {
         EXPECT_EQ(ChecksumOf(preset, observation, &kGreedy), widest)

@@ -13,6 +13,7 @@
 #include "tests/training/small_runs.h"
 #include "training/first_checkpoint.h"
 #include "training/rollout/rare_hands.h"
+#include "training/room_list.h"
 
 namespace zimo {
 namespace {

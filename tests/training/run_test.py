@@ -265,3 +265,53 @@ def test_a_count_may_have_an_exponent(number):
 def test_a_count_must_still_be_whole(number):
     refused = zimo("train", "--print-config", "--steps", number, status=2)
     assert "must be a whole number" in refused.stderr
+
+
+def test_a_run_on_random_rooms_makes_a_general_bot_and_resumes(tmp_path):
+    settings = "random_rooms: 12"
+    whole = train(tmp_path / "a", "--steps", "8192", settings=settings)
+    assert whole.returncode == 0, whole.stderr
+    refused = zimo(
+        "eval", "--rules", "nanchang", "--agent", tmp_path / "a", status=2
+    )
+    assert "the general bot does not cover" in refused.stderr
+    assert "has not learnt" in refused.stderr
+
+    longer = train(tmp_path / "a", "--resume", "--steps", "9000")
+    assert longer.returncode == 0, longer.stderr
+    other = train(tmp_path / "a", "--resume", settings="random_rooms: 13")
+    assert "cannot resume with other random_rooms" in other.stderr
+
+
+@pytest.mark.parametrize(
+    ("settings", "message"),
+    [
+        ("network { observation: 'planes' }", "reads routes or features"),
+        (
+            "random_rooms: 3 network { observation: 'features' }",
+            "needs a policy that reads routes",
+        ),
+        ("random_rooms: 3 all_rooms: true", "goes with no all_rooms"),
+    ],
+)
+def test_an_observation_that_will_not_do_is_refused(
+    tmp_path, settings, message
+):
+    result = train(tmp_path / "run", "--steps", "256", settings=settings)
+    assert result.returncode == 2
+    assert message in result.stderr
+
+
+def test_the_verdict_leads_with_drawn_hands_when_nobody_wins(tmp_path):
+    def verdict(name, rules):
+        flags = ["--rules", rules, "--out", tmp_path / name, "--set", SMALL]
+        return zimo("train", "--steps", "256", *flags).stdout
+
+    hard = verdict("hard", "shaanxi:min_value=4")
+    assert hard.startswith("With the bot in every seat, 100% of hands are")
+    easy = zimo(
+        "train",
+        *["--init", "pretrained", "--rules", "shaanxi", "--steps", "256"],
+        *["--out", tmp_path / "easy", "--set", SMALL],
+    )
+    assert easy.stdout.startswith("Trained on")

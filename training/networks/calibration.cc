@@ -4,6 +4,7 @@
 #include <cmath>
 #include <cstddef>
 #include <cstdint>
+#include <utility>
 #include <vector>
 
 #include "agents/checkpoint/checkpoint_file.h"
@@ -100,20 +101,27 @@ std::vector<LayerFit> LayersToFit(Network* network,
 }  // namespace
 
 StatusOr<double> Calibrate(std::span<const Rules> rooms, const Encoder& encoder,
-                           Network* policy, const proto::TrainConfig& config,
-                           Network* critic) {
+                           const LookAheadLayout& look_ahead, Network* policy,
+                           const proto::TrainConfig& config, Network* critic) {
   std::vector<LayerFit> policy_fits = LayersToFit(policy, encoder.inputs);
-  std::vector<LayerFit> critic_fits =
-      LayersToFit(critic, CriticRow::Inputs(config.network()));
+  const std::vector<EncoderInput> critic_inputs =
+      CriticRow::Inputs(config.network(), look_ahead);
+  std::vector<LayerFit> critic_fits = LayersToFit(critic, critic_inputs);
+  std::vector<std::uint8_t> look_ahead_row(look_ahead.encoder->bytes);
   std::vector<std::uint8_t> policy_row(encoder.bytes);
   const float value_scale = ValueScaleOf(config);
   double squared_scores = 0;
   int scores = 0;
   const GreedyAgent greedy;
   Random random;
-  for (std::uint64_t hand = 0; hand < kHands; ++hand) {
-    ZIMO_ASSIGN_OR_RETURN(const Room room,
-                          Room::Create(rooms[hand % rooms.size()]));
+  std::vector<Room> made;
+  const std::size_t hands = std::max<std::size_t>(kHands, rooms.size());
+  for (std::uint64_t hand = 0; hand < hands; ++hand) {
+    if (hand < rooms.size()) {
+      ZIMO_ASSIGN_OR_RETURN(Room room, Room::Create(rooms[hand]));
+      made.push_back(std::move(room));
+    }
+    const Room& room = made[hand % rooms.size()];
     Table table(room, DealHand(room, Dealing::kSampled, {.hand = hand}));
     Prospects prospects;
     while (!table.done()) {
@@ -121,9 +129,10 @@ StatusOr<double> Calibrate(std::span<const Rules> rooms, const Encoder& encoder,
       EncodeInUnits(encoder, table.view(), value_scale, policy_row.data());
       for (LayerFit& fit : policy_fits) fit.Add(policy_row.data(), choices);
 
-      Features features;
-      EncodeScaledFeatures(table.view(), value_scale, features);
-      CriticRow critic_row(config.network(), table, features, prospects,
+      EncodeInUnits(*look_ahead.encoder, table.view(), value_scale,
+                    look_ahead_row.data());
+      CriticRow critic_row(config.network(), table,
+                           {look_ahead, look_ahead_row.data()}, prospects,
                            /*against_opponents=*/hand % 2 == 0);
       for (int slot = 0; slot < choices; ++slot) critic_row.EncodeChoice(slot);
       for (LayerFit& fit : critic_fits) fit.Add(critic_row.bytes(), choices);
@@ -134,7 +143,9 @@ StatusOr<double> Calibrate(std::span<const Rules> rooms, const Encoder& encoder,
     }
     scores += room.players();
     for (const Points score : table.scores()) {
-      squared_scores += std::pow(static_cast<double>(score) / StakeOf(room), 2);
+      squared_scores += std::pow(
+          static_cast<double>(score) / StakeOf(room, encoder.counts_plain_wins),
+          2);
     }
   }
   for (LayerFit& fit : policy_fits) fit.Apply();

@@ -11,6 +11,7 @@
 #include "env/observation/encoder.h"
 #include "env/rules/rules.h"
 #include "proto/training.pb.h"
+#include "training/rollout/look_ahead_row.h"
 
 namespace zimo {
 
@@ -18,8 +19,8 @@ namespace zimo {
 // input's bytes, in `policy` and the built-in `critic`, unless null. Returns
 // the points that the critic should count as 1.
 StatusOr<double> Calibrate(std::span<const Rules> rooms, const Encoder& encoder,
-                           Network* policy, const proto::TrainConfig& config,
-                           Network* critic);
+                           const LookAheadLayout& look_ahead, Network* policy,
+                           const proto::TrainConfig& config, Network* critic);
 
 }  // namespace zimo
 

@@ -14,11 +14,16 @@ namespace zimo {
 namespace {
 
 StatusOr<Network> MakePolicy(const NetworkRequest& request) {
+  if (std::ranges::count(request.encoder.inputs, "choice",
+                         &EncoderInput::name) == 0) {
+    return BadInput("choices reads routes or features, not ",
+                    request.encoder.name);
+  }
   return ChoicesNetwork(request.encoder.inputs, PolicyWidths(request.config),
                         request.random);
 }
 
-const RegisteredArchitecture kChoices({"choices", "features", MakePolicy,
+const RegisteredArchitecture kChoices({"choices", "routes", MakePolicy,
                                        "network.depth network.width"});
 
 std::int64_t WidthOf(std::span<const EncoderInput> inputs,

@@ -100,7 +100,7 @@ StatusOr<Network> MakeResnet(const NetworkRequest& request) {
 
 const RegisteredArchitecture kResnet(
     {"resnet", "tensor", MakeResnet,
-     "network.summary network.joined network.hidden"});
+     "network.observation network.summary network.joined network.hidden"});
 
 }  // namespace
 }  // namespace zimo

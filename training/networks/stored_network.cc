@@ -25,11 +25,13 @@ StatusOr<LoadedNetwork> LoadNetwork(const proto::NetworkState& state,
   return loaded;
 }
 
-StatusOr<LoadedNetwork> LoadCritic(const proto::Checkpoint& checkpoint) {
+StatusOr<LoadedNetwork> LoadCritic(const proto::Checkpoint& checkpoint,
+                                   const LookAheadLayout& look_ahead) {
   const proto::LearnerState& state = checkpoint.learner();
   if (state.critic_encoder().empty()) {
-    return LoadNetwork(state.critic(),
-                       MakeCriticObserver(checkpoint.config().network()));
+    return LoadNetwork(
+        state.critic(),
+        MakeCriticObserver(checkpoint.config().network(), look_ahead));
   }
   ZIMO_ASSIGN_OR_RETURN(const Encoder* encoder,
                         FindEncoder(state.critic_encoder()));
@@ -49,12 +51,16 @@ StatusOr<LoadedNetworks> LoadNetworks(const proto::Checkpoint& checkpoint) {
   const std::shared_ptr<const Observer> seat =
       MakeSeatObserver(*encoder, ValueScaleOf(config));
   LoadedNetworks networks;
+  ZIMO_ASSIGN_OR_RETURN(networks.look_ahead,
+                        LookAheadLayout::Named(state.look_ahead()));
+  networks.counts_plain_wins = encoder->counts_plain_wins;
   ZIMO_ASSIGN_OR_RETURN(networks.policy,
                         LoadNetwork(state.policy(), seat).In("the policy"));
-  ZIMO_ASSIGN_OR_RETURN(networks.critic,
-                        state.has_values()
-                            ? LoadNetwork(state.values(), seat).In("the values")
-                            : LoadCritic(checkpoint).In("the critic"));
+  ZIMO_ASSIGN_OR_RETURN(
+      networks.critic,
+      state.has_values()
+          ? LoadNetwork(state.values(), seat).In("the values")
+          : LoadCritic(checkpoint, networks.look_ahead).In("the critic"));
   return networks;
 }
 

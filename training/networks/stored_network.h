@@ -33,6 +33,8 @@ inline Batch EmptyBatch(const LoadedNetwork& network) {
 struct LoadedNetworks {
   LoadedNetwork policy;
   LoadedNetwork critic;
+  LookAheadLayout look_ahead;
+  bool counts_plain_wins = false;  // As the policy's encoder does.
 };
 
 // While the state has a value network, that learns in the critic's place.

@@ -17,6 +17,16 @@ namespace {
 // No table plays this many hands in one rollout.
 constexpr std::uint64_t kHandsReservedPerUpdate = 1 << 16;
 
+// The values must come out in stakes, whatever the room.
+std::vector<float> RoomSpreadsIn(const proto::Checkpoint& checkpoint) {
+  std::vector<float> spreads;
+  if (checkpoint.learner().has_values()) return spreads;
+  for (const proto::RandomRoom& room : checkpoint.random_rooms()) {
+    spreads.push_back(room.spread());
+  }
+  return spreads;
+}
+
 bool IsPartWayThrough(const ScriptedHand& script, const std::string& actions) {
   return actions.size() < script.steps.size() &&
          std::equal(
@@ -54,9 +64,12 @@ Actor::Actor(const ActorSetup& setup, const VectorEnvOptions& options,
       traits_(behaviour_.traits()),
       policy_observer_(setup.networks.policy.observer),
       critic_observer_(setup.networks.critic.observer),
+      look_ahead_(setup.networks.look_ahead),
+      counts_plain_wins_(setup.networks.counts_plain_wins),
       value_scale_(ValueScaleOf(config_)),
       reward_unit_(
           static_cast<float>(setup.checkpoint.learner().reward_unit())),
+      room_spreads_(RoomSpreadsIn(setup.checkpoint)),
       wall_seed_(options.seed),
       first_table_(options.first_table),
       env_(std::move(env)),
@@ -72,7 +85,8 @@ Actor::Actor(const ActorSetup& setup, const VectorEnvOptions& options,
           traits_.has_style && HasStyle(config_.style()) ? options.tables : 0),
       experience_(setup.kept.policy, setup.kept.critic,
                   setup.networks.policy.checked.head_sizes()),
-      features_(options.tables),
+      look_aheads_(static_cast<std::size_t>(options.tables) *
+                   look_ahead_.encoder->bytes),
       policy_batch_(EmptyBatch(setup.networks.policy)),
       critic_batch_(EmptyBatch(setup.networks.critic)) {}
 
@@ -134,9 +148,14 @@ Situation Actor::SituationAt(int index) const {
               : &script->steps[histories_[index].actions().size()]};
 }
 
+LookAheadRow Actor::LookAheadAt(int row) const {
+  return {look_ahead_, &look_aheads_[static_cast<std::size_t>(row) *
+                                     look_ahead_.encoder->bytes]};
+}
+
 Observed Actor::ObservedAt(int row) {
   const Turn& turn = turns_[row];
-  return {env_->table(turn.table), features_[row], prospects_[turn.table],
+  return {env_->table(turn.table), LookAheadAt(row), prospects_[turn.table],
           turn.against_opponents};
 }
 
@@ -176,7 +195,9 @@ void Actor::FindTurns() {
     }
     const auto row = static_cast<int>(turns_.size());
     turns_.push_back({index, table.seat_to_act(), control.against_opponents});
-    EncodeScaledFeatures(table.view(), value_scale_, features_[row]);
+    const Encoder& encoder = *look_ahead_.encoder;
+    EncodeInUnits(encoder, table.view(), value_scale_,
+                  &look_aheads_[static_cast<std::size_t>(row) * encoder.bytes]);
     policy_observer_->Add(ObservedAt(row), nullptr, policy_batch_);
   }
   stepping_time_ += Clock::now() - start;
@@ -195,7 +216,7 @@ void Actor::Choose(std::span<const float> logits) {
     const Choice& choice = turn.choice =
         behaviour_.Choose(situation, own, random_);
     actions_[turn.table] =
-        features_[row].actions[choice.shortlist[choice.chosen].slot];
+        LookAheadAt(row).ActionIn(choice.shortlist[choice.chosen].slot).id();
     critic_observer_->Add(ObservedAt(row), &choice.shortlist, critic_batch_);
     if (experience_.has_heads()) {
       turn.hidden_hands =
@@ -228,7 +249,7 @@ Status Actor::Record(std::span<const float> values) {
     if (!choice.learnt_from) continue;
     std::array<std::uint8_t, Features::kSlots> tiles_behind = {};
     for (const auto [slot, probability] : choice.shortlist) {
-      tiles_behind[slot] = features_[row].choices[slot].missing_behind[0];
+      tiles_behind[slot] = LookAheadAt(row).ChoiceIn(slot).missing_behind[0];
     }
     experience_.Add(turn.table, turn.seat,
                     {choice.shortlist, choice.chosen, tiles_behind,
@@ -246,7 +267,8 @@ Status Actor::Record(std::span<const float> values) {
 Status Actor::NoteResults(int index) {
   const Table& table = env_->table(index);
   // By now a table whose hand has ended has dealt another in the same room.
-  const float unit = reward_unit_ * StakeOf(table.room());
+  float unit = reward_unit_ * StakeOf(table.room(), counts_plain_wins_);
+  if (!room_spreads_.empty()) unit *= room_spreads_[rooms_[index]];
   SeatValues rewards;
   for (int seat = 0; seat < kMaxPlayers; ++seat) {
     rewards[seat] = rewards_[index * kMaxPlayers + seat] / unit;

@@ -94,6 +94,7 @@ class Actor {
   Status SetUpTable(int index, bool new_hand);
   HandAddress AddressOf(int index) const;
   Situation SituationAt(int index) const;
+  LookAheadRow LookAheadAt(int row) const;
   Observed ObservedAt(int row);
   bool NeedsValue(const Table& table) const;
   Status NoteResults(int index);
@@ -104,8 +105,11 @@ class Actor {
   const Behaviour::Traits traits_;
   const std::shared_ptr<const Observer> policy_observer_;
   const std::shared_ptr<const Observer> critic_observer_;
+  const LookAheadLayout look_ahead_;
+  const bool counts_plain_wins_;
   const float value_scale_;
   const float reward_unit_;
+  const std::vector<float> room_spreads_;  // Empty where all count alike.
   const std::uint64_t wall_seed_;
   const std::uint64_t first_table_;
   std::unique_ptr<VectorEnv> env_;
@@ -133,7 +137,7 @@ class Actor {
 
   // For the step in progress, by row of the batches.
   std::vector<Turn> turns_;
-  std::vector<Features> features_;
+  std::vector<std::uint8_t> look_aheads_;
   Batch policy_batch_;
   Batch critic_batch_;
 };

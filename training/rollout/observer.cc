@@ -4,7 +4,6 @@
 #include <utility>
 #include <vector>
 
-#include "env/observation/observation.h"
 #include "proto/training.pb.h"
 #include "training/networks/critic_file.h"
 #include "training/rollout/critic_inputs.h"
@@ -18,16 +17,14 @@ void AddRow(const std::uint8_t* row, const Observed& decision,
   if (choices == nullptr) return batch.AddChoices(row, decision.table.legal());
   for (const Candidate& choice : *choices) {
     batch.AddChoice(row, choice.slot,
-                    Action(decision.features.actions[choice.slot]));
+                    decision.look_ahead.ActionIn(choice.slot));
   }
 }
 
 class SeatObserver : public Observer {
  public:
   SeatObserver(const Encoder& encoder, float value_scale)
-      : encoder_(encoder),
-        is_features_(ObservationOf(encoder) == Observation::kFeatures),
-        value_scale_(value_scale) {}
+      : encoder_(encoder), value_scale_(value_scale) {}
 
   std::span<const EncoderInput> inputs() const override {
     return encoder_.inputs;
@@ -35,9 +32,9 @@ class SeatObserver : public Observer {
 
   void Add(const Observed& decision, const Shortlist* choices,
            Batch& batch) const override {
-    const auto* row = reinterpret_cast<const std::uint8_t*>(&decision.features);
+    const std::uint8_t* row = decision.look_ahead.bytes;
     std::array<std::uint8_t, kMaxRowBytes> own_row;
-    if (!is_features_) {
+    if (&encoder_ != decision.look_ahead.layout.encoder) {
       EncodeInUnits(encoder_, decision.table.view(), value_scale_,
                     own_row.data());
       row = own_row.data();
@@ -47,22 +44,20 @@ class SeatObserver : public Observer {
 
  private:
   const Encoder& encoder_;
-  const bool is_features_;
   const float value_scale_;
 };
 
 class CriticObserver : public Observer {
  public:
-  explicit CriticObserver(proto::NetworkConfig config)
-      : config_(std::move(config)) {}
+  CriticObserver(proto::NetworkConfig config, const LookAheadLayout& layout)
+      : config_(std::move(config)),
+        inputs_(CriticRow::Inputs(config_, layout)) {}
 
-  std::span<const EncoderInput> inputs() const override {
-    return CriticRow::Inputs(config_);
-  }
+  std::span<const EncoderInput> inputs() const override { return inputs_; }
 
   void Add(const Observed& decision, const Shortlist* choices,
            Batch& batch) const override {
-    CriticRow row(config_, decision.table, decision.features,
+    CriticRow row(config_, decision.table, decision.look_ahead,
                   decision.prospects, decision.against_opponents);
     if (choices != nullptr) {
       for (const Candidate& choice : *choices) row.EncodeChoice(choice.slot);
@@ -75,6 +70,7 @@ class CriticObserver : public Observer {
 
  private:
   const proto::NetworkConfig config_;
+  const std::vector<EncoderInput> inputs_;
 };
 
 class OwnCriticObserver : public Observer {
@@ -109,9 +105,9 @@ std::unique_ptr<Observer> MakeSeatObserver(const Encoder& encoder,
   return std::make_unique<SeatObserver>(encoder, value_scale);
 }
 
-std::unique_ptr<Observer> MakeCriticObserver(
-    const proto::NetworkConfig& config) {
-  return std::make_unique<CriticObserver>(config);
+std::unique_ptr<Observer> MakeCriticObserver(const proto::NetworkConfig& config,
+                                             const LookAheadLayout& layout) {
+  return std::make_unique<CriticObserver>(config, layout);
 }
 
 std::unique_ptr<Observer> MakeOwnCriticObserver(const Encoder& encoder,

@@ -10,9 +10,9 @@
 
 #include "env/critic/prospects.h"
 #include "env/observation/encoder.h"
-#include "env/observation/features.h"
 #include "env/table/table.h"
 #include "training/networks/batch.h"
+#include "training/rollout/look_ahead_row.h"
 #include "training/rollout/shortlist.h"
 
 namespace zimo {
@@ -24,8 +24,7 @@ class NetworkConfig;
 // All that a network's inputs may be made from.
 struct Observed {
   const Table& table;
-  // Every run has these at hand, in the units of its value scale.
-  const Features& features;
+  LookAheadRow look_ahead;
   Prospects& prospects;
   bool against_opponents;
 };
@@ -42,8 +41,8 @@ class Observer {
 
 std::unique_ptr<Observer> MakeSeatObserver(const Encoder& encoder,
                                            float value_scale);
-std::unique_ptr<Observer> MakeCriticObserver(
-    const proto::NetworkConfig& config);
+std::unique_ptr<Observer> MakeCriticObserver(const proto::NetworkConfig& config,
+                                             const LookAheadLayout& layout);
 // For the critic of a CriticFile.
 std::unique_ptr<Observer> MakeOwnCriticObserver(const Encoder& encoder,
                                                 float value_scale);

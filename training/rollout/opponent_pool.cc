@@ -18,19 +18,18 @@ Status StoreAgent(const std::string& name, const RoomFamily& family,
   stored.Clear();
   if (name.empty()) return Ok();
   ZIMO_ASSIGN_OR_RETURN(const AgentName parsed, ParseAgentName(name));
-  ZIMO_ASSIGN_OR_RETURN(const auto agent, MakeAgent(parsed.agent, family.base(),
-                                                    Coverage::kWaived));
   stored.set_name(name);
-  const auto* bot = dynamic_cast<const Bot*>(agent.get());
-  if (bot == nullptr) return Ok();
+  if (IsBuiltInAgent(parsed.agent) && !IsShippedAgent(parsed.agent))
+    return Ok();
+  ZIMO_ASSIGN_OR_RETURN(const BotFile file,
+                        FindBotFile(parsed.agent, family.base(), coverage));
+  ZIMO_ASSIGN_OR_RETURN(const Bot bot, Bot::Create(file));
   for (const Rules& room : family.Rooms()) {
     const Status covered =
-        coverage == Coverage::kWaived ? Ok() : bot->Covers(room);
+        coverage == Coverage::kWaived ? Ok() : bot.Covers(room);
     if (covered.ok()) continue;
     return BadInput(covered.message(), "; insist with --any-rules");
   }
-  ZIMO_ASSIGN_OR_RETURN(const BotFile file,
-                        FindBotFile(parsed.agent, family.base()));
   stored.set_bot(SerializeBotFile(file));
   stored.set_endings(name.substr(parsed.agent.size()));
   return Ok();

@@ -91,6 +91,23 @@ StatusOr<PlayStats> PlayGreedy(const BotFile& bot, const MatchOptions& options,
   return stats;
 }
 
+StatusOr<double> DrawnShareAmongCopies(const BotFile& file,
+                                       const MatchOptions& options) {
+  constexpr std::int64_t kMostWalls = 200;
+  ZIMO_ASSIGN_OR_RETURN(const Bot bot, PlayerOf(file));
+  ZIMO_ASSIGN_OR_RETURN(const Room room, Room::Create(options.rules));
+  ZIMO_ASSIGN_OR_RETURN(const PlayStats stats,
+                        Evaluate(room, bot, bot,
+                                 {.deals = std::min(options.deals, kMostWalls),
+                                  .seed = options.seed,
+                                  .purpose = WallsFor::kSelection,
+                                  .threads = options.threads,
+                                  .progress = [&options](std::int64_t) {
+                                    return options.interrupt();
+                                  }}));
+  return stats.ToJson()["drawn_rate"].get<double>();
+}
+
 StatusOr<RunningMean> PlayBot(const BotFile& bot, const BotFile& other,
                               const MatchOptions& options,
                               ProcessGroup& group) {

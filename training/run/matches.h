@@ -36,6 +36,11 @@ StatusOr<PlayStats> PlayGreedy(
 StatusOr<RunningMean> PlayBot(const BotFile& bot, const BotFile& other,
                               const MatchOptions& options, ProcessGroup& group);
 
+// The share of hands that nobody wins with the bot in every seat, on a few
+// walls that this process plays alone.
+StatusOr<double> DrawnShareAmongCopies(const BotFile& bot,
+                                       const MatchOptions& options);
+
 }  // namespace zimo
 
 #endif  // ZIMO_TRAINING_RUN_MATCHES_H_

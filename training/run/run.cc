@@ -77,7 +77,7 @@ void SayWhatFellShort(const RunRequest& request, const Trainer& trainer,
         "warming up the critic. Train for longer, or set "
         "ppo { critic_warmup_updates: 0 }.");
   }
-  if (bot.rooms != trainer.family()) {
+  if (!bot.rooms.is_general() && bot.rooms != trainer.family()) {
     request.say(absl::StrCat(
         "The run was too short to play every room, so the bot covers only ",
         bot.rooms.Name(), "."));
@@ -135,6 +135,9 @@ Status PlayClosingMatches(const RunRequest& request, ProcessGroup& group,
   }
   announce("greedy");
   ZIMO_ASSIGN_OR_RETURN(result.strength, PlayGreedy(bot, options, group));
+  if (keeper == nullptr) return Ok();
+  ZIMO_ASSIGN_OR_RETURN(result.drawn_among_copies,
+                        DrawnShareAmongCopies(bot, options));
   return Ok();
 }
 

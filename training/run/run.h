@@ -59,6 +59,8 @@ struct RunResult {
   std::optional<RunningMean> gain_on_start;
   bool kept_start = false;  // The bot is the start, as that was the better.
   PlayStats strength;       // The bot's, against `greedy`.
+  // With the bot in every seat; only in the group's first process.
+  double drawn_among_copies = 0;
   Json likeness;  // Only for a run on logs, in the group's first process.
 };
 

@@ -13,7 +13,7 @@ namespace zimo {
 // Sets `hand` in the first slots of the zeroed `out`, one for each legal
 // discard. `unseen` counts setting.unseen.
 void DescribeDiscards(const HandSetting& setting, const KindBytes& unseen,
-                      const SeatView& view, Choices& out);
+                      const SeatView& view, Choices out);
 
 // The fields that only zui rooms have.
 void DescribeZuiAfterDiscards(const HandSetting& setting,

@@ -2,16 +2,13 @@
 
 #include <algorithm>
 #include <array>
-#include <bit>
-#include <cstddef>
-#include <cstring>
-#include <span>
 
 #include "base/bits.h"
 #include "base/wide_code.h"
+#include "env/observation/features/choice_list.h"
 #include "env/observation/features/discard_features.h"
+#include "env/observation/features/guessed_analysis.h"
 #include "env/observation/features/table_features.h"
-#include "env/scoring/legal_analysis.h"
 #include "env/scoring/scorer.h"
 #include "env/view/calls.h"
 
@@ -20,20 +17,6 @@ namespace {
 
 // Bounds the work on a hand rich in wild tiles.
 constexpr int kMostWinReadings = 256;
-
-// The lane that is nearest, then has the most accepting tiles, then is last.
-int BestLane(const DistanceLanes& distances, const KindWeights& outs,
-             int lanes) {
-  const ByteVector filled = kLaneNumbers < Splat(lanes);
-  const ByteVector missing = filled ? distances.missing : Splat(kOutOfReach);
-  const ByteVector nearest = missing == Splat(SmallestLane(missing));
-  // Lanes compare as signed bytes. The xor turns 0...255 outs into 127...-128,
-  // so that the lane with the most outs is the smallest.
-  const ByteVector lack = (outs.Sum(distances.wanted) & nearest) ^ 0x7F;
-  return std::bit_width(
-             LaneBits(nearest & (lack == Splat(SmallestLane(lack))))) -
-         1;
-}
 
 Win HoldingOf(const HandSetting& setting, const TileBag& tiles,
               const Melds& melds) {
@@ -47,7 +30,7 @@ void DescribeBestDiscard(const HandSetting& setting, const KindBytes& unseen,
                          const TileBag& tiles, const Melds& melds,
                          HandFeatures& out) {
   const Win holding = HoldingOf(setting, tiles, melds);
-  LegalAnalysis analysis(setting.room, holding);
+  GuessedAnalysis analysis(setting.room, holding);
   const DiscardLanes discards(
       analysis.hand(),
       DiscardableKinds(tiles, holding.wild_kinds, holding.void_kinds));
@@ -68,7 +51,7 @@ void DescribeBestDiscard(const HandSetting& setting, const KindBytes& unseen,
 
 void DescribeAsItIs(const HandSetting& setting, const TileBag& tiles,
                     const Melds& melds, HandFeatures& out) {
-  LegalAnalysis analysis(setting.room, HoldingOf(setting, tiles, melds));
+  GuessedAnalysis analysis(setting.room, HoldingOf(setting, tiles, melds));
   DescribeHand(setting, tiles, melds, analysis.hand(), analysis.Now(), out);
 }
 
@@ -96,15 +79,15 @@ void DescribeVoid(HandSetting setting, const KindBytes& unseen,
 }
 
 // Each gift is described with the void suit that leaves the hand nearest a win.
-void DescribeGifts(HandSetting setting, const SeatView& view, Choices& out) {
+void DescribeGifts(HandSetting setting, const SeatView& view, Choices out) {
   const int suits = view.rules().void_suit ? kSuits : 1;
   for (int suit = 0; suit < suits; ++suit) {
     if (view.rules().void_suit) setting.void_kinds = GroupKinds(suit);
-    LegalAnalysis analysis(view.room(),
-                           HoldingOf(setting, view.tiles(), view.melds()));
-    ChoiceFeatures* choice = out.data();
+    GuessedAnalysis analysis(view.room(),
+                             HoldingOf(setting, view.tiles(), view.melds()));
+    int slot = 0;
     for (const Tile tile : SetBits(view.legal().gives())) {
-      HandFeatures& best = (choice++)->hand;
+      HandFeatures& best = out[slot++].hand;
       const Outlook after = analysis.AfterDiscard(tile);
       if (suit > 0 && after.win.missing >= best.missing[0]) continue;
       DescribeHand(setting, view.tiles().Without(tile), view.melds(),
@@ -131,62 +114,6 @@ std::uint8_t WinValueByte(const HandSetting& setting, const SeatView& view) {
       EstimateWin(view.room(), win, before.WinNow().wanted, kMostWinReadings)));
 }
 
-bool LeavesHand(const ChoiceFeatures& choice) {
-  return choice.hand.missing[0] != 0;
-}
-
-// One lane for each shape. Lower is better: `missing` is the high byte, and 255
-// less `accepts` the low.
-ShortVector Standings(const HandFeatures& hand) {
-  static_assert(offsetof(HandFeatures, accepts) == kShapes);
-  constexpr ByteVector kPlaces = {5, 0, 6, 1, 7, 2, 8, 3, 9, 4};
-  return std::bit_cast<ShortVector>(Pick(LoadBytes(&hand), kPlaces)) ^ 0xFF;
-}
-
-// The high bytes of each shape's lane, and then the low.
-std::array<ShapeBytes, 2> SplitBytes(ShortVector lanes) {
-  constexpr ByteVector kPlaces = {1, 3, 5, 7, 9, 0, 2, 4, 6, 8};
-  const ByteVector bytes = Pick(std::bit_cast<ByteVector>(lanes), kPlaces);
-  std::array<ShapeBytes, 2> split;
-  std::memcpy(&split, &bytes, sizeof(split));
-  return split;
-}
-
-// Compares the choices that leave a hand to play on with.
-void Compare(std::span<ChoiceFeatures> choices, ContextFeatures& context) {
-  RunWidest([&] {
-    ShortVector best = ~ShortVector{};
-    int best_worth = 0;
-    for (const ChoiceFeatures& choice : choices) {
-      if (!LeavesHand(choice)) continue;
-      const ShortVector standings = Standings(choice.hand);
-      best = standings < best ? standings : best;
-      best_worth = std::max<int>(best_worth, choice.hand.wait_worth);
-    }
-
-    const ChoiceFeatures* nearest = nullptr;
-    for (ChoiceFeatures& choice : choices) {
-      if (!LeavesHand(choice)) continue;
-      const ShortVector standings = Standings(choice.hand);
-      const ShortVector further = (standings & 0xFF00) - (best & 0xFF00);
-      const ShortVector behind = further == 0 ? standings - best : further;
-      const std::array<ShapeBytes, 2> split = SplitBytes(behind);
-      std::memcpy(reinterpret_cast<std::uint8_t*>(&choice) +
-                      offsetof(ChoiceFeatures, missing_behind),
-                  &split, sizeof(split));
-      choice.worth_behind = best_worth - choice.hand.wait_worth;
-      nearest = behind[0] == 0 ? &choice : nearest;
-    }
-    if (nearest == nullptr) return;
-
-    context.hand = nearest->hand;
-    const auto [missing, accepts] = SplitBytes(best ^ 0xFF);
-    context.best_missing = missing;
-    context.best_accepts = accepts;
-    context.best_worth = best_worth;
-  });
-}
-
 }  // namespace
 
 void EncodeFeatures(const SeatView& view, Features& out) {
@@ -197,7 +124,6 @@ void EncodeScaledFeatures(const SeatView& view, float value_scale,
                           Features& out) {
   EncodePlanes(view, out.planes);
   out.context = {};
-  out.actions.fill(Features::kNoAction);
   out.choices = {};
 
   const HandSetting setting(view, value_scale);
@@ -206,30 +132,14 @@ void EncodeScaledFeatures(const SeatView& view, float value_scale,
 
   table.DescribeTable(out.context);
 
-  // Discards come first, and a discard's id is its tile.
-  int slots = 0;
-  for (const Tile tile : SetBits(view.legal().discards())) {
-    out.actions[slots++] = tile;
-  }
-  const int discards = slots;
-  if (view.legal().size() > discards) {
-    for (const Action action : view.legal()) {
-      if (action.kind() != ActionKind::kDiscard) {
-        out.actions[slots++] = action.id();
-      }
-    }
-  }
-  ByteVector tiles = LoadBytes(&out.actions);
-  for (int slot = discards; slot < slots; ++slot) {
-    const Action action(out.actions[slot]);
-    const bool on_offer = view.offered() && action != Action::Win();
-    const Tile tile = on_offer ? view.table().offer.tile : action.tile();
-    tiles = kLaneNumbers == Splat(slot) ? Splat(tile) : tiles;
-  }
-  table.DescribeTiles(TileLanes(tiles), out.choices);
-  if (view.room().has_limits()) table.MarkSafeTiles(tiles, slots, out.choices);
-  if (view.legal().gives() != 0) DescribeGifts(setting, view, out.choices);
-  if (discards > 0) DescribeDiscards(setting, unseen, view, out.choices);
+  const ByteVector tiles = ListActions(view, out.actions);
+  const int slots = view.legal().size();
+  const int discards = CountKinds(view.legal().discards());
+  const Choices choices(out.choices);
+  table.DescribeTiles(TileLanes(tiles), choices);
+  if (view.room().has_limits()) table.MarkSafeTiles(tiles, slots, choices);
+  if (view.legal().gives() != 0) DescribeGifts(setting, view, choices);
+  if (discards > 0) DescribeDiscards(setting, unseen, view, choices);
 #pragma GCC unroll 16
   for (int slot = 0; slot < Features::kSlots; ++slot) {
     out.choices[slot].kind[static_cast<int>(ActionKind::kDiscard)] =
@@ -255,7 +165,7 @@ void EncodeScaledFeatures(const SeatView& view, float value_scale,
       DescribeAsItIs(setting, view.tiles(), view.melds(), choice.hand);
     }
   }
-  Compare(std::span(out.choices).first(slots), out.context);
+  CompareChoices(choices, slots, out.context);
 }
 
 }  // namespace zimo

@@ -99,46 +99,13 @@ TableFeatures::TableFeatures(const SeatView& view, const TileBag& unseen)
   }
 }
 
-inline int TableFeatures::JingShown(Seat seat) const {
-  const PublicState& table = view_.table();
-  if (table.indicator == kNoTile) return 0;
-  const TileBag melded = table.melds[seat].Tiles();
-  const auto copies = [&](Tile tile) {
-    return melded.Count(tile) + table.rivers.Counts(seat)[tile];
-  };
-  return 2 * copies(table.indicator) +
-         copies(view_.room().NextKind(table.indicator));
-}
-
 void TableFeatures::DescribeTable(ContextFeatures& out) const {
-  const Room& room = view_.room();
-  const Rules& rules = room.rules();
-  const PublicState& table = view_.table();
-  const Seat seat = view_.seat();
-  out.tiles_left = table.tiles_left;
-  out.turns_left = table.tiles_left / rules.players;
+  const Rules& rules = view_.rules();
+  DescribePlay(out);
   out.players = rules.players;
-  out.dealer[room.StepsBetween(seat, table.dealer)] = 1;
-  out.streak = std::min<int>(table.streak, 16);
-  if (view_.offered()) {
-    out.offer_seat = room.StepsBetween(seat, table.offer.seat);
-    out.offer_from_dealer = table.offer.seat == table.dealer;
-    out.robbing = table.offer.robbing;
-  }
-  out.in_sea = view_.in_sea();
-  out.dealer_followed = table.dealer_followed;
-  out.jing_shown = JingShown(seat);
-  out.unseen = unseen_.size();
-  out.unseen_wilds = unseen_.CountIn(table.wild_kinds);
-
   out.raised = rules.raised;
   out.last_tile = rules.last_tile;
   out.bonus_tiles = rules.bonus_tiles;
-  if (rules.bonus_tiles > 0) {
-    const int lucky = unseen_.CountIn(LuckyKinds(room, table.dealer, seat));
-    out.bonus_hits = std::min(
-        64 * rules.bonus_tiles * lucky / std::max<int>(out.unseen, 1), 255);
-  }
   out.lower_jing = rules.lower_jing;
   out.dealer_doubles = rules.dealer_doubles;
   out.streak_bonus = rules.streak_bonus;
@@ -149,28 +116,9 @@ void TableFeatures::DescribeTable(ContextFeatures& out) const {
     out.last_tile = static_cast<std::uint8_t>(rules.after_win);
     out.self_draw_bonus = FlatPaymentByte(rules);
   }
-  DescribeOpponents(out);
 }
 
-void TableFeatures::DescribeOpponents(ContextFeatures& out) const {
-  const PublicState& table = view_.table();
-  for (int i = 0; i + 1 < view_.room().players(); ++i) {
-    const Shown& shown = shown_[i];
-    out.present[i] = (1 + static_cast<int>(table.states[shown.seat])) % 3;
-    out.melds[i] = table.melds[shown.seat].size();
-    out.kongs[i] = shown.kongs;
-    out.discards[i] = table.rivers[shown.seat].size();
-    out.honour_discards[i] = shown.discarded[kSuits];
-    out.lately_central[i] = shown.lately_central;
-    out.fewest_in_suit[i] =
-        std::min({shown.discarded[0], shown.discarded[1], shown.discarded[2]});
-    out.longest_melded_suit[i] =
-        std::max({shown.melded[0], shown.melded[1], shown.melded[2]});
-    out.opponent_jing_shown[i] = JingShown(shown.seat);
-  }
-}
-
-void TableFeatures::DescribeTiles(const TileLanes& tiles, Choices& out) const {
+void TableFeatures::DescribeTiles(const TileLanes& tiles, Choices out) const {
   RunWidest([&] {
     const ByteVector tile = tiles.tiles();
     const ByteVector group =
@@ -210,7 +158,7 @@ void TableFeatures::DescribeTiles(const TileLanes& tiles, Choices& out) const {
 }
 
 void TableFeatures::MarkSafeTiles(ByteVector tiles, int slots,
-                                  Choices& out) const {
+                                  Choices out) const {
   constexpr int kSafe = kMostRecent + 4;
   const PublicState& table = view_.table();
   for (int i = 0; i + 1 < view_.room().players(); ++i) {

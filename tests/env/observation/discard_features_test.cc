@@ -8,7 +8,7 @@
 
 #include "base/bits.h"
 #include "env/notation.h"
-#include "env/scoring/legal_analysis.h"
+#include "env/observation/features/guessed_analysis.h"
 #include "env/table/table.h"
 #include "gtest/gtest.h"
 #include "tests/support/play.h"
@@ -26,10 +26,10 @@ int CheckDiscards(const SeatView& view) {
   const HandSetting setting(view);
   KindBytes unseen;
   EncodeCounts(setting.unseen, unseen);
-  Choices together = {};
-  DescribeDiscards(setting, unseen, view, together);
+  std::array<ChoiceFeatures, Features::kSlots> together = {};
+  DescribeDiscards(setting, unseen, view, Choices(together));
 
-  LegalAnalysis analysis(view.room(), view.Holding());
+  GuessedAnalysis analysis(view.room(), view.Holding());
   int slot = 0;
   int ready = 0;
   for (const Tile tile : SetBits(view.legal().discards())) {

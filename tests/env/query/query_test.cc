@@ -83,7 +83,11 @@ TEST(HintQueryTest, AReadyHandGetsItsWaitsWithCopiesAndValues) {
       R"("unseen":7,"waits":[)"
       R"({"tile":"2m","unseen":3,"value":6,"discard_value":0},)"
       R"({"tile":"3m","unseen":4,"value":2,"discard_value":0}],)"
-      R"("discards":[]})");
+      R"("discards":[],"routes":[)"
+      R"({"name":"plain","label":"小胡","value":2,"shanten":0,)"
+      R"("accepts":"2m 3m","unseen":7},)"
+      R"({"name":"all_pungs","label":"碰碰胡","value":6,"shanten":0,)"
+      R"("accepts":"2m","unseen":3}]})");
 }
 
 TEST(HintQueryTest, AFullHandGetsEachDiscardBestFirst) {

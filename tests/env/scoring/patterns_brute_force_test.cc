@@ -9,9 +9,9 @@
 #include <vector>
 
 #include "base/bits.h"
+#include "env/look_ahead/legal_analysis.h"
 #include "env/notation.h"
 #include "env/rules/pattern_table.h"
-#include "env/scoring/legal_analysis.h"
 #include "env/scoring/scorer.h"
 #include "gtest/gtest.h"
 #include "tests/env/hand/brute_force.h"

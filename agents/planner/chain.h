@@ -1,8 +1,8 @@
 // One way to finish a hand, as a chain of steps, and the chance of getting to
 // its end before the hand does.
 
-#ifndef ZIMO_AGENTS_PLANNER_ROUTE_H_
-#define ZIMO_AGENTS_PLANNER_ROUTE_H_
+#ifndef ZIMO_AGENTS_PLANNER_CHAIN_H_
+#define ZIMO_AGENTS_PLANNER_CHAIN_H_
 
 #include <algorithm>
 #include <array>
@@ -17,7 +17,7 @@ namespace zimo::planner {
 // Longer routes are hardly ever finished.
 inline constexpr int kMostSteps = 7;
 
-struct Route {
+struct Chain {
   // `tiles` is how many unseen tiles make the step. One that can also be
   // called counts for more than one.
   void AddStep(float tiles) {
@@ -29,15 +29,18 @@ struct Route {
   KindSet wanted = 0;       // What makes the first step.
   float self_draw_value = 0;
   float discard_value = 0;  // 0 if the route must end in a self-draw.
-  float weight = 1;         // Corrects for what the steps leave out.
+  // Above 0, its wins are among those of a chain of this value, and so it adds
+  // only the difference.
+  float value_counted = 0;
+  float weight = 1;  // Corrects for what the steps leave out.
 };
 
-class RouteOdds {
+class ChainOdds {
  public:
   // A wait is discarded this often, relative to being drawn.
   static constexpr float kWaitDiscardRate = 0.8F;
 
-  explicit RouteOdds(const Forecast& forecast) : forecast_(forecast) {}
+  explicit ChainOdds(const Forecast& forecast) : forecast_(forecast) {}
 
   // Valid until the next call.
   const Curve& Chance(std::uint64_t steps, bool wins_on_discards);
@@ -52,4 +55,4 @@ class RouteOdds {
 
 }  // namespace zimo::planner
 
-#endif  // ZIMO_AGENTS_PLANNER_ROUTE_H_
+#endif  // ZIMO_AGENTS_PLANNER_CHAIN_H_

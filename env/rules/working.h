@@ -2,8 +2,8 @@
 //
 //   value 20, dealer x2 = 40, streak +4 = 44, base_points x5 = 220
 
-#ifndef ZIMO_ENV_SCORING_WORKING_H_
-#define ZIMO_ENV_SCORING_WORKING_H_
+#ifndef ZIMO_ENV_RULES_WORKING_H_
+#define ZIMO_ENV_RULES_WORKING_H_
 
 #include <cstdint>
 #include <string>
@@ -75,4 +75,4 @@ class Amount {
 
 }  // namespace zimo
 
-#endif  // ZIMO_ENV_SCORING_WORKING_H_
+#endif  // ZIMO_ENV_RULES_WORKING_H_

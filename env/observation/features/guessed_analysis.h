@@ -1,13 +1,10 @@
-// Hand analysis toward a win that the room allows. A complete hand is one,
-// unless the room asks for a least value or has conditions. Then a ready hand's
-// waits are scored, which is exact, and a hand further off is measured against
-// the shapes that are worth enough, which is an estimate.
-//
-//   LegalAnalysis analysis(room, view.Holding());
-//   const Distance after = analysis.WinAfterDiscard(tile);
+// The distance to a legal win as `features` has always had it, which stored
+// bots depend on. In a room with a minimum or conditions, a ready hand's waits
+// are scored, and a hand further off is measured against a few fixed shapes.
+// Nothing else should use it: env/look_ahead/ reads the room's rows.
 
-#ifndef ZIMO_ENV_SCORING_LEGAL_ANALYSIS_H_
-#define ZIMO_ENV_SCORING_LEGAL_ANALYSIS_H_
+#ifndef ZIMO_ENV_OBSERVATION_FEATURES_GUESSED_ANALYSIS_H_
+#define ZIMO_ENV_OBSERVATION_FEATURES_GUESSED_ANALYSIS_H_
 
 #include "env/hand/discard_lanes.h"
 #include "env/hand/outlook.h"
@@ -17,10 +14,10 @@
 namespace zimo {
 
 // Its functions are those of HandAnalysis.
-class LegalAnalysis {
+class GuessedAnalysis {
  public:
   // `holding.hand` is all the concealed tiles; its tile and way are ignored.
-  LegalAnalysis(const Room& room, const Win& holding)
+  GuessedAnalysis(const Room& room, const Win& holding)
       : room_(room),
         holding_(holding),
         has_least_(room.rules().min_value > 0 ||
@@ -38,14 +35,9 @@ class LegalAnalysis {
     OutlookLanes each = shapes_.AfterDiscards(discards);
     if (has_least_) {
       each.win =
-          discards.EachOf([this](Tile tile) { return WinAfterDiscard(tile); });
+          discards.EachOf([this](Tile tile) { return AfterDiscard(tile).win; });
     }
     return each;
-  }
-
-  Distance WinNow() { return has_least_ ? Now().win : shapes_.WinNow(); }
-  Distance WinAfterDiscard(Tile tile) {
-    return has_least_ ? AfterDiscard(tile).win : shapes_.WinAfterDiscard(tile);
   }
 
  private:
@@ -61,9 +53,6 @@ class LegalAnalysis {
   HandAnalysis shapes_;
 };
 
-// The kinds, among `candidates`, that `win.hand` may win on in `win.way`.
-KindSet LegalWaits(const Room& room, Win win, KindSet candidates);
-
 }  // namespace zimo
 
-#endif  // ZIMO_ENV_SCORING_LEGAL_ANALYSIS_H_
+#endif  // ZIMO_ENV_OBSERVATION_FEATURES_GUESSED_ANALYSIS_H_

@@ -2,8 +2,8 @@
 // call any useful tile and make its best discard, or win, or wait for better.
 // The hands that result are appraised.
 
-#ifndef ZIMO_AGENTS_PLANNER_LOOK_AHEAD_H_
-#define ZIMO_AGENTS_PLANNER_LOOK_AHEAD_H_
+#ifndef ZIMO_AGENTS_PLANNER_EXPECTIMAX_H_
+#define ZIMO_AGENTS_PLANNER_EXPECTIMAX_H_
 
 #include <optional>
 
@@ -21,10 +21,10 @@ struct Prospect {
   float before_draw = 0;
 };
 
-class LookAhead {
+class Expectimax {
  public:
-  LookAhead(const SeatView& view, const Stakes& stakes,
-            const Forecast& forecast, Appraiser& appraiser)
+  Expectimax(const SeatView& view, const Stakes& stakes,
+             const Forecast& forecast, Appraiser& appraiser)
       : view_(view),
         stakes_(stakes),
         forecast_(forecast),
@@ -43,8 +43,8 @@ class LookAhead {
   using Branches = SmallVector<Branch, kKinds>;
   struct Node {
     Holding holding;
-    Outlook outlook;
-    Appraisal appraisal;
+    Sight sight;
+    Estimate appraisal;
     KindSet waits = 0;
   };
 
@@ -64,4 +64,4 @@ class LookAhead {
 
 }  // namespace zimo::planner
 
-#endif  // ZIMO_AGENTS_PLANNER_LOOK_AHEAD_H_
+#endif  // ZIMO_AGENTS_PLANNER_EXPECTIMAX_H_

@@ -1,4 +1,4 @@
-#include "agents/planner/route.h"
+#include "agents/planner/chain.h"
 
 #include <algorithm>
 
@@ -6,7 +6,7 @@
 
 namespace zimo::planner {
 
-const Curve& RouteOdds::Chance(std::uint64_t steps, bool wins_on_discards) {
+const Curve& ChainOdds::Chance(std::uint64_t steps, bool wins_on_discards) {
   const std::uint64_t key = steps << 1 | (wins_on_discards ? 1 : 0);
   const auto slot = (key * kGoldenGamma) >> (64 - kSlotBits);
   Curve& chance = chances_[slot];

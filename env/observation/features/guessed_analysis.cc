@@ -1,4 +1,4 @@
-#include "env/scoring/legal_analysis.h"
+#include "env/observation/features/guessed_analysis.h"
 
 #include <algorithm>
 
@@ -22,9 +22,7 @@ Distance DistanceWithin(const Room& room, const Win& holding, KindSet kinds) {
   return {distance.missing, distance.wanted & kinds};
 }
 
-}  // namespace
-
-KindSet LegalWaits(const Room& room, Win win, KindSet candidates) {
+KindSet PaidWaits(const Room& room, Win win, KindSet candidates) {
   KindSet waits = 0;
   for (const Tile tile : SetBits(candidates)) {
     win.tile = tile;
@@ -35,8 +33,10 @@ KindSet LegalWaits(const Room& room, Win win, KindSet candidates) {
   return waits;
 }
 
-Distance LegalAnalysis::ToLeastValue(const TileBag& tiles,
-                                     const Outlook& outlook) const {
+}  // namespace
+
+Distance GuessedAnalysis::ToLeastValue(const TileBag& tiles,
+                                       const Outlook& outlook) const {
   const Rules& rules = room_.rules();
   Win win = holding_;
   win.hand = tiles;
@@ -45,10 +45,10 @@ Distance LegalAnalysis::ToLeastValue(const TileBag& tiles,
   if (outlook.win.missing == 0) {
     for (const Tile tile : SetBits(tiles.kinds())) {
       win.hand = tiles.Without(tile);
-      if (LegalWaits(room_, win, Kind(tile)) != 0) return outlook.win;
+      if (PaidWaits(room_, win, Kind(tile)) != 0) return outlook.win;
     }
   } else if (outlook.win.missing == 1 && due_to_draw) {
-    if (const KindSet waits = LegalWaits(room_, win, outlook.win.wanted);
+    if (const KindSet waits = PaidWaits(room_, win, outlook.win.wanted);
         waits != 0) {
       return {1, waits};
     }

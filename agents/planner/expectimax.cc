@@ -1,9 +1,9 @@
-#include "agents/planner/look_ahead.h"
+#include "agents/planner/expectimax.h"
 
 #include <algorithm>
 
 #include "base/bits.h"
-#include "env/scoring/legal_analysis.h"
+#include "env/look_ahead/look_ahead.h"
 #include "env/scoring/scorer.h"
 #include "env/view/calls.h"
 
@@ -20,15 +20,11 @@ constexpr int kWorkLimit = 7000;
 
 }  // namespace
 
-std::optional<Prospect> LookAhead::Explore(const Holding& holding,
-                                           bool after_kong) {
-  LegalAnalysis analysis(view_.room(),
-                         view_.Holding(holding.tiles, holding.melds));
-  const Hand& hand = analysis.hand();
-  const Outlook outlook = analysis.Now();
-  const Node node = {holding, outlook,
-                     appraiser_.Appraise(holding, hand, outlook),
-                     outlook.win.missing <= 1 ? outlook.win.wanted : 0};
+std::optional<Prospect> Expectimax::Explore(const Holding& holding,
+                                            bool after_kong) {
+  const Sight sight(appraiser_.Look(holding, 0), kWholeHandLane);
+  const Node node = {holding, sight, appraiser_.Appraise(holding, sight),
+                     sight.win.missing <= 1 ? sight.win.wanted : 0};
   const Branches draws = Draws(node);
   const Branches claims = Claims(node);
   const Branches chows = Chows(node);
@@ -68,11 +64,11 @@ std::optional<Prospect> LookAhead::Explore(const Holding& holding,
   return prospect;
 }
 
-LookAhead::Branches LookAhead::Draws(const Node& node) {
+Expectimax::Branches Expectimax::Draws(const Node& node) {
   const KindSet held = node.holding.tiles.kinds();
   KindSet useful = node.appraisal.wanted | held;
   // Near a win, a tile that only improves the shape matters too.
-  if (node.outlook.win.missing <= 2) useful |= Above(held) | Below(held);
+  if (node.sight.win.missing <= 2) useful |= Above(held) | Below(held);
 
   Branches branches;
   for (const Tile tile : SetBits(useful & forecast_.unseen.kinds())) {
@@ -85,7 +81,7 @@ LookAhead::Branches LookAhead::Draws(const Node& node) {
   return branches;
 }
 
-LookAhead::Branches LookAhead::Claims(const Node& node) {
+Expectimax::Branches Expectimax::Claims(const Node& node) {
   const Rules& rules = view_.rules();
   const TileBag& tiles = node.holding.tiles;
   const KindSet wins = rules.discard_wins ? node.waits : 0;
@@ -105,7 +101,7 @@ LookAhead::Branches LookAhead::Claims(const Node& node) {
   return branches;
 }
 
-LookAhead::Branches LookAhead::Chows(const Node& node) {
+Expectimax::Branches Expectimax::Chows(const Node& node) {
   Branches branches;
   if (!view_.rules().chow || node.waits != 0) return branches;
   const KindSet naturals = ~view_.table().wild_kinds;
@@ -121,39 +117,38 @@ LookAhead::Branches LookAhead::Chows(const Node& node) {
   return branches;
 }
 
-Curve LookAhead::AfterCall(const Node& node, Action call, Tile claimed) {
+Curve Expectimax::AfterCall(const Node& node, Action call, Tile claimed) {
   Holding holding = node.holding;
   ApplyCall(call, claimed, 0, holding.tiles, holding.melds);
   return AfterBestDiscard(node, holding, claimed);
 }
 
-Curve LookAhead::AfterBestDiscard(const Node& node, const Holding& holding,
-                                  Tile taken) {
+Curve Expectimax::AfterBestDiscard(const Node& node, const Holding& holding,
+                                   Tile taken) {
   if (appraiser_.work() > kWorkLimit) return {};
-  LegalAnalysis analysis(view_.room(),
-                         view_.Holding(holding.tiles, holding.melds));
-  const Hand& hand = analysis.hand();
-  const Outlook& was = node.outlook;
+  const KindSet discards = view_.Discardable(holding.tiles) &
+                           ~view_.table().wild_kinds & ~Kind(taken);
+  if (discards == 0) return {};
+  const LookAhead ahead = appraiser_.Look(holding, discards);
+  // A step back from the nearest win needs a step toward a costlier one.
+  const Sight& was = node.sight;
+  ByteVector of_use = ahead.win().missing <= Splat(was.win.missing);
+  for (int tier = 0; tier < kTiers; ++tier) {
+    of_use |= ahead.tier(tier).distance.missing <
+              Splat(std::min(was.tiers[tier].distance.missing, kMostSteps));
+  }
   Curve best = {};
-  for (const Tile tile : SetBits(view_.Discardable(holding.tiles) &
-                                 ~hand.wild_kinds & ~Kind(taken))) {
-    const Outlook outlook = analysis.AfterDiscard(tile);
-    // A step back from the nearest win needs a step toward a costlier one.
-    if (outlook.win.missing > was.win.missing &&
-        outlook.all_pungs.missing >= was.all_pungs.missing &&
-        outlook.pure_suit.missing >= was.pure_suit.missing &&
-        outlook.seven_pairs.missing >= was.seven_pairs.missing) {
-      continue;
-    }
+  for (const Tile tile : SetBits(discards)) {
+    const int lane = ahead.LaneOf(tile);
+    if (of_use[lane] == 0) continue;
     const Curve worth =
-        appraiser_.Appraise(holding.Without(tile), hand.Without(tile), outlook)
-            .worth;
+        appraiser_.Appraise(holding.Without(tile), {ahead, lane}).worth;
     if (worth[0] > kLeastGain * node.appraisal.worth[0]) RaiseTo(best, worth);
   }
   return best;
 }
 
-Curve LookAhead::WinWorth(const Node& node, Tile tile, WinWay way) {
+Curve Expectimax::WinWorth(const Node& node, Tile tile, WinWay way) {
   if (appraiser_.work() > kWorkLimit) return {};
   appraiser_.CountScorings(node.holding, 2);
   Win win = view_.Holding(node.holding.tiles, node.holding.melds, way);
@@ -170,7 +165,7 @@ Curve LookAhead::WinWorth(const Node& node, Tile tile, WinWay way) {
   return worth;
 }
 
-float LookAhead::Chance(Tile tile) const {
+float Expectimax::Chance(Tile tile) const {
   return forecast_.unseen.Count(tile) * forecast_.per_tile;
 }
 

@@ -1,0 +1,203 @@
+#include "env/look_ahead/goals.h"
+
+#include <algorithm>
+
+#include "base/bits.h"
+#include "base/byte_vector.h"
+
+namespace zimo {
+
+struct GoalFinder::Search {
+  const Route& route;
+  const Hand hand;
+  const Visitor& visit;
+  int most_missing;
+  bool only_begun;
+  SmallVector<Step, kMostTraits * kSetsInHand> steps = {};
+};
+
+GoalFinder::GoalFinder(const Room& room, const Win& holding, const Hand& hand,
+                       int detours, const TileBag* unseen)
+    : room_(room),
+      holding_(holding),
+      hand_(hand),
+      detours_(detours),
+      unseen_(unseen) {
+  for (const Meld& meld : holding.melds) {
+    if (meld.kind == MeldKind::kChow) {
+      chows_.Add(meld.tile);
+    } else {
+      melded_triplets_ |= Kind(meld.tile);
+    }
+  }
+}
+
+bool GoalFinder::IsOpen(const Route& route) const {
+  return (melded_triplets_ & ~route.allowed.triplets) == 0 &&
+         (chows_.kinds() & ~route.allowed.runs) == 0;
+}
+
+Hand GoalFinder::HandOn(const Route& route) const {
+  Hand hand = hand_;
+  if (route.wilds == WildUse::kAsThemselves) {
+    hand.naturals = holding_.hand.Only(~hand.void_kinds);
+  }
+  if (route.wilds == WildUse::kAsThemselves || route.wilds == WildUse::kNone) {
+    hand.wilds = 0;
+    hand.wild_kinds = 0;
+  }
+  hand.naturals = hand.naturals.Only(route.kinds);
+  return hand;
+}
+
+RouteGoal GoalFinder::OnlyGoal(const Route& route) const {
+  return {.rest = HandOn(route),
+          .pairs = route.pairs,
+          .barred = route.wilds == WildUse::kNone ? hand_.wild_kinds : 0};
+}
+
+RouteGoal GoalFinder::GoalOf(const Route& route, const Placement& plan,
+                             const TileBag& required) const {
+  RouteGoal goal = OnlyGoal(route);
+  Hand& rest = goal.rest;
+  goal.pairs -= plan.pairs.size();
+  goal.required = required;
+  goal.lacking = required - rest.naturals;
+  rest.naturals = (rest.naturals - required).Only(plan.kinds);
+  rest.melded += required;
+  rest.void_kinds |= kAllKinds & ~plan.kinds;
+  rest.sets_needed -= plan.sets();
+  return goal;
+}
+
+void GoalFinder::ForEach(const Route& route, int most_missing, bool only_begun,
+                         const Visitor& visit) {
+  Search search = {route, HandOn(route), visit, most_missing, only_begun};
+  const PlacementBits* fitting = route.fitting.data();
+  for (const int index : route.traits) {
+    const PlacementBits* const own = fitting++;
+    const Trait& trait = room_.routes().traits().all[index];
+    if (trait.list == Trait::kNone) continue;
+    // Four alike count as begun only from three, whatever runs lie around them.
+    if (only_begun && trait.fact == Fact::kFourAlikes &&
+        CountKinds((hand_.naturals + hand_.melded).AtLeast(3)) < trait.times) {
+      return;
+    }
+    int times = trait.times;
+    if (trait.fact == Fact::kConcealedTriplets) {
+      times -= holding_.melds.Count(MeldKind::kConcealedKong);
+    }
+    for (int i = 0; i < times; ++i)
+      search.steps.push_back({&trait, own, i > 0});
+  }
+  Place(search, 0, {}, 0, detours_);
+}
+
+const GoalFinder::Lacks& GoalFinder::LacksOf(int list) {
+  Lacks& lacks = lacks_[list];
+  if (((counted_lists_ >> list) & 1) != 0) return lacks;
+  counted_lists_ |= 1U << list;
+  const PlacementList& all = room_.routes().traits().lists[list];
+  const TileBag concealed = holding_.hand.Only(~hand_.void_kinds);
+  const TileBag held = all.concealed ? concealed : concealed + hand_.melded;
+  const int size = static_cast<int>(all.tiles.size());
+  StoreBytes(Splat(-1), &lacks[size / kVectorLanes * kVectorLanes]);
+  const bool of_suits = all.most_tiles == 0;
+  int least = Distance::kNever;
+  for (int i = 0; i < size; ++i) {
+    const int lack = of_suits ? 3 * hand_.sets_needed + 2 -
+                                    concealed.CountIn(all.placements[i].kinds)
+                              : all.tiles[i].CountBeyond(held);
+    lacks[i] = static_cast<std::int8_t>(lack);
+    least = std::min(least, lack);
+  }
+  least_lacks_[list] = static_cast<std::int8_t>(least);
+  return lacks;
+}
+
+// Adds a placement to those so far, unless the route or the hand rules it out.
+// Two traits may rest on the same group.
+bool GoalFinder::Join(const Search& search, const Trait& trait, Placement added,
+                      Placement& so_far) const {
+  const SeatSetting& setting = holding_.setting;
+  if ((trait.fact == Fact::kSeatWindTriplet &&
+       added.triplets != Kind(kEast + setting.seat_wind)) ||
+      (trait.fact == Fact::kRoundWindTriplet &&
+       added.triplets != Kind(kEast + setting.round_wind))) {
+    return false;
+  }
+  if (!room_.routes().traits().lists[trait.list].concealed) {
+    added.triplets &= ~melded_triplets_;
+    if (hand_.has_chow) added.runs -= chows_;
+  }
+  so_far = {so_far.kinds & added.kinds, so_far.triplets | added.triplets,
+            so_far.runs | added.runs, so_far.pairs | added.pairs};
+  return so_far.sets() <= hand_.sets_needed &&
+         so_far.pairs.size() <= search.route.pairs &&
+         (hand_.melded.kinds() & ~so_far.kinds) == 0;
+}
+
+// By counting tiles, with no regard to how they fit together.
+int GoalFinder::LeastMissing(const Search& search, const Placement& plan,
+                             const TileBag& required) const {
+  const Hand& hand = search.hand;
+  KindSet usable = plan.kinds & ~hand.void_kinds;
+  if (search.route.wilds == WildUse::kNone) usable &= ~hand_.wild_kinds;
+  const bool has_the_copies =
+      required.size() == 3 * plan.sets() + 2 * plan.pairs.size() &&
+      required.CountBeyond(hand.melded.Complement(usable)) == 0;
+  if (!has_the_copies ||
+      (unseen_ != nullptr &&
+       required.CountBeyond(hand.naturals + *unseen_) > hand.wilds)) {
+    return Distance::kNever;
+  }
+  return std::max(required.CountBeyond(hand.naturals),
+                  3 * hand.sets_needed + 2 - hand.naturals.CountIn(usable)) -
+         hand.wilds;
+}
+
+// Placements are in order of what they lack, and then of their place in the
+// list. A trait that is needed again goes on from `first` in that order, so
+// that no mix comes twice.
+void GoalFinder::Place(Search& search, int step, const Placement& so_far,
+                       int first, int detours) {
+  if (step == search.steps.size()) {
+    search.most_missing =
+        search.visit(GoalOf(search.route, so_far, so_far.Tiles()));
+    return;
+  }
+  constexpr int kPlaces = Traits::kLongestList + 1;
+  const Trait& trait = *search.steps[step].trait;
+  const PlacementList& list = room_.routes().traits().lists[trait.list];
+  const Lacks& lacks = LacksOf(trait.list);
+  if (!search.steps[step].repeats_last) first = 0;
+  const PlacementBits& fitting = *search.steps[step].fitting;
+  const KindSet usable = so_far.kinds & ~hand_.void_kinds;
+  const int most_lack = search.only_begun && list.most_tiles > 0
+                            ? (list.most_tiles + 1) / 3
+                            : Distance::kNever;
+  for (int lack = std::max<int>(first / kPlaces, least_lacks_[trait.list]);
+       lack - hand_.wilds <= std::min(search.most_missing, most_lack); ++lack) {
+    for (int block = 0; block < std::ssize(list.tiles); block += kVectorLanes) {
+      for (const int lane :
+           SetBits(LaneBits(LoadBytes(&lacks[block]) == Splat(lack)) &
+                   fitting[block / kVectorLanes])) {
+        const int order = lack * kPlaces + block + lane;
+        if (order < first ||
+            (list.tiles[block + lane].kinds() & ~usable) != 0) {
+          continue;
+        }
+        Placement plan = so_far;
+        if (!Join(search, trait, list.placements[block + lane], plan)) continue;
+        const int least = LeastMissing(search, plan, plan.Tiles());
+        if (least == Distance::kNever) continue;
+        if (least <= search.most_missing) {
+          Place(search, step + 1, plan, order + 1, detours);
+        }
+        if (detours-- == 0) return;
+      }
+    }
+  }
+}
+
+}  // namespace zimo

@@ -1,0 +1,46 @@
+// Chooses which mixes of traits a RouteBook keeps.
+
+#ifndef ZIMO_ENV_ROUTES_ROUTE_CHOOSER_H_
+#define ZIMO_ENV_ROUTES_ROUTE_CHOOSER_H_
+
+#include <array>
+#include <map>
+#include <vector>
+
+#include "env/routes/route_book.h"
+
+namespace zimo {
+
+class RouteBook::Chooser {
+ public:
+  explicit Chooser(RouteBook& book);
+
+  // Fills in the book's routes and its plain win. Gives whether any route may
+  // be legal.
+  bool Choose();
+
+ private:
+  struct Candidate {
+    Route route;
+    std::vector<Verdict> verdicts;  // For each of `seats_`.
+  };
+
+  void TryMixes();
+  void Try(const TraitList& list);
+  bool IsWorthExtending(const Candidate& candidate) const;
+  bool ChoosePlainWin();
+  bool EachTraitMatters(const Candidate& candidate) const;
+  bool Differ(const Candidate& narrow, const Candidate& wide) const;
+  void Keep(Route route);
+
+  RouteBook& book_;
+  const std::vector<Trait>& traits_;
+  // A few sorts of seat stand for all. The first is the usual one.
+  std::vector<Facts> seats_;
+  std::vector<Candidate> candidates_;  // Those with fewer traits first.
+  std::map<std::array<std::uint8_t, kMostTraits + 1>, int> places_;
+};
+
+}  // namespace zimo
+
+#endif  // ZIMO_ENV_ROUTES_ROUTE_CHOOSER_H_

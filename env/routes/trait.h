@@ -1,0 +1,96 @@
+// A trait is one thing that a seat can steer its hand toward, such as a
+// straight, one suit or two dragon triplets. Three sorts of constraint say
+// nearly all that a room's tests can ask:
+//
+//   - the groups that are allowed: `all_pungs` allows no run;
+//   - the suits that are allowed: `pure_suit` allows one, in three placements;
+//   - the groups that are required: `straight` needs 123 456 789 in some suit.
+
+#ifndef ZIMO_ENV_ROUTES_TRAIT_H_
+#define ZIMO_ENV_ROUTES_TRAIT_H_
+
+#include <algorithm>
+#include <cstdint>
+#include <string_view>
+#include <vector>
+
+#include "env/hand/allowed_groups.h"
+#include "env/rules/facts.h"
+#include "env/rules/rules.h"
+#include "env/tile_bag.h"
+
+namespace zimo {
+
+// One way to have a trait, such as "the straight in dots".
+struct Placement {
+  // Every tile of the required groups.
+  TileBag Tiles() const;
+  int sets() const { return CountKinds(triplets) + runs.size(); }
+
+  KindSet kinds = kAllKinds;  // Whole suits, and all the honours or none.
+  KindSet triplets = 0;
+  TileBag runs = {};  // By lowest tile.
+  TileBag pairs = {};
+};
+
+struct PlacementList {
+  void Add(const Placement& placement) {
+    placements.push_back(placement);
+    tiles.push_back(placement.Tiles());
+    most_tiles = std::max(most_tiles, tiles.back().size());
+  }
+
+  std::vector<Placement> placements;
+  std::vector<TileBag> tiles;
+  bool concealed = false;  // Whether a meld cannot supply the groups.
+  int most_tiles = 0;
+};
+
+enum class WildUse : std::uint8_t {
+  kAny,
+  kAsThemselves,
+  kNone,
+  kOneKept,  // It waits alone, to pair with any tile.
+};
+
+struct Trait {
+  static constexpr int kNone = -1;
+
+  // A route has at most one trait of each family.
+  int family = 0;
+  // A hand with the trait has at least this much of the fact. Of `suits` and of
+  // the counts of wild tiles, it has at most this much.
+  Fact fact = Fact::kSets;
+  int level = 1;
+  int weaker = kNone;  // The same trait, a level less.
+
+  Fact shape = Fact::kSets;
+  AllowedGroups allowed = {};
+  int min_suit_tiles = 0;
+  WildUse wilds = WildUse::kAny;
+  // The hand has `times` different placements from this list.
+  int list = kNone;
+  int times = 1;
+
+  // Where the scorer is code and not rows: what it adds, and the item's names.
+  int points = 0;
+  std::string_view name = {};
+  std::string_view label = {};
+};
+
+struct Traits {
+  static constexpr int kMostLists = 20;
+  static constexpr int kLongestList = 255;
+
+  std::vector<Trait> all;  // Family by family.
+  std::vector<PlacementList> lists;
+  FactSet steered;  // The facts that no hand has more of than its traits say.
+  int plain_points = 0;  // Where the scorer is code.
+};
+
+// The room's shapes, what its tests read, and what a scorer in code pays for.
+Traits TraitsOf(const Rules& rules, const FactSet& reads);
+
+}  // namespace zimo
+
+#endif  // ZIMO_ENV_ROUTES_TRAIT_H_
