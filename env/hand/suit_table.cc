@@ -2,7 +2,6 @@
 
 #include <array>
 #include <bit>
-#include <cassert>
 #include <cstdlib>
 #include <cstring>
 #include <functional>
@@ -94,7 +93,7 @@ SuitTable::SuitTable(Form form) : form_(form) {
   } else {
     SweepRanks();
   }
-  assert(distances_.size() <= 256);  // A class is stored in one byte.
+  if (distances_.size() > 256) std::abort();  // A class is stored in one byte.
   short_suits_ =
       ShortSuits(form.ranks, [this](std::uint32_t key, unsigned full_ranks) {
         return Derive(key, full_ranks);

@@ -87,8 +87,9 @@ void GoalFinder::ForEach(const Route& route, int most_missing, bool only_begun,
     if (trait.fact == Fact::kConcealedTriplets) {
       times -= holding_.melds.Count(MeldKind::kConcealedKong);
     }
-    for (int i = 0; i < times; ++i)
+    for (int i = 0; i < times; ++i) {
       search.steps.push_back({&trait, own, i > 0});
+    }
   }
   Place(search, 0, {}, 0, detours_);
 }

@@ -59,6 +59,7 @@ LookAhead::LookAhead(const Room& room, const Win& holding, KindSet discards,
       goals_(room, holding_, hand_, effort.detours, unseen) {
   SetSeatFacts(holding.melds, holding.setting, seat_);
   routes_ = room.routes().For(seat_, scratch_);
+  if (bars_wins_ && !holding.melds.empty()) PlanCallsIfMeldsBarEveryWin();
   MeasureRoutes();
   if (!bars_wins_) return;
   if (routes_.calls > 0) {
@@ -80,6 +81,25 @@ Distance LookAhead::WinNow() const {
     nearest = Nearer(nearest, after);
   }
   return nearest;
+}
+
+bool LookAhead::IsOpen(const Route& route) const {
+  return holding_.melds.size() <= route.most_melds &&
+         (route.is_rare_shape() || goals_.IsOpen(route));
+}
+
+// The book knows how many melds a seat has, but not which. A chow closes all
+// pungs, and a kong may then be the only way to reach the minimum.
+void LookAhead::PlanCallsIfMeldsBarEveryWin() {
+  RouteBook::RouteSet open;
+  int index = 0;
+  for (const Route& route : room_.routes().routes()) {
+    open[index] = IsOpen(route);
+    if (open[index] && appraisal(index).legality != Legality::kNever) return;
+    ++index;
+  }
+  const int most_calls = effort_.is_thorough ? kSetsInHand : 1;
+  routes_ = room_.routes().Among(open, seat_, most_calls, scratch_);
 }
 
 void LookAhead::MeasureRoutes() {
@@ -121,10 +141,7 @@ int LookAhead::MostMissingFor(const Route& route,
 // Gives the least that the route may be missing.
 int LookAhead::MeasureRoute(int index, int least_missing, int most_missing) {
   const Route& route = room_.routes().routes()[index];
-  if (holding_.melds.size() > route.most_melds ||
-      (!route.is_rare_shape() && !goals_.IsOpen(route))) {
-    return Distance::kNever;
-  }
+  if (!IsOpen(route)) return Distance::kNever;
   if (!route.has_placements) {
     // Most routes take the hand as it is, and copying it would show.
     if (route.wilds == WildUse::kAny &&
@@ -194,8 +211,9 @@ bool LookAhead::Measure(const Route& route, const DiscardLanes& part,
     SetsDistance sets(
         room_, rest,
         {route.tables, route.min_suit_tiles, beside.pairs, exact_within});
-    if (sets.least_missing() + lacking - rest.wilds > most_missing)
+    if (sets.least_missing() + lacking - rest.wilds > most_missing) {
       return false;
+    }
     out = part.ToSets(sets);
   }
 

@@ -85,6 +85,8 @@ class LookAhead {
   // Only with SearchEffort::finds_tiers. A route that is far off is left out.
   const TierLanes& tier(int tier) const { return tiers_[tier]; }
 
+  // The melds that the seat must still make before any win is legal.
+  int calls() const { return routes_.calls; }
   const Facts& seat() const { return seat_; }
   const Appraisal& appraisal(int route) const {
     return routes_.appraisals[route];
@@ -101,6 +103,8 @@ class LookAhead {
     KindSet barred = 0;
   };
 
+  bool IsOpen(const Route& route) const;
+  void PlanCallsIfMeldsBarEveryWin();
   void MeasureRoutes();
   int MeasureRoute(int index, int least_missing, int most_missing);
   int MostMissingFor(const Route& route, const Appraisal& appraisal) const;

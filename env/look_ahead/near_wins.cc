@@ -34,8 +34,9 @@ NearWins::NearWins(const Room& room, const Win& holding,
       last_tile_matters_(ReadsLastTile(room)),
       work_(work) {
   StoreBytes(known.missing, &best_.missing);
-  for (const int lane : SetBits(lanes_))
+  for (const int lane : SetBits(lanes_)) {
     best_.wanted[lane] = known.wanted[lane];
+  }
 }
 
 int NearWins::least() const {
@@ -51,8 +52,9 @@ DistanceLanes NearWins::distances() const { return DistanceLanes::Of(best_); }
 void NearWins::ScoreWaits(const DistanceLanes& shapes) {
   for (const int lane : SetBits(lanes_ & LaneBits(shapes.missing == 1))) {
     Win ready = holding_;
-    if (lane != kWholeHandLane)
+    if (lane != kWholeHandLane) {
       ready.hand.Remove(discards_.tiles().tiles()[lane]);
+    }
     const KindSet waits = LegalWaits(room_, ready, shapes.wanted[lane]);
     if (waits == 0 && best_.missing[lane] > 1) continue;
     best_.missing[lane] = waits != 0 ? 1 : Distance::kNever;

@@ -300,8 +300,9 @@ RouteFacts::RouteFacts(const Rules& rules, const Traits& traits,
       std::clamp<int>(6, usual[kLongestSuit],
                       std::max(bare.most[kLongestSuit], usual[kLongestSuit]));
   usual[kTileRank] = usual[kAllHonours] != 0 ? kRanks + 1 : 7;
-  if (usual[kHalfSuit] != 0)
+  if (usual[kHalfSuit] != 0) {
     usual[kHonours] = std::max<int>(usual[kHonours], 2);
+  }
 }
 
 }  // namespace zimo

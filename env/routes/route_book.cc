@@ -23,6 +23,8 @@ std::vector<Fact> SeatFactsRead(const Rules& rules, const CompiledRows& rows) {
   }
   for (const CompiledTest& row : rows.conditions) for_wins |= row.test.reads();
   for_wins.Add(Fact::kMelds);
+  // It tells whether an open meld is a pung, which may yet become a kong.
+  if (for_wins.Has(Fact::kKongs)) for_wins.Add(Fact::kChows);
   if (rules.ready_call != ReadyCall::kNever) for_wins.Add(Fact::kDeclared);
   FactSet for_shares;
   for (const CompiledPayment& row : rows.payments) {
@@ -77,9 +79,13 @@ RouteBook::RouteBook(const Rules& rules,
       traits_(TraitsOf(rules, rows_->reads)),
       bars_wins_(rules.min_value > 0 || !rules.conditions.empty()),
       seat_facts_(SeatFactsRead(rules, *rows_)) {
-  if (!Chooser(*this).Choose() && rules.discard_wins) {
+  const auto choose = [this] {
+    return Chooser(*this, /*most_melds=*/1).Choose() ||
+           Chooser(*this, kSetsInHand).Choose();
+  };
+  if (!choose() && rules.discard_wins) {
     self_draw_ = false;
-    Chooser(*this).Choose();
+    choose();
   }
   AppraiseUsualSeats();
 }
@@ -226,9 +232,7 @@ Appraisal RouteBook::PlainWinOf(const Facts& seat, bool declares) const {
   return AppraisalOf(JudgeAs(plain_route_, facts, seat, declares));
 }
 
-// Gives whether any route may be legal.
-bool RouteBook::AppraiseAsItIs(const Facts& seat, Appraisal* out) const {
-  bool any = false;
+void RouteBook::AppraiseAsItIs(const Facts& seat, Appraisal* out) const {
   for (std::size_t route = 0; route < routes_.size(); ++route) {
     Appraisal own = AppraisalOf(Judge(routes_[route], facts_[route], seat));
     for (const int wider : routes_[route].wider) {
@@ -237,21 +241,50 @@ bool RouteBook::AppraiseAsItIs(const Facts& seat, Appraisal* out) const {
       own.adds_no_tier |= out[wider].tier >= own.tier;
     }
     out[route] = own;
-    any |= own.legality != Legality::kNever;
   }
-  return any;
+}
+
+// The order of calls makes no difference, so each mix is tried once: in the
+// order of MeldKindsOf from `first_kind`, with kongs added to pungs last.
+bool RouteBook::WinsAfterCalls(const Facts& seat, int calls, int first_kind,
+                               const RouteSet& open, Appraisal* out) const {
+  using enum Fact;
+  if (calls == 0) {
+    const auto known = std::ranges::find(seats_, KeyOf(seat), &KnownSeat::key);
+    if (known == seats_.end()) {
+      AppraiseAsItIs(seat, out);
+    } else if (known->calls == 0) {
+      std::ranges::copy(known->appraisals, out);
+    } else {
+      return false;
+    }
+    for (std::size_t route = 0; route < routes_.size(); ++route) {
+      if (open[route] && out[route].legality != Legality::kNever) return true;
+    }
+    return false;
+  }
+  const SmallVector<MeldKind, 4> kinds = MeldKindsOf(rules_);
+  for (int kind = first_kind; kind < kinds.size(); ++kind) {
+    if (seat[kMelds] < kSetsInHand &&
+        WinsAfterCalls(WithMeld(seat, kinds[kind]), calls - 1, kind, open,
+                       out)) {
+      return true;
+    }
+  }
+  const int pungs = seat[kMelds] - seat[kChows] - seat[kKongs];
+  if (pungs == 0 || !rules_.added_kong) return false;
+  Facts with_kong = seat;
+  ++with_kong[kKongs];
+  return WinsAfterCalls(with_kong, calls - 1, kinds.size(), open, out);
 }
 
 // Gives the calls that the seat still needs, and appraises it as after those.
-int RouteBook::Appraise(const Facts& seat, Appraisal* out) const {
-  if (AppraiseAsItIs(seat, out)) return 0;
-  for (int calls = 1; seat[Fact::kMelds] + calls <= kSetsInHand; ++calls) {
-    for (const MeldKind kind : MeldKindsOf(rules_)) {
-      Facts later = seat;
-      for (int call = 0; call < calls; ++call) later = WithMeld(later, kind);
-      if (AppraiseAsItIs(later, out)) return calls;
-    }
+int RouteBook::Appraise(const Facts& seat, const RouteSet& open, int most_calls,
+                        Appraisal* out) const {
+  for (int calls = 0; calls <= most_calls; ++calls) {
+    if (WinsAfterCalls(seat, calls, 0, open, out)) return calls;
   }
+  std::fill_n(out, routes_.size(), AppraisalOf({}));
   return 0;
 }
 
@@ -272,10 +305,10 @@ void RouteBook::AppraiseUsualSeats() {
     const SeatKey key = KeyOf(seat);
     if (std::ranges::count(seats_, key, &KnownSeat::key) > 0) continue;
     if (seats_.size() * routes_.size() > kMostKnownAppraisals) return;
-    KnownSeat& known = seats_.emplace_back();
-    known.key = key;
-    known.appraisals.resize(routes_.size());
-    known.calls = Appraise(seat, known.appraisals.data());
+    std::vector<Appraisal> appraisals(routes_.size());
+    const int calls =
+        Appraise(seat, ~RouteSet(), kSetsInHand, appraisals.data());
+    seats_.push_back({key, calls, std::move(appraisals)});
     if (seat[Fact::kMelds] == kSetsInHand) continue;
     for (const MeldKind kind : MeldKindsOf(rules_)) {
       queue.push_back(WithMeld(seat, kind));
@@ -286,7 +319,12 @@ void RouteBook::AppraiseUsualSeats() {
 SeatRoutes RouteBook::For(const Facts& seat, Scratch& scratch) const {
   const auto known = std::ranges::find(seats_, KeyOf(seat), &KnownSeat::key);
   if (known != seats_.end()) return {known->appraisals, known->calls};
-  const int calls = Appraise(seat, scratch.data());
+  return Among(~RouteSet(), seat, kSetsInHand, scratch);
+}
+
+SeatRoutes RouteBook::Among(const RouteSet& open, const Facts& seat,
+                            int most_calls, Scratch& scratch) const {
+  const int calls = Appraise(seat, open, most_calls, scratch.data());
   return {std::span(scratch).first(routes_.size()), calls};
 }
 

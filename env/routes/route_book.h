@@ -15,6 +15,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bitset>
 #include <cmath>
 #include <cstdint>
 #include <memory>
@@ -73,6 +74,7 @@ struct RouteWord {
 class RouteBook {
  public:
   using Scratch = std::array<Appraisal, kMostRoutes>;
+  using RouteSet = std::bitset<kMostRoutes>;
 
   RouteBook(const Rules& rules, std::shared_ptr<const CompiledRows> rows);
 
@@ -101,6 +103,9 @@ class RouteBook {
 
   // `seat` has the facts of Topic::kSeat. The result may point into `scratch`.
   SeatRoutes For(const Facts& seat, Scratch& scratch) const;
+  // The same for a seat whose melds have closed all routes but those of `open`.
+  SeatRoutes Among(const RouteSet& open, const Facts& seat, int most_calls,
+                   Scratch& scratch) const;
 
   // What scores on the route, for that seat.
   SmallVector<RouteWord, 8> WordsOf(int route, const Facts& seat,
@@ -136,8 +141,11 @@ class RouteBook {
   int TierOf(float pay) const;
 
   Appraisal AppraisalOf(const Verdict& verdict) const;
-  bool AppraiseAsItIs(const Facts& seat, Appraisal* out) const;
-  int Appraise(const Facts& seat, Appraisal* out) const;
+  void AppraiseAsItIs(const Facts& seat, Appraisal* out) const;
+  bool WinsAfterCalls(const Facts& seat, int calls, int first_kind,
+                      const RouteSet& open, Appraisal* out) const;
+  int Appraise(const Facts& seat, const RouteSet& open, int most_calls,
+               Appraisal* out) const;
   SeatKey KeyOf(const Facts& seat) const;
   void AppraiseUsualSeats();
 

@@ -34,7 +34,7 @@ bool LiesWithin(const std::vector<Trait>& traits, const Route& narrow,
 
 }  // namespace
 
-RouteBook::Chooser::Chooser(RouteBook& book)
+RouteBook::Chooser::Chooser(RouteBook& book, int most_melds)
     : book_(book), traits_(book.traits_.all), seats_({UsualSeat()}) {
   std::vector<SeatKey> keys = {book.KeyOf(seats_[0])};
   const auto add = [&](const Facts& seat) {
@@ -42,8 +42,13 @@ RouteBook::Chooser::Chooser(RouteBook& book)
     keys.push_back(book.KeyOf(seat));
     seats_.push_back(seat);
   };
-  for (const MeldKind kind : MeldKindsOf(book.rules_)) {
-    add(WithMeld(seats_[0], kind));
+  // `seats_` is also the queue of a breadth-first walk.
+  std::size_t next = 0;
+  while (next < seats_.size() && seats_[next][Fact::kMelds] < most_melds) {
+    const Facts seat = seats_[next++];
+    for (const MeldKind kind : MeldKindsOf(book.rules_)) {
+      add(WithMeld(seat, kind));
+    }
   }
   if (!book.bars_wins_) return;
   // The seat that most tests on seats would favour.

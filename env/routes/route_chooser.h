@@ -13,7 +13,8 @@ namespace zimo {
 
 class RouteBook::Chooser {
  public:
-  explicit Chooser(RouteBook& book);
+  // Routes are judged for each sort of seat with up to `most_melds`.
+  Chooser(RouteBook& book, int most_melds);
 
   // Fills in the book's routes and its plain win. Gives whether any route may
   // be legal.

@@ -19,8 +19,9 @@ Status StoreAgent(const std::string& name, const RoomFamily& family,
   if (name.empty()) return Ok();
   ZIMO_ASSIGN_OR_RETURN(const AgentName parsed, ParseAgentName(name));
   stored.set_name(name);
-  if (IsBuiltInAgent(parsed.agent) && !IsShippedAgent(parsed.agent))
+  if (IsBuiltInAgent(parsed.agent) && !IsShippedAgent(parsed.agent)) {
     return Ok();
+  }
   ZIMO_ASSIGN_OR_RETURN(const BotFile file,
                         FindBotFile(parsed.agent, family.base(), coverage));
   ZIMO_ASSIGN_OR_RETURN(const Bot bot, Bot::Create(file));

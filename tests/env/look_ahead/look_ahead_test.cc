@@ -35,7 +35,7 @@ constexpr std::string_view kStraightOrDragons = R"({
 
 const Room& RoomWhere(std::string_view condition) {
   return RoomOf(Cat(R"({"preset": "shaanxi", "chow": true, "seven_pairs": false,
-                        "patterns": [{"name": "win", "value": 1}],
+                        "patterns": [{"name": "win", "value": 2}],
                         "conditions": [{"name": "c", "when": ")",
                     condition, R"("}]})"));
 }
@@ -123,6 +123,32 @@ TEST(LookAheadTest, CountsACallThatTheRoomRequires) {
   const Room& room = RoomWhere("open_melds");
   EXPECT_EQ(HintOf(room, "234m 456m 78p 234s 55s").shanten, 1);
   EXPECT_EQ(Standing(HintOf(room, "456m 78p 234s 55s", "chow 2m")), "0: 6p 9p");
+}
+
+TEST(LookAheadTest, PlansAKongOnceAChowHasClosedEveryOtherWay) {
+  const Room& room = RoomOf(R"({
+    "preset": "shaanxi", "chow": true, "combine": "sum", "min_value": 2,
+    "patterns": [{"name": "win", "value": 1},
+                 {"name": "all_pungs", "when": "all_pungs", "value": 2},
+                 {"name": "kong", "per": "kongs", "value": 1}]})");
+  EXPECT_EQ(HintOf(room, "111p 456p 67s 99m", "chow 1m").shanten, 1);
+}
+
+TEST(LookAheadTest, PlansMeldsOfMixedKindsAndAddedKongs) {
+  EXPECT_EQ(
+      HintOf(RoomWhere("chows and kongs"), "111m 456m 78p 234s 55s").shanten,
+      2);
+  const Room& room = RoomWhere("kongs");
+  EXPECT_EQ(HintOf(room, "9s", "pung 1m, pung 2m, pung 3p, pung 4s").shanten,
+            1);
+  EXPECT_EQ(HintOf(room, "9s", "chow 1m, chow 2m, chow 3p, chow 4s").shanten,
+            Hint::kNoWayToWin);
+}
+
+TEST(LookAheadTest, FindsRoutesThatOnlyASeatWithSeveralMeldsMayTake) {
+  const Room& room = RoomWhere("open_melds >= 2 and melds <= 3 and self_draw");
+  EXPECT_EQ(Standing(HintOf(room, "333s 67s 99m", "pung 1m, pung 2p")),
+            "0: 5s 8s");
 }
 
 TEST(LookAheadTest, GivesUpARouteWhoseTileCanNoLongerCome) {
