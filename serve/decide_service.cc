@@ -154,11 +154,15 @@ StatusOr<DecideService::Seating> DecideService::Choose(
     const Lineup& lineup, const Room& room, const std::string& name) const {
   std::vector<std::string> refusals;
   // Even with --any-rules, a bot that knows the rules comes first.
-  for (const Coverage coverage : {Coverage::kRequired, options_.coverage}) {
+  for (const bool must_know : {true, false}) {
     refusals.clear();
     for (const auto& served : lineup.agents) {
       if (!name.empty() && name != served->source().name) continue;
-      const auto agent = served->For(room.rules(), coverage);
+      if (must_know && options_.coverage == Coverage::kWaived &&
+          !served->KnowsWhenInsisting(room.rules())) {
+        continue;
+      }
+      const auto agent = served->For(room.rules(), options_.coverage);
       if (agent.ok()) return Seating{room, served, *agent};
       if (agent.status().code() != StatusCode::kBadInput) return agent.status();
       refusals.push_back(

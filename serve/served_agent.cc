@@ -22,6 +22,13 @@ StatusOr<std::shared_ptr<const ServedAgent>> ServedAgent::Load(
   return served;
 }
 
+bool ServedAgent::KnowsWhenInsisting(const Rules& rules) const {
+  if (from_file_ != nullptr) return from_file_->Covers(rules).ok();
+  if (!IsShippedAgent(parsed_.agent)) return true;
+  const auto bot = FindBotFile(parsed_.agent, rules, Coverage::kWaived);
+  return bot.ok() && bot->rooms.Covers(rules).ok();
+}
+
 StatusOr<std::shared_ptr<const Agent>> ServedAgent::For(
     const Rules& rules, Coverage coverage) const {
   if (source_.make_fallible) {

@@ -41,6 +41,9 @@ class ServedAgent {
   StatusOr<std::shared_ptr<const Agent>> For(const Rules& rules,
                                              Coverage coverage) const;
 
+  // Whether the agent that Coverage::kWaived gives was trained on the rules.
+  bool KnowsWhenInsisting(const Rules& rules) const;
+
  private:
   ServedAgent() = default;
 

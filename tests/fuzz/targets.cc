@@ -220,7 +220,8 @@ Status FuzzBot(std::string_view input) {
   const std::vector<Rules> rooms = file.rooms.Rooms();
   const Room room =
       Must(Room::Create(rooms[random.Below(static_cast<int>(rooms.size()))]));
-  Must(bot.Covers(room.rules()));
+  // A general bot covers what it has learnt, whichever room it was measured in.
+  if (!file.rooms.is_general()) Must(bot.Covers(room.rules()));
   const Table table(room, DealHand(room, Dealing::kFixed, {}));
   for (const RankedAction& ranked : bot.Rank(table.view(), random)) {
     Expect(std::isfinite(ranked.probability), "probabilities are finite");

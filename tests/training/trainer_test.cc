@@ -156,7 +156,8 @@ TEST(Trainer, EverySettingChangesTheWeights) {
         "network { architecture: 'resnet' depth: 1 }",
         "network { architecture: 'resnet' depth: 2 }",
         "network { architecture: 'resnet' depth: 1 width: 8 }",
-        "value_scale: 4",
+        "network { observation: 'features' }",
+        "network { observation: 'features' } value_scale: 4",
         "init: 'pretrained'",
         "init: 'pretrained' ppo { least_odds: 0.5 }",
         "init: 'pretrained' ppo { critic_warmup_updates: 0 }"}) {
@@ -230,7 +231,7 @@ TEST(Trainer, TheRewardsUnitIsTheSeatedPlayersUsualScore) {
                       : GreedyAgent().Decide(table.view(), random));
     }
     for (const Points score : table.scores()) {
-      squares += std::pow(score / StakeOf(room), 2);
+      squares += std::pow(score / StakeOf(room, /*in_plain_wins=*/true), 2);
     }
   }
   const double usual = std::sqrt(squares / (kHands * room.players()));
