@@ -7,6 +7,7 @@
 
 #include "agents/bot/bot.h"
 #include "agents/greedy.h"
+#include "base/json.h"
 #include "eval/arena.h"
 #include "eval/comparison.h"
 #include "training/gather.h"

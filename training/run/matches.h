@@ -38,7 +38,7 @@ StatusOr<RunningMean> PlayBot(const BotFile& bot, const BotFile& other,
 
 // The share of hands that nobody wins with the bot in every seat, on a few
 // walls that this process plays alone.
-StatusOr<double> DrawnShareAmongCopies(const BotFile& bot,
+StatusOr<double> DrawnShareAmongCopies(const BotFile& file,
                                        const MatchOptions& options);
 
 }  // namespace zimo
