@@ -103,7 +103,7 @@ TEST(LookAheadBruteForceTest, DistancesAreThoseOfEveryDrawAndDiscard) {
     const Tally tally = CheckRoom(room, is_full ? WithEffort(5) : 8, reach);
     const std::string where = Cat("seed ", seed, ": ", tally.wrong,
                                   " wrong of ", tally.near, tally.faults);
-    if (is_full) std::cout << where << std::endl;
+    if (is_full) std::cout << where << '\n';
     const bool is_right =
         tally.wrong <= std::max(tally.near / 100, 1) && tally.useless == 0;
     right_rooms += is_right;

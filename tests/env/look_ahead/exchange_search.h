@@ -8,6 +8,7 @@
 #include <array>
 #include <map>
 
+#include "env/hand/hand.h"
 #include "env/room.h"
 #include "env/scoring/win.h"
 
