@@ -188,8 +188,18 @@ test("a room that is no preset is offered as Custom", async (t) => {
   assert.equal(await page.locator("#options label").count(), 0);
   await sitDown(page);
   assert.equal(await page.locator(".score").count(), 2);
-  assert.ok(await page.isVisible("#caption .warning"));
+  // The general bot covers the room.
+  assert.ok(!(await page.isVisible("#caption .warning")));
   assert.equal(await page.textContent("#caption b"), "Custom");
+});
+
+test("the page warns of a bot that was not trained for the room", async (t) => {
+  const { page } = await visit(t, browser, [
+    `--rules=${JSON.stringify({ preset: "ningdu", chow: true })}`,
+    `--agent=${import.meta.dirname}/../../../models/ningdu.zimo`,
+  ]);
+  await sitDown(page);
+  assert.ok(await page.isVisible("#caption .warning"));
 });
 
 test("a record's text stays text, and a bad record loses nothing", async (t) => {
