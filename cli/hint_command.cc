@@ -20,7 +20,11 @@ std::string DescribeRoute(const Json& route) {
   const auto label = route["label"].get<std::string>();
   std::string text = Cat("\n  toward ", name);
   if (label != name) text += Cat(" (", label, ")");
-  text += Cat(", worth ", route["value"].get<int>(), ": ");
+  text += Cat(", worth ", route["value"].get<int>());
+  if (const int calls = route.value("calls", 0); calls > 0) {
+    text += calls == 1 ? " after a call" : Cat(" after ", calls, " calls");
+  }
+  text += ": ";
   if (route.contains("discard")) {
     text += Cat("discard ", route["discard"].get<std::string>(), ", ");
   }

@@ -357,7 +357,7 @@ class RoomMaker {
 
 bool HasLikelyWin(const Room& room) {
   RouteBook::Scratch scratch;
-  const auto appraisals = room.routes().For(UsualSeat(), scratch).appraisals;
+  const auto appraisals = room.routes().For(UsualSeat(), scratch);
   return std::ranges::any_of(appraisals, [](const Appraisal& appraisal) {
     return appraisal.legality >= Legality::kLikely;
   });

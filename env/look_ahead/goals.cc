@@ -11,8 +11,7 @@ struct GoalFinder::Search {
   const Route& route;
   const Hand hand;
   const Visitor& visit;
-  int most_missing;
-  bool only_begun;
+  Scope scope;
   SmallVector<Step, kMostTraits * kSetsInHand> steps = {};
 };
 
@@ -70,16 +69,16 @@ RouteGoal GoalFinder::GoalOf(const Route& route, const Placement& plan,
   return goal;
 }
 
-void GoalFinder::ForEach(const Route& route, int most_missing, bool only_begun,
+void GoalFinder::ForEach(const Route& route, const Scope& scope,
                          const Visitor& visit) {
-  Search search = {route, HandOn(route), visit, most_missing, only_begun};
+  Search search = {route, HandOn(route), visit, scope};
   const PlacementBits* fitting = route.fitting.data();
   for (const int index : route.traits) {
     const PlacementBits* const own = fitting++;
     const Trait& trait = room_.routes().traits().all[index];
     if (trait.list == Trait::kNone) continue;
     // Four alike count as begun only from three, whatever runs lie around them.
-    if (only_begun && trait.fact == Fact::kFourAlikes &&
+    if (scope.only_begun && trait.fact == Fact::kFourAlikes &&
         CountKinds((hand_.naturals + hand_.melded).AtLeast(3)) < trait.times) {
       return;
     }
@@ -91,17 +90,16 @@ void GoalFinder::ForEach(const Route& route, int most_missing, bool only_begun,
       search.steps.push_back({&trait, own, i > 0});
     }
   }
-  Place(search, 0, {}, 0, detours_);
+  Place(search, 0, {}, {}, 0, detours_);
 }
 
-const GoalFinder::Lacks& GoalFinder::LacksOf(int list) {
+const GoalFinder::Lacks& GoalFinder::LacksOf(int list, int size) {
   Lacks& lacks = lacks_[list];
-  if (((counted_lists_ >> list) & 1) != 0) return lacks;
-  counted_lists_ |= 1U << list;
+  if (counted_[list] == size) return lacks;
+  counted_[list] = static_cast<std::int16_t>(size);
   const PlacementList& all = room_.routes().traits().lists[list];
   const TileBag concealed = holding_.hand.Only(~hand_.void_kinds);
   const TileBag held = all.concealed ? concealed : concealed + hand_.melded;
-  const int size = static_cast<int>(all.tiles.size());
   StoreBytes(Splat(-1), &lacks[size / kVectorLanes * kVectorLanes]);
   const bool of_suits = all.most_tiles == 0;
   int least = Distance::kNever;
@@ -161,41 +159,54 @@ int GoalFinder::LeastMissing(const Search& search, const Placement& plan,
 // list. A trait that is needed again goes on from `first` in that order, so
 // that no mix comes twice.
 void GoalFinder::Place(Search& search, int step, const Placement& so_far,
-                       int first, int detours) {
+                       const TileBag& required, int first, int detours) {
   if (step == search.steps.size()) {
-    search.most_missing =
-        search.visit(GoalOf(search.route, so_far, so_far.Tiles()));
+    search.scope.most_missing =
+        search.visit(GoalOf(search.route, so_far, required));
     return;
   }
   constexpr int kPlaces = Traits::kLongestList + 1;
   const Trait& trait = *search.steps[step].trait;
   const PlacementList& list = room_.routes().traits().lists[trait.list];
-  const Lacks& lacks = LacksOf(trait.list);
+  const Scope& scope = search.scope;
+  const bool is_thorough = scope.sure_within != Scope::kNoneIsSure;
+  const int size =
+      is_thorough ? static_cast<int>(list.tiles.size()) : list.common;
+  if (size == 0) return;
+  const Lacks& lacks = LacksOf(trait.list, size);
   if (!search.steps[step].repeats_last) first = 0;
   const PlacementBits& fitting = *search.steps[step].fitting;
   const KindSet usable = so_far.kinds & ~hand_.void_kinds;
-  const int most_lack = search.only_begun && list.most_tiles > 0
+  const int most_lack = scope.only_begun && list.most_tiles > 0
                             ? (list.most_tiles + 1) / 3
                             : Distance::kNever;
+  const auto most_missing = [&] {
+    return detours >= 0 ? scope.most_missing
+                        : std::min(scope.most_missing, scope.sure_within);
+  };
+  const TileBag held = holding_.hand + hand_.melded;
   for (int lack = std::max<int>(first / kPlaces, least_lacks_[trait.list]);
-       lack - hand_.wilds <= std::min(search.most_missing, most_lack); ++lack) {
-    for (int block = 0; block < std::ssize(list.tiles); block += kVectorLanes) {
+       lack - hand_.wilds <= std::min(most_missing(), most_lack); ++lack) {
+    for (int block = 0; block < size; block += kVectorLanes) {
       for (const int lane :
            SetBits(LaneBits(LoadBytes(&lacks[block]) == Splat(lack)) &
                    fitting[block / kVectorLanes])) {
         const int order = lack * kPlaces + block + lane;
-        if (order < first ||
-            (list.tiles[block + lane].kinds() & ~usable) != 0) {
+        const TileBag& own = list.tiles[block + lane];
+        if (order < first || (own.kinds() & ~usable) != 0) continue;
+        // Most of what a thorough search meets ends at this quick count.
+        if (is_thorough &&
+            (own | required).CountBeyond(held) - hand_.wilds > most_missing())
           continue;
-        }
         Placement plan = so_far;
         if (!Join(search, trait, list.placements[block + lane], plan)) continue;
-        const int least = LeastMissing(search, plan, plan.Tiles());
+        const TileBag tiles = plan.Tiles();
+        const int least = LeastMissing(search, plan, tiles);
         if (least == Distance::kNever) continue;
-        if (least <= search.most_missing) {
-          Place(search, step + 1, plan, order + 1, detours);
+        if (least <= most_missing()) {
+          Place(search, step + 1, plan, tiles, order + 1, detours);
         }
-        if (detours-- == 0) return;
+        if (--detours < 0 && !is_thorough) return;
       }
     }
   }

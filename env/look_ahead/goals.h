@@ -41,16 +41,25 @@ class GoalFinder {
   GoalFinder(const Room& room, const Win& holding, const Hand& hand,
              int detours, const TileBag* unseen);
 
+  KindSet melded_triplets() const { return melded_triplets_; }
   // Whether the seat's melds are on the route.
   bool IsOpen(const Route& route) const;
 
   // The one goal of a route that has no placements.
   RouteGoal OnlyGoal(const Route& route) const;
 
-  // Visits the goals that a count of tiles leaves within `most_missing`. If
-  // `only_begun`, each trait must have two thirds of its required tiles.
-  void ForEach(const Route& route, int most_missing, bool only_begun,
-               const Visitor& visit);
+  // Which goals are wanted, by a count of the tiles that they miss.
+  struct Scope {
+    static constexpr int kNoneIsSure = -1;
+
+    int most_missing;
+    // No goal within this is passed over, whatever the detours. If there is
+    // such a distance, the rare placements are tried too.
+    int sure_within = kNoneIsSure;
+    // Whether each trait must have two thirds of its required tiles.
+    bool only_begun = false;
+  };
+  void ForEach(const Route& route, const Scope& scope, const Visitor& visit);
 
  private:
   // How many tiles each placement of a list lacks, at the least.
@@ -63,9 +72,9 @@ class GoalFinder {
   };
   struct Search;
 
-  const Lacks& LacksOf(int list);
-  void Place(Search& search, int step, const Placement& so_far, int first,
-             int detours);
+  const Lacks& LacksOf(int list, int size);
+  void Place(Search& search, int step, const Placement& so_far,
+             const TileBag& required, int first, int detours);
   bool Join(const Search& search, const Trait& trait, Placement added,
             Placement& so_far) const;
   int LeastMissing(const Search& search, const Placement& plan,
@@ -81,9 +90,10 @@ class GoalFinder {
   const TileBag* const unseen_;
   KindSet melded_triplets_ = 0;
   TileBag chows_;
-  unsigned counted_lists_ = 0;  // One bit for each of `lacks_` that is filled.
-  std::array<Lacks, Traits::kMostLists> lacks_;
+  // By list: how many of its `lacks_` are filled in, and the least of those.
+  std::array<std::int16_t, Traits::kMostLists> counted_ = {};
   std::array<std::int8_t, Traits::kMostLists> least_lacks_;
+  std::array<Lacks, Traits::kMostLists> lacks_;
 };
 
 }  // namespace zimo

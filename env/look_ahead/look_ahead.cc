@@ -16,6 +16,24 @@ namespace {
 // requires particular tiles is given up sooner.
 constexpr int kFarthestForValue = 9;
 constexpr int kFarthestForRequiredGroups = 5;
+// From this near, a thorough search tries all its placements.
+constexpr int kSureForValue = 3;
+
+// Sets each of kMeldedFacts.
+void SetMeldedFacts(const Rules& rules, const Win& holding, KindSet triplets,
+                    Facts& facts) {
+  using enum Fact;
+  const TileBag tiles = holding.melds.Tiles();
+  facts[kHonours] = tiles.CountIn(kHonourKinds);
+  facts[kSuitCount] = CountSuits(tiles.kinds());
+  facts[kDragonTriplets] = CountKinds(triplets & kDragonKinds);
+  facts[kWindTriplets] = CountKinds(triplets & kWindKinds);
+  facts[kSeatWindTriplet] =
+      Contains(triplets, kEast + holding.setting.seat_wind);
+  facts[kRoundWindTriplet] =
+      Contains(triplets, kEast + holding.setting.round_wind);
+  facts[kMarkedTriplets] = CountKinds(triplets & rules.marked_tiles);
+}
 
 int WholeHand(const DistanceLanes& distance) {
   return distance.missing[kWholeHandLane];
@@ -58,15 +76,15 @@ LookAhead::LookAhead(const Room& room, const Win& holding, KindSet discards,
       discards_(hand_, discards),
       goals_(room, holding_, hand_, effort.detours, unseen) {
   SetSeatFacts(holding.melds, holding.setting, seat_);
-  routes_ = room.routes().For(seat_, scratch_);
+  if (effort.is_thorough) {
+    SetMeldedFacts(room.rules(), holding, goals_.melded_triplets(), seat_);
+  }
+  appraisals_ = room.routes().For(seat_, scratch_);
   if (bars_wins_ && !holding.melds.empty()) PlanCallsIfMeldsBarEveryWin();
   MeasureRoutes();
   if (!bars_wins_) return;
-  if (routes_.calls > 0) {
-    WaitForCalls();
-  } else {
-    SettleDoubts();
-  }
+  SettleDoubts();
+  Merge(by_draws_, win_);
   for (TierLanes& tier : tiers_) {
     tier.distance = NoNearerThan(win_, tier.distance);
   }
@@ -99,7 +117,7 @@ void LookAhead::PlanCallsIfMeldsBarEveryWin() {
     ++index;
   }
   const int most_calls = effort_.is_thorough ? kSetsInHand : 1;
-  routes_ = room_.routes().Among(open, seat_, most_calls, scratch_);
+  appraisals_ = room_.routes().Among(open, seat_, most_calls, scratch_);
 }
 
 void LookAhead::MeasureRoutes() {
@@ -111,7 +129,7 @@ void LookAhead::MeasureRoutes() {
     for (const int wider : route.wider) {
       least = std::max<int>(least, least_missing[wider]);
     }
-    const int most = MostMissingFor(route, routes_.appraisals[index]);
+    const int most = MostMissingFor(route, appraisals_[index]);
     if (least <= most) least = MeasureRoute(index, least, most);
     least_missing[index++] = static_cast<std::int8_t>(least);
   }
@@ -126,7 +144,12 @@ int LookAhead::MostMissingFor(const Route& route,
   int most = -1;
   if (route.is_shape_alone()) most = WholeHand(complete_) + slack;
   if (appraisal.legality == Legality::kNever) return most;
-  if (!appraisal.adds_no_win) most = std::max(most, WholeHand(win()) + slack);
+  if (!appraisal.adds_no_win) {
+    int nearest = WholeHand(by_draws());
+    if (appraisal.call_count() > 0)
+      nearest = std::min(nearest, WholeHand(win_));
+    most = std::max(most, nearest + slack);
+  }
   if (effort_.finds_tiers && !appraisal.adds_no_tier) {
     const int farthest = route.requires_groups || route.is_rare_shape()
                              ? kFarthestForRequiredGroups
@@ -151,16 +174,22 @@ int LookAhead::MeasureRoute(int index, int least_missing, int most_missing) {
     }
     return MeasureGoal(index, goals_.OnlyGoal(route), most_missing);
   }
-  const Appraisal& appraisal = routes_.appraisals[index];
+  const Appraisal& appraisal = appraisals_[index];
   int nearest = most_missing + 1;
   const auto measure = [&](const RouteGoal& goal) {
     nearest = std::min(nearest, MeasureGoal(index, goal, most_missing));
     return most_missing = MostMissingFor(route, appraisal);
   };
-  const bool only_begun = appraisal.adds_no_win && !effort_.is_thorough;
-  goals_.ForEach(route, most_missing, only_begun, std::ref(measure));
+  GoalFinder::Scope scope = {.most_missing = most_missing};
+  if (effort_.is_thorough) {
+    scope.sure_within = appraisal.adds_no_win ? kSureForValue : effort_.reach;
+  } else {
+    scope.only_begun = appraisal.adds_no_win;
+  }
+  goals_.ForEach(route, scope, std::ref(measure));
   // A narrower route that is needed for a win may lie where this did not look.
-  return bars_wins_ && !effort_.is_thorough ? least_missing : nearest;
+  if (!bars_wins_) return nearest;
+  return std::max(least_missing, std::min(nearest, scope.sure_within + 1));
 }
 
 int LookAhead::MeasureGoal(int index, const RouteGoal& goal, int most_missing) {
@@ -241,27 +270,29 @@ bool LookAhead::Measure(const Route& route, const DiscardLanes& part,
 
 void LookAhead::Keep(int index, const DistanceLanes& distance) {
   const Route& route = room_.routes().routes()[index];
-  const Appraisal& appraisal = routes_.appraisals[index];
+  const Appraisal& appraisal = appraisals_[index];
   if (route.is_shape_alone()) Merge(distance, complete_);
   if (appraisal.legality == Legality::kNever) return;
 
-  if (effort_.finds_tiers) {
-    TierLanes& tier = tiers_[appraisal.tier];
-    const ByteVector nearer = distance.missing < tier.distance.missing;
-    tier.route = nearer ? Splat(index) : tier.route;
-    tier.pay = nearer ? Splat(appraisal.pay_byte) : tier.pay;
-    Merge(distance, tier.distance);
+  if (appraisal.call_count() > 0) {
+    const DistanceLanes after = AfterCalls(appraisal, distance);
+    if (effort_.finds_tiers) KeepInTier(index, after);
+    if (appraisal.adds_no_win) return;
+    if (route.shape == Fact::kSets) Merge(distance, sets_);
+    win_ = Nearer(win_, after);
+    return;
   }
+  if (effort_.finds_tiers) KeepInTier(index, distance);
   if (appraisal.adds_no_win) return;
   if (route.shape == Fact::kSets) Merge(distance, sets_);
   if (!bars_wins_) return;
   if (appraisal.legality == Legality::kSure) {
-    win_ = Nearer(win_, distance);
+    by_draws_ = Nearer(by_draws_, distance);
     return;
   }
   least_doubtful_ = std::min(least_doubtful_, WholeHand(distance));
   if (!CanBeListed(route) && appraisal.legality == Legality::kLikely) {
-    win_ = Nearer(win_, distance);
+    by_draws_ = Nearer(by_draws_, distance);
     return;
   }
   DistanceLanes guess = distance;
@@ -269,9 +300,54 @@ void LookAhead::Keep(int index, const DistanceLanes& distance) {
   doubtful_ = Nearer(doubtful_, guess);
 }
 
+void LookAhead::KeepInTier(int index, const DistanceLanes& distance) {
+  const Appraisal& appraisal = appraisals_[index];
+  TierLanes& tier = tiers_[appraisal.tier];
+  const ByteVector nearer = distance.missing < tier.distance.missing;
+  tier.route = nearer ? Splat(index) : tier.route;
+  tier.pay = nearer ? Splat(appraisal.pay_byte) : tier.pay;
+  if (!effort_.is_thorough) return Merge(distance, tier.distance);
+  Merge({distance.missing, distance.wanted.Where(tier.route == Splat(index))},
+        tier.distance);
+}
+
+// A claim can bring a tile that the route lacks, but not its winning tile. A
+// kong takes a tile besides.
+DistanceLanes LookAhead::AfterCalls(const Appraisal& appraisal,
+                                    const DistanceLanes& distance) const {
+  const Rules& rules = room_.rules();
+  const TileBag& held = hand_.naturals;
+  const auto calls = std::span(appraisal.calls).first(appraisal.call_count());
+  const auto serves = [&](MeldCall call, bool allowed) {
+    return room_.Reads(Fact::kChows) ? std::ranges::count(calls, call) > 0
+                                     : allowed && appraisal.claims > 0;
+  };
+  const bool pungs = serves(MeldCall::kPung, rules.pung);
+  const bool chows = serves(MeldCall::kChow, rules.chow);
+  const auto claims = [&](const TileBag& tiles) {
+    return Distance{appraisal.claims + 1,
+                    (pungs ? tiles.AtLeast(2) : 0) |
+                        (chows ? RunPartners(tiles.kinds()) : 0)};
+  };
+  DistanceLanes after = NoNearerThan(
+      discards_.EachOf([&](Tile tile) { return claims(held.Without(tile)); },
+                       claims(held)),
+      distance);
+  if (appraisal.kongs > 0) {
+    const KindLanes kongs =
+        discards_.AtLeast(3) | KindLanes::Everywhere(goals_.melded_triplets());
+    after.wanted = after.wanted.Where(after.missing > 1) | kongs;
+  }
+  const int more =
+      appraisal.kongs + (appraisal.legality == Legality::kUnlikely);
+  after.missing = Min(after.missing + Splat(more), Splat(Distance::kNever));
+  after.wanted = after.wanted.Except(KindLanes::Everywhere(hand_.all_four));
+  return after;
+}
+
 void LookAhead::SettleDoubts() {
   if (least_doubtful_ == Distance::kNever && !effort_.is_thorough) return;
-  NearWins near(room_, holding_, discards_, win_, effort_.work);
+  NearWins near(room_, holding_, discards_, by_draws_, effort_.work);
   if (least_doubtful_ <= 1 || effort_.is_thorough) near.ScoreWaits(complete_);
 
   // Iterative deepening. Every win within `listed` tiles is known.
@@ -287,16 +363,19 @@ void LookAhead::SettleDoubts() {
     for (const Legality legality : {Legality::kLikely, Legality::kUnlikely}) {
       int index = 0;
       for (const Route& route : room_.routes().routes()) {
-        const Appraisal& appraisal = routes_.appraisals[index++];
+        const Appraisal& appraisal = appraisals_[index++];
         if (appraisal.legality != legality || appraisal.adds_no_win ||
-            !CanBeListed(route) || !goals_.IsOpen(route)) {
+            appraisal.call_count() > 0 || !CanBeListed(route) ||
+            !IsOpen(route)) {
           continue;
         }
         const auto list = [&](const RouteGoal& goal) {
           near.List(route, goal, listed);
           return near.has_work_left() ? listed : -1;
         };
-        goals_.ForEach(route, listed, /*only_begun=*/false, std::ref(list));
+        GoalFinder::Scope scope = {.most_missing = listed};
+        if (effort_.is_thorough) scope.sure_within = listed;
+        goals_.ForEach(route, scope, std::ref(list));
       }
     }
   }
@@ -305,20 +384,8 @@ void LookAhead::SettleDoubts() {
   const DistanceLanes known = near.distances();
   const ByteVector guess = Max(doubtful_.missing, Splat(listed + 1));
   const ByteVector guesses = guess < known.missing;
-  win_ = {guesses ? guess : known.missing,
-          doubtful_.wanted.Where(guesses) | known.wanted.Where(~guesses)};
-}
-
-// No win is legal until the seat has more melds. Each takes a tile, and the
-// winning tile comes after them.
-void LookAhead::WaitForCalls() {
-  const Rules& rules = room_.rules();
-  const TileBag& held = hand_.naturals;
-  const KindSet callable = (rules.pung ? held.AtLeast(2) : held.AtLeast(3)) |
-                           (rules.chow ? RunPartners(held.kinds()) : 0);
-  win_ = NoNearerThan({Splat(routes_.calls + 1),
-                       KindLanes::Everywhere(callable & ~hand_.all_four)},
-                      Nearer(win_, doubtful_));
+  by_draws_ = {guesses ? guess : known.missing,
+               doubtful_.wanted.Where(guesses) | known.wanted.Where(~guesses)};
 }
 
 }  // namespace zimo

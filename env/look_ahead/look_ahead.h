@@ -16,6 +16,7 @@
 
 #include <array>
 #include <cstdint>
+#include <span>
 
 #include "env/hand/discard_lanes.h"
 #include "env/look_ahead/goals.h"
@@ -32,8 +33,9 @@ struct SearchEffort {
   // Completions are listed up to this many tiles away, within NearWins' `work`.
   int reach;
   int work;
-  // Whether the worse discards get all their accepting tiles too, and every
-  // wait is scored.
+  // Whether it misses nothing within reach: the worse discards get all their
+  // accepting tiles, every wait is scored, and each route is appraised with the
+  // tiles of the seat's melds. A tier then has the tiles of its one route.
   bool is_thorough = false;
 };
 
@@ -41,7 +43,7 @@ inline constexpr SearchEffort kEffortToGlance = {false, 0, 1, 0};
 inline constexpr SearchEffort kEffortToEncode = {true, 1, 2, 1000};
 inline constexpr SearchEffort kEffortToPlan = {true, 2, 2, 500};
 inline constexpr SearchEffort kEffortToPlay = {false, 3, 3, 4000};
-inline constexpr SearchEffort kEffortToHint = {true, 1000, 4, 50000, true};
+inline constexpr SearchEffort kEffortToHint = {true, 6, 4, 50000, true};
 
 // The nearest route of one tier.
 struct TierLanes {
@@ -77,6 +79,10 @@ class LookAhead {
   // To any legal win, and to any complete hand.
   const DistanceLanes& win() const { return bars_wins_ ? win_ : complete_; }
   const DistanceLanes& complete() const { return complete_; }
+  // To a legal win that needs no call.
+  const DistanceLanes& by_draws() const {
+    return bars_wins_ ? by_draws_ : complete_;
+  }
   // Of the hand as it is. If that is due a discard, it is 0 for a legal win and
   // otherwise that of the best discard.
   Distance WinNow() const;
@@ -85,12 +91,8 @@ class LookAhead {
   // Only with SearchEffort::finds_tiers. A route that is far off is left out.
   const TierLanes& tier(int tier) const { return tiers_[tier]; }
 
-  // The melds that the seat must still make before any win is legal.
-  int calls() const { return routes_.calls; }
   const Facts& seat() const { return seat_; }
-  const Appraisal& appraisal(int route) const {
-    return routes_.appraisals[route];
-  }
+  const Appraisal& appraisal(int route) const { return appraisals_[route]; }
 
  private:
   // What a goal has beside the rest of the hand.
@@ -115,8 +117,10 @@ class LookAhead {
                const Beside& beside, int most_missing,
                DistanceLanes& out) const;
   void Keep(int index, const DistanceLanes& distance);
+  void KeepInTier(int index, const DistanceLanes& distance);
+  DistanceLanes AfterCalls(const Appraisal& appraisal,
+                           const DistanceLanes& distance) const;
   void SettleDoubts();
-  void WaitForCalls();
 
   const Room& room_;
   const Win& holding_;
@@ -126,9 +130,11 @@ class LookAhead {
   const DiscardLanes discards_;
   GoalFinder goals_;
   Facts seat_;
-  SeatRoutes routes_;
+  std::span<const Appraisal> appraisals_;  // By route.
 
   // Until the doubts are settled, only by the routes that are surely legal.
+  DistanceLanes by_draws_;
+  // Until the end, only by the routes that need a call.
   DistanceLanes win_;
   DistanceLanes complete_;
   DistanceLanes sets_;

@@ -175,7 +175,8 @@ class Nearest {
       const int route = ahead.tier(tier).RouteIn(lane);
       const Appraisal& appraisal = ahead.appraisal(route);
       best = {room_.routes().WordsOf(route, ahead.seat(), appraisal),
-              room_.routes().routes()[route].shape, appraisal.value, option};
+              room_.routes().routes()[route].shape, appraisal.value,
+              appraisal.call_count(), option};
     }
   }
 

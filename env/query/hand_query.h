@@ -64,6 +64,7 @@ struct Hint {
     SmallVector<RouteWord, 8> words;  // What it would score.
     Fact shape = Fact::kSets;
     int value = 0;  // Of a usual win on it, self-drawn.
+    int calls = 0;  // That the seat must make for it to be legal.
     Option best;    // Its tile is kNoTile for a hand about to draw.
   };
 

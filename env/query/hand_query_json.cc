@@ -181,6 +181,7 @@ Json RouteToJson(const Hint::Route& route) {
       {"shanten", route.best.shanten},
       {"accepts", KindsText(route.best.accepts)},
       {"unseen", route.best.unseen}};
+  if (route.calls > 0) json["calls"] = route.calls;
   if (route.best.tile != kNoTile) json["discard"] = TileText(route.best.tile);
   return json;
 }

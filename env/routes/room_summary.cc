@@ -49,13 +49,13 @@ void SummarizeWins(const Rules& rules, const CompiledRows& rows,
     return win.legality == Legality::kNever ? 0 : win.pay_byte;
   };
   const bool declares = routes.plain_declares();
-  Facts melded = WithMeld(usual, MeldKind::kPung);
+  Facts melded = AfterCall(usual, MeldCall::kPung);
   out.pay_with_meld = pay_of(melded, declares);
   while (melded[Fact::kMelds] < kSetsInHand) {
-    melded = WithMeld(melded, MeldKind::kPung);
+    melded = AfterCall(melded, MeldCall::kPung);
   }
   out.pay_with_four = pay_of(melded, declares);
-  out.pay_with_kong = pay_of(WithMeld(usual, MeldKind::kKong), declares);
+  out.pay_with_kong = pay_of(AfterCall(usual, MeldCall::kDirectKong), declares);
   out.silent_pay = pay_of(usual, /*declares=*/false);
   if (rules.ready_call != ReadyCall::kNever) {
     Facts declared = usual;
@@ -65,9 +65,9 @@ void SummarizeWins(const Rules& rules, const CompiledRows& rows,
     out.declared_pay = pay_of(declared, /*declares=*/false);
   }
   RouteBook::Scratch scratch;
-  const SeatRoutes open = routes.For(usual, scratch);
+  const Appraisal sets = routes.For(usual, scratch)[0];
   out.plain_legality =
-      open.calls > 0 ? 0 : static_cast<int>(open.appraisals[0].legality);
+      sets.call_count() > 0 ? 0 : static_cast<int>(sets.legality);
 
   const Appraisal plain = routes.PlainWinOf(usual, declares);
   const auto share = [&](int value, bool self_draw, bool deals, int hits) {

@@ -207,6 +207,8 @@ FactRanges WithNoOtherTrait(const Traits& traits, const Route& route,
     } else if (fact == kLongestSuit) {
       facts.most[fact] = std::max(any.least[fact], 5);
     } else if (fact == kHonours) {
+      facts.least[fact] = std::clamp<int>(
+          2, any.least[fact], std::max(any.least[fact], any.most[fact]));
       if (route.shape == kSets && (route.allowed.runs & kHonourKinds) == 0) {
         facts.most[fact] = std::min(any.most[fact], any.least[fact] + 2);
       }
@@ -235,6 +237,10 @@ std::optional<Route> Route::Join(const Rules& rules, const Traits& traits,
       const PlacementList& own = traits.lists[trait.list];
       route.has_placements = true;
       route.requires_groups |= own.most_tiles > 0;
+      if (own.concealed && own.common > 0) {
+        route.concealed_sets = std::max(route.concealed_sets,
+                                        own.placements[0].sets() * trait.times);
+      }
     }
     route.min_suit_tiles = std::max(route.min_suit_tiles, trait.min_suit_tiles);
   }

@@ -43,7 +43,8 @@ struct Route {
   TraitList traits;
   Fact shape = Fact::kSets;
   int most_melds = kSetsInHand;
-  int pairs = 1;  // Less one that a wild tile is kept for.
+  int concealed_sets = 0;  // That a trait requires.
+  int pairs = 1;           // Less one that a wild tile is kept for.
   AllowedGroups allowed;
   KindSet kinds = 0;  // Those of the allowed groups.
   bool has_placements = false;

@@ -16,12 +16,17 @@ constexpr float kSecondTierFrom = 1.25F;
 // come, which takes some microseconds.
 constexpr std::size_t kMostKnownAppraisals = 2000;
 
-std::vector<Fact> SeatFactsRead(const Rules& rules, const CompiledRows& rows) {
+FactSet FactsOfWins(const CompiledRows& rows) {
   FactSet for_wins = rows.ready_when.reads();
   for (int row = 0; row < std::ssize(rows.patterns.rows()); ++row) {
     for_wins |= rows.patterns.test(row).reads();
   }
   for (const CompiledTest& row : rows.conditions) for_wins |= row.test.reads();
+  return for_wins;
+}
+
+std::vector<Fact> SeatFactsRead(const Rules& rules, const CompiledRows& rows) {
+  FactSet for_wins = FactsOfWins(rows);
   for_wins.Add(Fact::kMelds);
   // It tells whether an open meld is a pung, which may yet become a kong.
   if (for_wins.Has(Fact::kKongs)) for_wins.Add(Fact::kChows);
@@ -46,32 +51,6 @@ std::vector<Fact> SeatFactsRead(const Rules& rules, const CompiledRows& rows) {
 
 }  // namespace
 
-Facts UsualSeat() {
-  Facts seat;
-  seat[Fact::kNoOpenMeld] = seat[Fact::kStreak] = 1;
-  return seat;
-}
-
-Facts WithMeld(Facts seat, MeldKind kind) {
-  using enum Fact;
-  const bool concealed = kind == MeldKind::kConcealedKong;
-  ++seat[kMelds];
-  ++seat[concealed ? kConcealedKongs : kOpenMelds];
-  seat[kChows] += kind == MeldKind::kChow;
-  seat[kKongs] += kind >= MeldKind::kKong;
-  seat[kNoOpenMeld] = seat[kOpenMelds] == 0;
-  return seat;
-}
-
-SmallVector<MeldKind, 4> MeldKindsOf(const Rules& rules) {
-  SmallVector<MeldKind, 4> kinds;
-  if (rules.pung) kinds.push_back(MeldKind::kPung);
-  if (rules.chow) kinds.push_back(MeldKind::kChow);
-  if (rules.direct_kong || rules.added_kong) kinds.push_back(MeldKind::kKong);
-  if (rules.concealed_kong) kinds.push_back(MeldKind::kConcealedKong);
-  return kinds;
-}
-
 RouteBook::RouteBook(const Rules& rules,
                      std::shared_ptr<const CompiledRows> rows)
     : rules_(rules),
@@ -79,6 +58,14 @@ RouteBook::RouteBook(const Rules& rules,
       traits_(TraitsOf(rules, rows_->reads)),
       bars_wins_(rules.min_value > 0 || !rules.conditions.empty()),
       seat_facts_(SeatFactsRead(rules, *rows_)) {
+  using enum Fact;
+  const FactSet for_wins = FactsOfWins(*rows_);
+  for (const Fact fact : kMeldedFacts) {
+    if (for_wins.Has(fact)) melded_facts_.push_back(fact);
+  }
+  claims_may_unbar_ =
+      bars_wins_ && (for_wins.Has(kMelds) || for_wins.Has(kOpenMelds) ||
+                     for_wins.Has(kChows) || for_wins.Has(kNoOpenMeld));
   const auto choose = [this] {
     return Chooser(*this, /*most_melds=*/1).Choose() ||
            Chooser(*this, kSetsInHand).Choose();
@@ -93,6 +80,8 @@ RouteBook::RouteBook(const Rules& rules,
 void RouteBook::CopySeat(const Facts& seat, bool declares, Facts& facts) const {
   facts[Fact::kStreak] = 1;
   for (const Fact fact : seat_facts_) facts[fact] = seat[fact];
+  for (const Fact fact : melded_facts_)
+    facts[fact] = std::max<int>(facts[fact], seat[fact]);
   if (declares) facts[Fact::kDeclared] = 1;
 }
 
@@ -223,7 +212,10 @@ Appraisal RouteBook::AppraisalOf(const Verdict& verdict) const {
           .legality = verdict.legality,
           .declares = verdict.declares,
           .adds_no_win = false,
-          .adds_no_tier = false};
+          .adds_no_tier = false,
+          .claims = 0,
+          .kongs = 0,
+          .calls = {}};
 }
 
 Appraisal RouteBook::PlainWinOf(const Facts& seat, bool declares) const {
@@ -232,11 +224,39 @@ Appraisal RouteBook::PlainWinOf(const Facts& seat, bool declares) const {
   return AppraisalOf(JudgeAs(plain_route_, facts, seat, declares));
 }
 
+// The surest win on the route after just so many pungs and chows.
+Appraisal RouteBook::AppraiseAfterClaims(int index, const Facts& seat,
+                                         int claims) const {
+  const Route& route = routes_[index];
+  if (claims == 0) return AppraisalOf(Judge(route, facts_[index], seat));
+  Appraisal best = AppraisalOf({});
+  if (seat[Fact::kOpenMelds] + claims + route.concealed_sets > kSetsInHand)
+    return best;
+  for (const MeldCall call : {MeldCall::kPung, MeldCall::kChow}) {
+    const KindSet groups =
+        call == MeldCall::kPung ? route.allowed.triplets : route.allowed.runs;
+    if (groups == 0 || !MayCall(rules_, seat, call)) continue;
+    Appraisal after =
+        AppraiseAfterClaims(index, AfterCall(seat, call), claims - 1);
+    after.AddCall(call);
+    if (after.legality > best.legality) best = after;
+    // The room may not tell one from the other.
+    if (!rows_->reads.Has(Fact::kChows)) break;
+  }
+  return best;
+}
+
 void RouteBook::AppraiseAsItIs(const Facts& seat, Appraisal* out) const {
-  for (std::size_t route = 0; route < routes_.size(); ++route) {
-    Appraisal own = AppraisalOf(Judge(routes_[route], facts_[route], seat));
+  const int most_claims = claims_may_unbar_ ? kMostUsualClaims : 0;
+  for (int route = 0; route < std::ssize(routes_); ++route) {
+    Appraisal own = AppraisalOf({});
+    for (int claims = 0;
+         claims <= most_claims && own.legality == Legality::kNever; ++claims) {
+      own = AppraiseAfterClaims(route, seat, claims);
+    }
     for (const int wider : routes_[route].wider) {
-      if (out[wider].legality < own.legality) continue;
+      if (out[wider].legality < own.legality || out[wider].claims > own.claims)
+        continue;
       own.adds_no_win = true;
       own.adds_no_tier |= out[wider].tier >= own.tier;
     }
@@ -245,15 +265,14 @@ void RouteBook::AppraiseAsItIs(const Facts& seat, Appraisal* out) const {
 }
 
 // The order of calls makes no difference, so each mix is tried once: in the
-// order of MeldKindsOf from `first_kind`, with kongs added to pungs last.
-bool RouteBook::WinsAfterCalls(const Facts& seat, int calls, int first_kind,
+// order of MeldCall, from `first`.
+bool RouteBook::WinsAfterCalls(const Facts& seat, int calls, MeldCall first,
                                const RouteSet& open, Appraisal* out) const {
-  using enum Fact;
+  using enum MeldCall;
   if (calls == 0) {
-    const auto known = std::ranges::find(seats_, KeyOf(seat), &KnownSeat::key);
-    if (known == seats_.end()) {
+    if (const KnownSeat* known = Known(seat); known == nullptr) {
       AppraiseAsItIs(seat, out);
-    } else if (known->calls == 0) {
+    } else if (known->wins_as_it_is) {
       std::ranges::copy(known->appraisals, out);
     } else {
       return false;
@@ -263,38 +282,40 @@ bool RouteBook::WinsAfterCalls(const Facts& seat, int calls, int first_kind,
     }
     return false;
   }
-  const SmallVector<MeldKind, 4> kinds = MeldKindsOf(rules_);
-  for (int kind = first_kind; kind < kinds.size(); ++kind) {
-    if (seat[kMelds] < kSetsInHand &&
-        WinsAfterCalls(WithMeld(seat, kinds[kind]), calls - 1, kind, open,
-                       out)) {
+  for (const MeldCall call :
+       {kPung, kChow, kDirectKong, kConcealedKong, kAddedKong}) {
+    if (call >= first && MayCall(rules_, seat, call) &&
+        WinsAfterCalls(AfterCall(seat, call), calls - 1, call, open, out)) {
+      for (Appraisal& each : std::span(out, routes_.size())) each.AddCall(call);
       return true;
     }
   }
-  const int pungs = seat[kMelds] - seat[kChows] - seat[kKongs];
-  if (pungs == 0 || !rules_.added_kong) return false;
-  Facts with_kong = seat;
-  ++with_kong[kKongs];
-  return WinsAfterCalls(with_kong, calls - 1, kinds.size(), open, out);
+  return false;
 }
 
-// Gives the calls that the seat still needs, and appraises it as after those.
-int RouteBook::Appraise(const Facts& seat, const RouteSet& open, int most_calls,
-                        Appraisal* out) const {
+// Gives whether the seat needs no more than the usual claims.
+bool RouteBook::Appraise(const Facts& seat, const RouteSet& open,
+                         int most_calls, Appraisal* out) const {
   for (int calls = 0; calls <= most_calls; ++calls) {
-    if (WinsAfterCalls(seat, calls, 0, open, out)) return calls;
+    if (WinsAfterCalls(seat, calls, MeldCall::kPung, open, out))
+      return calls == 0;
   }
   std::fill_n(out, routes_.size(), AppraisalOf({}));
-  return 0;
+  return false;
 }
 
 RouteBook::SeatKey RouteBook::KeyOf(const Facts& seat) const {
   SeatKey key = {};
-  const std::size_t size = std::min(seat_facts_.size(), key.size());
-  for (std::size_t i = 0; i < size; ++i) {
+  for (std::size_t i = 0; i < seat_facts_.size(); ++i) {
     key[i] = std::min(seat[seat_facts_[i]], 255);
   }
+  for (const Fact fact : melded_facts_) key.back() |= seat[fact] != 0;
   return key;
+}
+
+const RouteBook::KnownSeat* RouteBook::Known(const Facts& seat) const {
+  const auto known = std::ranges::find(seats_, KeyOf(seat), &KnownSeat::key);
+  return known == seats_.end() ? nullptr : &*known;
 }
 
 // Breadth first, so that the seats with the fewest melds are surely known.
@@ -302,33 +323,34 @@ void RouteBook::AppraiseUsualSeats() {
   std::vector<Facts> queue = {UsualSeat()};
   for (std::size_t next = 0; next < queue.size(); ++next) {
     const Facts seat = queue[next];
-    const SeatKey key = KeyOf(seat);
-    if (std::ranges::count(seats_, key, &KnownSeat::key) > 0) continue;
+    if (Known(seat) != nullptr) continue;
     if (seats_.size() * routes_.size() > kMostKnownAppraisals) return;
     std::vector<Appraisal> appraisals(routes_.size());
-    const int calls =
+    const bool wins =
         Appraise(seat, ~RouteSet(), kSetsInHand, appraisals.data());
-    seats_.push_back({key, calls, std::move(appraisals)});
+    seats_.push_back({KeyOf(seat), wins, std::move(appraisals)});
     if (seat[Fact::kMelds] == kSetsInHand) continue;
-    for (const MeldKind kind : MeldKindsOf(rules_)) {
-      queue.push_back(WithMeld(seat, kind));
+    for (const MeldCall call : NewMeldCalls(rules_)) {
+      queue.push_back(AfterCall(seat, call));
     }
   }
 }
 
-SeatRoutes RouteBook::For(const Facts& seat, Scratch& scratch) const {
-  const auto known = std::ranges::find(seats_, KeyOf(seat), &KnownSeat::key);
-  if (known != seats_.end()) return {known->appraisals, known->calls};
-  return Among(~RouteSet(), seat, kSetsInHand, scratch);
+std::span<const Appraisal> RouteBook::For(const Facts& seat,
+                                          Scratch& scratch) const {
+  const KnownSeat* const known = Known(seat);
+  return known != nullptr ? known->appraisals
+                          : Among(~RouteSet(), seat, kSetsInHand, scratch);
 }
 
-SeatRoutes RouteBook::Among(const RouteSet& open, const Facts& seat,
-                            int most_calls, Scratch& scratch) const {
-  const int calls = Appraise(seat, open, most_calls, scratch.data());
-  return {std::span(scratch).first(routes_.size()), calls};
+std::span<const Appraisal> RouteBook::Among(const RouteSet& open,
+                                            const Facts& seat, int most_calls,
+                                            Scratch& scratch) const {
+  Appraise(seat, open, most_calls, scratch.data());
+  return std::span(scratch).first(routes_.size());
 }
 
-SmallVector<RouteWord, 8> RouteBook::WordsOf(int route, const Facts& seat,
+SmallVector<RouteWord, 8> RouteBook::WordsOf(int route, Facts seat,
                                              const Appraisal& appraisal) const {
   SmallVector<RouteWord, 8> words;
   for (const int index : routes_[route].traits) {
@@ -336,6 +358,8 @@ SmallVector<RouteWord, 8> RouteBook::WordsOf(int route, const Facts& seat,
     if (trait.points > 0) words.push_back({trait.name, trait.label});
   }
   if (rules_.scoring == Scoring::kZui) return words;
+  for (int i = 0; i < appraisal.call_count(); ++i)
+    seat = AfterCall(seat, appraisal.calls[i]);
   Facts usual = facts_[route].usual;
   CopySeat(seat, appraisal.declares, usual);
   RowValues values = {};

@@ -24,6 +24,7 @@
 #include <vector>
 
 #include "env/routes/route.h"
+#include "env/routes/seat_calls.h"
 #include "env/routes/trait.h"
 #include "env/rules/compiled_rows.h"
 #include "env/rules/rules.h"
@@ -44,7 +45,17 @@ inline std::uint8_t AmountByte(float plain_wins) {
       std::min(32 * std::sqrt(std::max(plain_wins, 0.0F)), 255.0F));
 }
 
+// A route that is not legal as the seat is may be so after this many pungs or
+// chows. More of them, and kongs, are counted on only if nothing else can win.
+inline constexpr int kMostUsualClaims = 2;
+
 struct Appraisal {
+  int call_count() const { return claims + kongs; }
+  void AddCall(MeldCall call) {
+    calls[call_count()] = call;
+    ++(call <= MeldCall::kChow ? claims : kongs);
+  }
+
   // Of a usual win on the route: its value, the same on a discard or 0 if it
   // cannot be won so, and what it collects in plain wins.
   int value;
@@ -57,12 +68,11 @@ struct Appraisal {
   // Whether a wider route is as legal; and whether that one is as dear too.
   bool adds_no_win;
   bool adds_no_tier;
-};
-
-struct SeatRoutes {
-  std::span<const Appraisal> appraisals;  // By route.
-  // The melds that the seat must still make before any win is legal.
-  int calls = 0;
+  // What the seat must call first. All the above is as it will be then.
+  std::uint8_t claims;
+  std::uint8_t kongs;
+  std::array<MeldCall, kSetsInHand + kMostUsualClaims>
+      calls;  // Up to call_count().
 };
 
 // A route's name in the room's own words: a pattern, or a scorer's item.
@@ -101,22 +111,26 @@ class RouteBook {
   // What a win on that route is for another sort of seat.
   Appraisal PlainWinOf(const Facts& seat, bool declares) const;
 
-  // `seat` has the facts of Topic::kSeat. The result may point into `scratch`.
-  SeatRoutes For(const Facts& seat, Scratch& scratch) const;
+  // By route. `seat` has the facts of Topic::kSeat, and may have
+  // kMeldedFacts. The result may point into `scratch`.
+  std::span<const Appraisal> For(const Facts& seat, Scratch& scratch) const;
   // The same for a seat whose melds have closed all routes but those of `open`.
-  SeatRoutes Among(const RouteSet& open, const Facts& seat, int most_calls,
-                   Scratch& scratch) const;
+  std::span<const Appraisal> Among(const RouteSet& open, const Facts& seat,
+                                   int most_calls, Scratch& scratch) const;
 
   // What scores on the route, for that seat.
-  SmallVector<RouteWord, 8> WordsOf(int route, const Facts& seat,
+  SmallVector<RouteWord, 8> WordsOf(int route, Facts seat,
                                     const Appraisal& appraisal) const;
 
  private:
-  // The facts of a seat that the room's wins depend on.
+  // The facts of a seat that the room's wins depend on. The last byte tells
+  // whether it has any of `melded_facts_`.
   using SeatKey = std::array<std::uint8_t, 16>;
+  static_assert(std::ranges::count(kFactWords, Topic::kSeat, &FactWord::topic) <
+                std::ssize(SeatKey()));
   struct KnownSeat {
     SeatKey key;
-    int calls;
+    bool wins_as_it_is;  // With no more than the usual claims.
     std::vector<Appraisal> appraisals;
   };
   // All that choosing the routes needs to know of one.
@@ -141,11 +155,13 @@ class RouteBook {
   int TierOf(float pay) const;
 
   Appraisal AppraisalOf(const Verdict& verdict) const;
+  Appraisal AppraiseAfterClaims(int index, const Facts& seat, int claims) const;
+  bool Appraise(const Facts& seat, const RouteSet& open, int most_calls,
+                Appraisal* out) const;
   void AppraiseAsItIs(const Facts& seat, Appraisal* out) const;
-  bool WinsAfterCalls(const Facts& seat, int calls, int first_kind,
+  bool WinsAfterCalls(const Facts& seat, int calls, MeldCall first,
                       const RouteSet& open, Appraisal* out) const;
-  int Appraise(const Facts& seat, const RouteSet& open, int most_calls,
-               Appraisal* out) const;
+  const KnownSeat* Known(const Facts& seat) const;
   SeatKey KeyOf(const Facts& seat) const;
   void AppraiseUsualSeats();
 
@@ -155,6 +171,8 @@ class RouteBook {
   const bool bars_wins_;
   bool self_draw_ = true;
   std::vector<Fact> seat_facts_;
+  std::vector<Fact> melded_facts_;  // Those of kMeldedFacts that wins read.
+  bool claims_may_unbar_ = false;
   Route plain_route_;
   bool plain_declares_ = false;
   int plain_value_ = 1;
@@ -166,12 +184,6 @@ class RouteBook {
 
   std::vector<KnownSeat> seats_;
 };
-
-// The facts of a seat that has nothing to set it apart, and of one more meld.
-Facts UsualSeat();
-Facts WithMeld(Facts seat, MeldKind kind);
-// The melds that a room's seats can make.
-SmallVector<MeldKind, 4> MeldKindsOf(const Rules& rules);
 
 }  // namespace zimo
 

@@ -1,14 +1,16 @@
 #include "env/routes/route_chooser.h"
 
 #include <algorithm>
+#include <functional>
 #include <optional>
 #include <utility>
 
 namespace zimo {
 namespace {
 
-// Bounds the time that a room with many rows takes to make.
-constexpr std::size_t kMostCandidates = 4000;
+// The mixes of each length that are tried. It bounds the time that a room with
+// many rows takes to make.
+constexpr std::size_t kMostMixesOfALength = 2000;
 // A legal route is tried with more traits only while it has fewer than these.
 constexpr int kMostTraitsForValue = 2;
 
@@ -46,16 +48,16 @@ RouteBook::Chooser::Chooser(RouteBook& book, int most_melds)
   std::size_t next = 0;
   while (next < seats_.size() && seats_[next][Fact::kMelds] < most_melds) {
     const Facts seat = seats_[next++];
-    for (const MeldKind kind : MeldKindsOf(book.rules_)) {
-      add(WithMeld(seat, kind));
+    for (const MeldCall call : NewMeldCalls(book.rules_)) {
+      add(AfterCall(seat, call));
     }
   }
   if (!book.bars_wins_) return;
   // The seat that most tests on seats would favour.
   Facts favoured = UsualSeat();
   favoured[Fact::kDealer] = favoured[Fact::kDeclared] = 1;
-  for (const MeldKind kind : MeldKindsOf(book.rules_)) {
-    favoured = WithMeld(favoured, kind);
+  for (const MeldCall call : NewMeldCalls(book.rules_)) {
+    favoured = AfterCall(favoured, call);
   }
   add(favoured);
 }
@@ -70,14 +72,13 @@ bool RouteBook::Chooser::Choose() {
       kept.push_back(&candidate);
     }
   }
-  // If there are too many, those go that no usual seat could win on.
-  const auto is_remote = [](const Candidate* candidate) {
-    return !candidate->route.is_shape_alone() &&
-           std::ranges::max(candidate->verdicts, {}, &Verdict::legality)
-                   .legality == Legality::kNever;
-  };
-  if (kept.size() > kMostRoutes) std::erase_if(kept, is_remote);
-  kept.resize(std::min<std::size_t>(kept.size(), kMostRoutes));
+  if (kept.size() > kMostRoutes) {
+    std::ranges::stable_sort(kept, {}, [this](const Candidate* candidate) {
+      return NeedFor(*candidate);
+    });
+    kept.resize(kMostRoutes);
+    std::ranges::sort(kept);  // Wider routes come first again.
+  }
 
   book_.routes_.clear();
   book_.facts_.clear();
@@ -88,17 +89,31 @@ bool RouteBook::Chooser::Choose() {
 // Breadth first. Each mix is reached once, by adding its last trait.
 void RouteBook::Chooser::TryMixes() {
   Try({});
-  for (std::size_t next = 0; next < candidates_.size(); ++next) {
-    if (!IsWorthExtending(candidates_[next])) continue;
-    const TraitList list = candidates_[next].route.traits;
-    const int last = list.empty() ? -1 : traits_[list[list.size() - 1]].family;
-    for (int trait = 0; trait < std::ssize(traits_); ++trait) {
-      if (traits_[trait].family <= last) continue;
-      if (candidates_.size() == kMostCandidates) return;
-      TraitList longer = list;
-      longer.push_back(trait);
-      Try(longer);
+  for (int first = 0; first < std::ssize(candidates_);) {
+    std::vector<int> shorter;
+    for (; first < std::ssize(candidates_); ++first) {
+      if (IsWorthExtending(candidates_[first])) shorter.push_back(first);
     }
+    // If not all can be extended, it is those nearest the room's minimum.
+    if (shorter.size() * traits_.size() > 2 * kMostMixesOfALength) {
+      std::ranges::stable_sort(shorter, std::greater(), [this](int place) {
+        return candidates_[place].verdicts[0].least_count;
+      });
+    }
+    for (const int place : shorter) {
+      if (candidates_.size() - first >= kMostMixesOfALength) break;
+      Extend(candidates_[place].route.traits);
+    }
+  }
+}
+
+void RouteBook::Chooser::Extend(TraitList list) {
+  const int last = list.empty() ? -1 : traits_[list[list.size() - 1]].family;
+  for (int trait = 0; trait < std::ssize(traits_); ++trait) {
+    if (traits_[trait].family <= last) continue;
+    list.push_back(trait);
+    Try(list);
+    list.pop_back();
   }
 }
 
@@ -153,7 +168,10 @@ bool RouteBook::Chooser::ChoosePlainWin() {
   return any_legal;
 }
 
-bool RouteBook::Chooser::EachTraitMatters(const Candidate& candidate) const {
+// Those with one trait weaker, or without it.
+SmallVector<const RouteBook::Chooser::Candidate*, kMostTraits>
+RouteBook::Chooser::WiderThan(const Candidate& candidate) const {
+  SmallVector<const Candidate*, kMostTraits> found;
   const TraitList& list = candidate.route.traits;
   for (const int dropped : list) {
     // Another shape is not a wider route.
@@ -164,12 +182,34 @@ bool RouteBook::Chooser::EachTraitMatters(const Candidate& candidate) const {
       if (left != Trait::kNone) less.push_back(left);
     }
     const auto wider = places_.find(KeyOfTraits(less));
-    if (wider != places_.end() &&
-        !Differ(candidate, candidates_[wider->second])) {
-      return false;
-    }
+    if (wider != places_.end()) found.push_back(&candidates_[wider->second]);
   }
-  return true;
+  return found;
+}
+
+bool RouteBook::Chooser::EachTraitMatters(const Candidate& candidate) const {
+  return std::ranges::all_of(WiderThan(candidate), [&](const Candidate* wider) {
+    return Differ(candidate, *wider);
+  });
+}
+
+RouteBook::Chooser::Need RouteBook::Chooser::NeedFor(
+    const Candidate& candidate) const {
+  if (candidate.route.is_shape_alone()) return Need::kShape;
+  Need need = Need::kNone;
+  for (std::size_t seat = 0; seat < seats_.size(); ++seat) {
+    const Legality own = candidate.verdicts[seat].legality;
+    if (own == Legality::kNever) continue;
+    const bool unbars =
+        std::ranges::all_of(WiderThan(candidate), [&](const Candidate* wider) {
+          return wider->verdicts[seat].legality < own;
+        });
+    const bool is_usual = seat == 0 && own >= Legality::kLikely;
+    need = std::min(need, !unbars    ? Need::kValue
+                          : is_usual ? Need::kUsualWin
+                                     : Need::kRareWin);
+  }
+  return need;
 }
 
 // Counting more toward the room's minimum matters even where it is not enough,

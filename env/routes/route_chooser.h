@@ -4,6 +4,7 @@
 #define ZIMO_ENV_ROUTES_ROUTE_CHOOSER_H_
 
 #include <array>
+#include <cstdint>
 #include <map>
 #include <vector>
 
@@ -25,12 +26,18 @@ class RouteBook::Chooser {
     Route route;
     std::vector<Verdict> verdicts;  // For each of `seats_`.
   };
+  // What a route is kept for. If there are too many, the later ones go.
+  enum class Need : std::uint8_t { kShape, kUsualWin, kRareWin, kValue, kNone };
 
   void TryMixes();
+  void Extend(TraitList list);
   void Try(const TraitList& list);
   bool IsWorthExtending(const Candidate& candidate) const;
   bool ChoosePlainWin();
+  SmallVector<const Candidate*, kMostTraits> WiderThan(
+      const Candidate& candidate) const;
   bool EachTraitMatters(const Candidate& candidate) const;
+  Need NeedFor(const Candidate& candidate) const;
   bool Differ(const Candidate& narrow, const Candidate& wide) const;
   void Keep(Route route);
 

@@ -69,10 +69,14 @@ class ListMaker {
   PlacementList TwinRuns() const {
     PlacementList list = {{}, {}, /*concealed=*/true};
     for (const Tile run : SetBits(runs_)) list.Add({.runs = BagOf({run, run})});
+    for (const Tile run : SetBits(runs_)) {
+      list.AddRare({.runs = BagOf({run, run, run, run})});
+    }
     return list;
   }
 
-  // Two pairs of seven, a triplet and a run, or the pair and two runs.
+  // Two pairs of seven, a triplet and a run, the pair and two runs, or four
+  // runs.
   PlacementList FourAlikes() const {
     PlacementList list;
     for (const Tile tile : SetBits(tiles_)) {
@@ -84,6 +88,9 @@ class ListMaker {
           list.Add({.runs = BagOf({run, other}), .pairs = BagOf({tile})});
         }
       }
+    }
+    for (const Tile tile : SetBits(tiles_)) {
+      AddFourRuns(RunsThrough(tile, tiles_), {}, list);
     }
     return list;
   }
@@ -112,6 +119,15 @@ class ListMaker {
   }
 
  private:
+  // Each mix of `runs` that brings those so far up to four.
+  static void AddFourRuns(KindSet runs, const TileBag& so_far,
+                          PlacementList& list) {
+    if (so_far.size() == kSetsInHand) return list.AddRare({.runs = so_far});
+    for (const Tile run : SetBits(runs)) {
+      AddFourRuns(runs & ~(Kind(run) - 1), so_far.With(run), list);
+    }
+  }
+
   KindSet tiles_;
   KindSet runs_;
 };
@@ -162,7 +178,7 @@ class TraitMaker {
   // One trait for each number of placements, from 1 to `most`.
   void AddCounted(Fact fact, PlacementList list, int most,
                   const Item& item = {}) {
-    most = std::min<int>(most, std::ssize(list.placements));
+    most = std::min(most, list.common);
     Trait trait = {.family = next_family_++, .fact = fact};
     trait.list = Keep(std::move(list));
     for (trait.times = 1; trait.times <= most; ++trait.times) {
@@ -260,8 +276,12 @@ class TraitMaker {
       if (!Reads({fact})) continue;
       AddCounted(fact, lists_.Triplets(kinds), WordOf(fact).most);
     }
-    // Its level counts triplets, each of which is three of the fact.
     if (Reads({kHonours})) {
+      // It shares a family with those that follow, whose level counts triplets.
+      Add({.family = next_family_,
+           .fact = kHonours,
+           .level = 0,
+           .allowed = AllowedGroups::Within(kSuitKinds)});
       AddCounted(kHonours, lists_.Triplets(kHonourKinds), kSetsInHand);
     }
     if (by_zui_ || Reads({kConcealedTriplets})) {

@@ -38,12 +38,20 @@ struct PlacementList {
     placements.push_back(placement);
     tiles.push_back(placement.Tiles());
     most_tiles = std::max(most_tiles, tiles.back().size());
+    ++common;
+  }
+  // One that play hardly ever comes near, and so only a thorough search tries.
+  // These come after all the others.
+  void AddRare(const Placement& placement) {
+    placements.push_back(placement);
+    tiles.push_back(placement.Tiles());
   }
 
   std::vector<Placement> placements;
   std::vector<TileBag> tiles;
   bool concealed = false;  // Whether a meld cannot supply the groups.
-  int most_tiles = 0;
+  int common = 0;          // How many are not rare.
+  int most_tiles = 0;      // Of those.
 };
 
 enum class WildUse : std::uint8_t {
@@ -58,8 +66,8 @@ struct Trait {
 
   // A route has at most one trait of each family.
   int family = 0;
-  // A hand with the trait has at least this much of the fact. Of `suits` and of
-  // the counts of wild tiles, it has at most this much.
+  // A hand with the trait has at least this much of the fact. Of `suits`, and
+  // at level 0, it has at most this much.
   Fact fact = Fact::kSets;
   int level = 1;
   int weaker = kNone;  // The same trait, a level less.
@@ -80,7 +88,7 @@ struct Trait {
 
 struct Traits {
   static constexpr int kMostLists = 20;
-  static constexpr int kLongestList = 255;
+  static constexpr int kLongestList = 511;
 
   std::vector<Trait> all;  // Family by family.
   std::vector<PlacementList> lists;

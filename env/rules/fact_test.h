@@ -6,8 +6,7 @@
 //   scores plain
 //
 // It becomes a list of comparisons, each of which names the one to make next,
-// as
-// `&&` and `||` do in C. So a test is run by a short loop, with no stack.
+// as `&&` and `||` do in C. So a test is run by a short loop, with no stack.
 
 #ifndef ZIMO_ENV_RULES_FACT_TEST_H_
 #define ZIMO_ENV_RULES_FACT_TEST_H_

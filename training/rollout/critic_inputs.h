@@ -4,8 +4,7 @@
 // good rival.
 //
 //   context: HiddenContext, 1 against opponents or 0 in self-play, and the
-//   row's
-//            context from `win_value` on
+//            row's context from `win_value` on
 //   choice:  its `hand`, Claims, the row's choice from `kind` on, and with
 //            `critic_sees_wall` its WallOuts
 

@@ -26,8 +26,8 @@ namespace {
 
 bool BarsThePlainHand(const Room& room) {
   RouteBook::Scratch scratch;
-  const SeatRoutes routes = room.routes().For(UsualSeat(), scratch);
-  return routes.calls > 0 || routes.appraisals[0].legality != Legality::kSure;
+  const Appraisal plain = room.routes().For(UsualSeat(), scratch)[0];
+  return plain.call_count() > 0 || plain.legality != Legality::kSure;
 }
 
 struct Tally {
@@ -43,9 +43,8 @@ void CheckDiscard(const SeatView& view, Tile discard, int reach, Tally& tally) {
   const Win holding = view.Holding();
   const LookAhead ahead(view.room(), holding, holding.hand.kinds(),
                         kEffortToHint);
-  const Distance found = ahead.win()[ahead.LaneOf(discard)];
+  const Distance found = ahead.by_draws()[ahead.LaneOf(discard)];
   const TileBag tiles = holding.hand.Without(discard);
-  if (ahead.calls() > 0) return;  // The search makes none.
 
   ExchangeSearch search(view.room(), holding);
   int draws = 1;

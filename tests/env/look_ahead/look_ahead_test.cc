@@ -33,8 +33,9 @@ constexpr std::string_view kStraightOrDragons = R"({
                {"name": "straight", "when": "straight", "value": 3},
                {"name": "dragon", "per": "dragon_triplets", "value": 1}]})";
 
-const Room& RoomWhere(std::string_view condition) {
-  return RoomOf(Cat(R"({"preset": "shaanxi", "chow": true, "seven_pairs": false,
+const Room& RoomWhere(std::string_view condition, bool seven_pairs = false) {
+  return RoomOf(Cat(R"({"preset": "shaanxi", "chow": true, "seven_pairs": )",
+                    seven_pairs ? "true" : "false", R"(,
                         "patterns": [{"name": "win", "value": 2}],
                         "conditions": [{"name": "c", "when": ")",
                     condition, R"("}]})"));
@@ -62,7 +63,7 @@ TEST(RouteBookTest, KeepsOnlyTheRoutesThatMakeADifference) {
   ASSERT_EQ(book.routes().size(), 3);
   EXPECT_EQ(book.plain_value(), 2);
   RouteBook::Scratch scratch;
-  EXPECT_EQ(Join(book.For(UsualSeat(), scratch).appraisals, ", ",
+  EXPECT_EQ(Join(book.For(UsualSeat(), scratch), ", ",
                  [](const Appraisal& each) {
                    return Cat(each.value, " in tier ", int{each.tier});
                  }),
@@ -123,6 +124,83 @@ TEST(LookAheadTest, CountsACallThatTheRoomRequires) {
   const Room& room = RoomWhere("open_melds");
   EXPECT_EQ(HintOf(room, "234m 456m 78p 234s 55s").shanten, 1);
   EXPECT_EQ(Standing(HintOf(room, "456m 78p 234s 55s", "chow 2m")), "0: 6p 9p");
+}
+
+TEST(LookAheadTest, PlansAClaimWhereThatIsNearerThanAWinWithNone) {
+  const Room& room =
+      RoomWhere("open_melds or seven_pairs", /*seven_pairs=*/true);
+  const Hint hint = HintOf(room, "123456m 789p 55p 23s");
+  EXPECT_EQ(hint.shanten, 1);
+  EXPECT_EQ(hint.routes[0].calls, 1);
+  EXPECT_EQ(Standing(HintOf(room, "1144m 2277p 3399s E")), "0: E");
+  EXPECT_EQ(
+      HintOf(RoomWhere("open_melds >= 2 or pure_suit"), "123456m 789p 55p 23s")
+          .shanten,
+      2);
+  // Only a chow will do, so the pair is no tile to wait for.
+  EXPECT_EQ(Standing(HintOf(RoomWhere("chows or pure_suit"),
+                            "111m 555p 999p EE 23s")),
+            "1: 1s 4s");
+}
+
+TEST(LookAheadTest, SteersAwayFromHonoursThatTheRoomBars) {
+  const Room& room = RoomWhere("honours = 0");
+  EXPECT_EQ(HintOf(room, "EEE SSS WWW 123m 5p").shanten, 9);
+  EXPECT_EQ(HintOf(room, "123456m 55p 23s", "pung E").shanten,
+            Hint::kNoWayToWin);
+}
+
+TEST(LookAheadTest, KnowsWhatTheSeatsMeldsHaveSettled) {
+  EXPECT_EQ(
+      HintOf(RoomWhere("not dragon_triplets"), "123456m 55p 23s", "pung C")
+          .shanten,
+      Hint::kNoWayToWin);
+  EXPECT_EQ(HintOf(RoomWhere("honours <= 5"), "123m 55p 23s", "pung C, pung E")
+                .shanten,
+            Hint::kNoWayToWin);
+  const Room& room = RoomOf(R"({
+    "preset": "shaanxi", "chow": true, "seven_pairs": false, "combine": "sum",
+    "patterns": [{"name": "win", "value": 20},
+                 {"name": "dragon", "per": "dragon_triplets", "value": 1},
+                 {"name": "no_honours", "when": "honours = 0", "value": 20}]})");
+  EXPECT_EQ(RoutesOf(HintOf(room, "123456m 55p 23s", "pung C")),
+            "win+dragon 21 in 0");
+}
+
+TEST(LookAheadTest, FindsFourRunsThroughOneTile) {
+  EXPECT_EQ(HintOf(RoomWhere("four_alikes"), "12233334455m 9p E").shanten, 1);
+  EXPECT_EQ(HintOf(RoomWhere("twin_runs = 2"), "1111222233m 99p E").shanten, 1);
+}
+
+TEST(LookAheadTest, ARouteHasItsOwnTilesAndNotThoseOfItsTier) {
+  const Room& room = RoomOf(R"({
+    "preset": "shaanxi", "chow": true, "seven_pairs": false, "combine": "sum",
+    "patterns": [{"name": "win", "value": 2},
+                 {"name": "dragon", "per": "dragon_triplets", "value": 2},
+                 {"name": "wind", "per": "wind_triplets", "value": 2}]})");
+  const Hint hint = HintOf(room, "123456m 789p EE CC");
+  EXPECT_EQ(Standing(hint), "0: E C");
+  EXPECT_EQ(Join(hint.routes[1].words, "+", &RouteWord::name), "win+dragon");
+  EXPECT_EQ(KindsText(hint.routes[1].best.accepts), "C");
+}
+
+TEST(LookAheadTest, AHighMinimumKeepsItsLongRoutesAmongManyRows) {
+  std::string rows;
+  for (const char* word :
+       {"all_pungs", "all_runs", "no_terminals", "terminal_in_every_group",
+        "only_258", "pair_258", "dragon_pair", "wind_pair", "half_suit",
+        "pure_suit", "straight", "dragon_triplets", "wind_triplets",
+        "seat_wind_triplet", "honours >= 6", "longest_suit >= 9",
+        "concealed_triplets", "twin_runs", "four_alikes"}) {
+    rows += Cat(R"({"name": "row_)", rows.size(), R"(", "when": ")", word,
+                R"(", "value": 1},)");
+  }
+  const Room& room = RoomOf(Cat(
+      R"({"preset": "shaanxi", "chow": true, "combine": "sum", "min_value": 7, "patterns": [)",
+      rows, R"({"name": "win", "value": 1}]})"));
+  // A win, all runs, one long suit, a straight, twin runs and an eye of 5s.
+  EXPECT_EQ(Standing(HintOf(room, "112233m 456m 89m 55m")), "0: 7m");
+  EXPECT_EQ(HintOf(room, "112233m 46m 89m 55m E").shanten, 1);
 }
 
 TEST(LookAheadTest, PlansAKongOnceAChowHasClosedEveryOtherWay) {
