@@ -41,6 +41,18 @@ inline void StoreBytes(ByteVector bytes, void* to) {
   std::memcpy(to, &bytes, sizeof(bytes));
 }
 
+// Zeroes an object. For `= {}` GCC uses a string instruction, which takes
+// longer to start than these stores take to finish.
+template <typename Object>
+[[gnu::always_inline]] inline void ClearBytes(Object& object) {
+  static_assert(sizeof(Object) % kVectorLanes == 0);
+  auto* const bytes = reinterpret_cast<std::uint8_t*>(&object);
+#pragma GCC unroll 256
+  for (std::size_t i = 0; i < sizeof(Object); i += kVectorLanes) {
+    StoreBytes(ByteVector{}, bytes + i);
+  }
+}
+
 // The word in the first eight lanes, and zeros.
 inline ByteVector BytesOf(std::uint64_t word) {
   return std::bit_cast<ByteVector>(WordVector{word, 0});

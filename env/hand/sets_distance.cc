@@ -69,7 +69,7 @@ SetsDistance::SetsDistance(const Room& room, const Hand& hand,
   for (int group = 0; group < kGroups; ++group) {
     profiles_[group] = LookUp(group, 0);
   }
-  RankSplits();
+  RankSplits(goal.farthest);
 }
 
 Distance SetsDistance::NaturalsNow() { return Naturals(profiles_[0], 0, 0); }
@@ -213,12 +213,13 @@ SuitProfile SetsDistance::Search(int group, KindSet gone, int most_sets) const {
   }
 }
 
-void SetsDistance::RankSplits() {
+void SetsDistance::RankSplits(int farthest) {
   RunWidest([&] {
     const SplitCosts costs(hand_, pairs_, min_suit_tiles_,
                            {profiles_[0].missing, profiles_[1].missing,
                             profiles_[2].missing, profiles_[3].missing});
     best_cost_ = costs.least();
+    if (best_cost_ > farthest) return;
     std::array<std::array<std::uint16_t, kVectorLanes>, kGroups> own;
     std::array<std::array<Wants, kParts>, kGroups> best_wants;
 #pragma GCC unroll 4
@@ -231,7 +232,6 @@ void SetsDistance::RankSplits() {
       wants_[group] = {};
       best_wants[group] = {};
     }
-    if (best_cost_ == kOutOfReach) return;
     // The best splits come last, to overwrite the next best.
 #pragma GCC unroll 2
     for (int extra = 1; extra >= 0; --extra) {

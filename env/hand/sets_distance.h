@@ -28,6 +28,8 @@ struct SetsGoal {
   int pairs = 1;  // 0 where the pair is set aside already.
   // A hand that is further than this may count on a copy that is in its melds.
   int exact_within = kOutOfReach;
+  // Of a hand that is further than this, only least_missing() may be asked.
+  int farthest = kOutOfReach - 1;
 };
 
 // The hand and the room must outlive it.
@@ -73,7 +75,7 @@ class SetsDistance {
   Result WithoutDoubts(int group, KindSet gone, Wants doubts);
   Distance Naturals(const SuitProfile& profile, int group, KindSet gone);
   Distance Pure(const SuitProfile& profile, int group) const;
-  void RankSplits();
+  void RankSplits(int farthest = kOutOfReach - 1);
   Result Best(const SuitProfile& profile, int group) const;
 
   const Hand& hand_;

@@ -1,6 +1,9 @@
 #include "env/look_ahead/goals.h"
 
 #include <algorithm>
+#include <array>
+#include <cstddef>
+#include <span>
 
 #include "base/bits.h"
 #include "base/byte_vector.h"
@@ -12,7 +15,7 @@ struct GoalFinder::Search {
   const Hand hand;
   const Visitor& visit;
   Scope scope;
-  SmallVector<Step, kMostTraits * kSetsInHand> steps = {};
+  std::span<const Step> steps;
 };
 
 GoalFinder::GoalFinder(const Room& room, const Win& holding, const Hand& hand,
@@ -36,28 +39,11 @@ bool GoalFinder::IsOpen(const Route& route) const {
          (chows_.kinds() & ~route.allowed.runs) == 0;
 }
 
-Hand GoalFinder::HandOn(const Route& route) const {
-  Hand hand = hand_;
-  if (route.wilds == WildUse::kAsThemselves) {
-    hand.naturals = holding_.hand.Only(~hand.void_kinds);
-  }
-  if (route.wilds == WildUse::kAsThemselves || route.wilds == WildUse::kNone) {
-    hand.wilds = 0;
-    hand.wild_kinds = 0;
-  }
-  hand.naturals = hand.naturals.Only(route.kinds);
-  return hand;
-}
-
-RouteGoal GoalFinder::OnlyGoal(const Route& route) const {
-  return {.rest = HandOn(route),
-          .pairs = route.pairs,
-          .barred = route.wilds == WildUse::kNone ? hand_.wild_kinds : 0};
-}
-
-RouteGoal GoalFinder::GoalOf(const Route& route, const Placement& plan,
+RouteGoal GoalFinder::GoalOf(const Search& search, const Placement& plan,
                              const TileBag& required) const {
-  RouteGoal goal = OnlyGoal(route);
+  RouteGoal goal = {.rest = search.hand,
+                    .pairs = search.route.pairs,
+                    .barred = BarredOn(search.route)};
   Hand& rest = goal.rest;
   goal.pairs -= plan.pairs.size();
   goal.required = required;
@@ -71,7 +57,8 @@ RouteGoal GoalFinder::GoalOf(const Route& route, const Placement& plan,
 
 void GoalFinder::ForEach(const Route& route, const Scope& scope,
                          const Visitor& visit) {
-  Search search = {route, HandOn(route), visit, scope};
+  std::array<Step, kMostTraits * kSetsInHand> steps;
+  std::size_t step_count = 0;
   const PlacementBits* fitting = route.fitting.data();
   for (const int index : route.traits) {
     const PlacementBits* const own = fitting++;
@@ -87,9 +74,11 @@ void GoalFinder::ForEach(const Route& route, const Scope& scope,
       times -= holding_.melds.Count(MeldKind::kConcealedKong);
     }
     for (int i = 0; i < times; ++i) {
-      search.steps.push_back({&trait, own, i > 0});
+      steps[step_count++] = {&trait, own, i > 0};
     }
   }
+  Search search = {route, HandOn(route), visit, scope,
+                   std::span(steps).first(step_count)};
   Place(search, 0, {}, {}, 0, detours_);
 }
 
@@ -140,8 +129,8 @@ bool GoalFinder::Join(const Search& search, const Trait& trait, Placement added,
 int GoalFinder::LeastMissing(const Search& search, const Placement& plan,
                              const TileBag& required) const {
   const Hand& hand = search.hand;
-  KindSet usable = plan.kinds & ~hand.void_kinds;
-  if (search.route.wilds == WildUse::kNone) usable &= ~hand_.wild_kinds;
+  const KindSet usable =
+      plan.kinds & ~hand.void_kinds & ~BarredOn(search.route);
   const bool has_the_copies =
       required.size() == 3 * plan.sets() + 2 * plan.pairs.size() &&
       required.CountBeyond(hand.melded.Complement(usable)) == 0;
@@ -160,9 +149,8 @@ int GoalFinder::LeastMissing(const Search& search, const Placement& plan,
 // that no mix comes twice.
 void GoalFinder::Place(Search& search, int step, const Placement& so_far,
                        const TileBag& required, int first, int detours) {
-  if (step == search.steps.size()) {
-    search.scope.most_missing =
-        search.visit(GoalOf(search.route, so_far, required));
+  if (step == std::ssize(search.steps)) {
+    search.scope.most_missing = search.visit(GoalOf(search, so_far, required));
     return;
   }
   constexpr int kPlaces = Traits::kLongestList + 1;

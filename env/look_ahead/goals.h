@@ -45,8 +45,24 @@ class GoalFinder {
   // Whether the seat's melds are on the route.
   bool IsOpen(const Route& route) const;
 
-  // The one goal of a route that has no placements.
-  RouteGoal OnlyGoal(const Route& route) const;
+  // The tiles that the route can use, and the kinds that its use of wild tiles
+  // rules out.
+  Hand HandOn(const Route& route) const {
+    const bool has_wilds =
+        route.wilds == WildUse::kAny || route.wilds == WildUse::kOneKept;
+    Hand hand = hand_;
+    hand.naturals = route.wilds == WildUse::kAsThemselves
+                        ? holding_.hand.Only(route.kinds & ~hand_.void_kinds)
+                        : hand_.naturals.Only(route.kinds);
+    if (!has_wilds) {
+      hand.wilds = 0;
+      hand.wild_kinds = 0;
+    }
+    return hand;
+  }
+  KindSet BarredOn(const Route& route) const {
+    return route.wilds == WildUse::kNone ? hand_.wild_kinds : 0;
+  }
 
   // Which goals are wanted, by a count of the tiles that they miss.
   struct Scope {
@@ -79,8 +95,7 @@ class GoalFinder {
             Placement& so_far) const;
   int LeastMissing(const Search& search, const Placement& plan,
                    const TileBag& required) const;
-  Hand HandOn(const Route& route) const;
-  RouteGoal GoalOf(const Route& route, const Placement& plan,
+  RouteGoal GoalOf(const Search& search, const Placement& plan,
                    const TileBag& required) const;
 
   const Room& room_;

@@ -172,7 +172,9 @@ int LookAhead::MeasureRoute(int index, int least_missing, int most_missing) {
       return MeasurePart(index, discards_, {.pairs = route.pairs},
                          most_missing);
     }
-    return MeasureGoal(index, goals_.OnlyGoal(route), most_missing);
+    return MeasurePart(index, DiscardLanes(goals_.HandOn(route), discards_),
+                       {.pairs = route.pairs, .barred = goals_.BarredOn(route)},
+                       most_missing);
   }
   const Appraisal& appraisal = appraisals_[index];
   int nearest = most_missing + 1;
@@ -237,12 +239,11 @@ bool LookAhead::Measure(const Route& route, const DiscardLanes& part,
   } else {
     const int exact_within =
         effort_.is_thorough ? kOutOfReach : effort_.reach - lacking;
-    SetsDistance sets(
-        room_, rest,
-        {route.tables, route.min_suit_tiles, beside.pairs, exact_within});
-    if (sets.least_missing() + lacking - rest.wilds > most_missing) {
-      return false;
-    }
+    const int farthest = most_missing - lacking + rest.wilds;
+    SetsDistance sets(room_, rest,
+                      {route.tables, route.min_suit_tiles, beside.pairs,
+                       exact_within, farthest});
+    if (sets.least_missing() > farthest) return false;
     out = part.ToSets(sets);
   }
 

@@ -47,11 +47,14 @@ inline constexpr SearchEffort kEffortToHint = {true, 6, 4, 50000, true};
 
 // The nearest route of one tier.
 struct TierLanes {
+  // As an aggregate it would be cleared slowly: see ClearBytes.
+  TierLanes() : route{}, pay{} {}
+
   int RouteIn(int lane) const { return static_cast<std::uint8_t>(route[lane]); }
 
   DistanceLanes distance;
-  ByteVector route = {};  // Its place in the book, to be read as unsigned.
-  ByteVector pay = {};    // As AmountByte gives it, and likewise unsigned.
+  ByteVector route;  // Its place in the book, to be read as unsigned.
+  ByteVector pay;    // As AmountByte gives it, and likewise unsigned.
 };
 
 // Every kind of a hand that is due a discard, and none of one that is not.

@@ -9,6 +9,7 @@
 #include <cstdint>
 #include <string_view>
 
+#include "base/byte_vector.h"
 #include "base/status.h"
 #include "env/rules/rules.h"
 
@@ -104,6 +105,8 @@ class FactSet {
 // Each fact's value: a count, or 1 for yes.
 class Facts {
  public:
+  Facts() { ClearBytes(values_); }
+
   std::uint16_t& operator[](Fact fact) {
     return values_[static_cast<int>(fact)];
   }
@@ -112,7 +115,7 @@ class Facts {
   PatternSet scored;  // The rows of patterns that count toward kValue.
 
  private:
-  std::array<std::uint16_t, kFacts> values_ = {};
+  std::array<std::uint16_t, (kFacts + 7) / 8 * 8> values_;  // Whole vectors.
 };
 
 // What is known of a win that is only planned: each fact lies between the two.

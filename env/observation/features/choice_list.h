@@ -71,13 +71,16 @@ inline ShortVector Standings(const HandFeatures& hand) {
   return std::bit_cast<ShortVector>(Pick(LoadBytes(&hand), kPlaces)) ^ 0xFF;
 }
 
-// The high bytes of each shape's lane, and then the low.
-inline std::array<ShapeBytes, 2> SplitBytes(ShortVector lanes) {
+// Stores the high bytes of each shape's lane, and then the low.
+inline void StoreSplit(ShortVector lanes, void* to) {
   constexpr ByteVector kPlaces = {1, 3, 5, 7, 9, 0, 2, 4, 6, 8};
   const ByteVector bytes = Pick(std::bit_cast<ByteVector>(lanes), kPlaces);
-  std::array<ShapeBytes, 2> split;
-  std::memcpy(&split, &bytes, sizeof(split));
-  return split;
+  const std::uint64_t first = std::bit_cast<WordVector>(bytes)[0];
+  const std::uint16_t last = std::bit_cast<ShortVector>(bytes)[4];
+  static_assert(sizeof(first) + sizeof(last) == 2 * sizeof(ShapeBytes));
+  std::memcpy(to, &first, sizeof(first));
+  std::memcpy(static_cast<std::uint8_t*>(to) + sizeof(first), &last,
+              sizeof(last));
 }
 
 // Compares the choices that leave a hand to play on with.
@@ -101,19 +104,18 @@ void CompareChoices(Choices choices, int slots, Context& context) {
       const ShortVector standings = Standings(choice.hand);
       const ShortVector further = (standings & 0xFF00) - (best & 0xFF00);
       const ShortVector behind = further == 0 ? standings - best : further;
-      const std::array<ShapeBytes, 2> split = SplitBytes(behind);
-      std::memcpy(reinterpret_cast<std::uint8_t*>(&choice) +
-                      offsetof(ChoiceFeatures, missing_behind),
-                  &split, sizeof(split));
+      StoreSplit(behind, reinterpret_cast<std::uint8_t*>(&choice) +
+                             offsetof(ChoiceFeatures, missing_behind));
       choice.worth_behind = best_worth - choice.hand.wait_worth;
       nearest = behind[0] == 0 ? &choice : nearest;
     }
     if (nearest == nullptr) return;
 
     context.hand = nearest->hand;
-    const auto [missing, accepts] = SplitBytes(best ^ 0xFF);
-    context.best_missing = missing;
-    context.best_accepts = accepts;
+    static_assert(offsetof(Context, best_accepts) ==
+                  offsetof(Context, best_missing) + kShapes);
+    StoreSplit(best ^ 0xFF, reinterpret_cast<std::uint8_t*>(&context) +
+                                offsetof(Context, best_missing));
     context.best_worth = best_worth;
   });
 }

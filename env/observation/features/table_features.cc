@@ -81,8 +81,10 @@ TableFeatures::TableFeatures(const SeatView& view, const TileBag& unseen)
     }
     shown.discarded = GroupCounts(discarded | honours << (8 * kSuits));
     std::uint64_t lately = 0;
-    for (const Discard discard : river.last(std::min(kLately, river.size()))) {
-      lately += kTallyOf[discard.tile()];
+#pragma GCC unroll 3
+    for (std::size_t back = 1; back <= kLately; ++back) {
+      if (back <= river.size())
+        lately += kTallyOf[river[river.size() - back].tile()];
     }
     shown.lately = GroupCounts(lately);
     shown.lately_central = lately >> 32;

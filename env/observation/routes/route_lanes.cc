@@ -163,7 +163,8 @@ void DescribeEachDiscard(const RouteSetting& setting, const Win& holding,
   const RouteLanes lanes(setting, holding, discards);
   RunWidest([&] {
     HandLanes hands;
-    ExtraLanes extras = {};
+    ExtraLanes extras;
+    ClearBytes(extras);
     lanes.Describe(hands, extras);
     const ByteVector filled = kLaneNumbers < Splat(CountKinds(discards));
     WriteSlots(hands, 0, filled, out);
@@ -183,7 +184,8 @@ void DescribeOneHand(const RouteSetting& setting, const Win& holding,
   const RouteLanes lanes(setting, holding, discards);
   RunWidest([&] {
     HandLanes hands;
-    ExtraLanes extras = {};
+    ExtraLanes extras;
+    ClearBytes(extras);
     lanes.Describe(hands, extras);
     const auto best_lane = [&](const DistanceLanes& distance) {
       return discards == 0

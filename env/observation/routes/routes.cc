@@ -131,8 +131,8 @@ void MarkPaidTiles(const SeatView& view, ByteVector tiles, int slots,
 }  // namespace
 
 void EncodeRoutes(const SeatView& view, Routes& out) {
-  out.context = {};
-  out.choices = {};
+  ClearBytes(out.context);
+  ClearBytes(out.choices);
   const HandSetting hands(view);
   const TableFeatures table(view, hands.unseen);
   table.DescribePlay(out.context);
