@@ -79,8 +79,8 @@ cc_library(
 
 cc_library(
     name = "scoring",
-    srcs = glob(["scoring/*.cc"]),
-    hdrs = glob(["scoring/*.h"]),
+    srcs = glob(["scoring/**/*.cc"]),
+    hdrs = glob(["scoring/**/*.h"]),
     visibility = USERS,
     deps = [":hand"],
 )

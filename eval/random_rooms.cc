@@ -92,7 +92,13 @@ class RoomMaker {
 
   Rules Make() && {
     if (Chance(12)) {
-      rules_ = Presets()[random_.Below(Presets().size())].rules;
+      // Official scoring has routes and a bot of its own.
+      std::vector<const Rules*> presets;
+      for (const Preset& preset : Presets()) {
+        if (preset.rules.scoring != Scoring::kOfficial)
+          presets.push_back(&preset.rules);
+      }
+      rules_ = *presets[random_.Below(presets.size())];
       for (int change = random_.Below(6); change > 0; --change) ChangeAnyRule();
       return std::move(rules_);
     }
@@ -342,7 +348,8 @@ class RoomMaker {
              field.name == "scoring" || field.name == "combine";
     });
     const RuleField& field = fields[random_.Below(fields.size())];
-    const std::vector<std::string> values = field.Values();
+    std::vector<std::string> values = field.Values();
+    std::erase(values, "in_turn");  // It makes no hand play differently.
     const std::string before = field.Text();
     while (field.Text() == before &&
            field.Set(values[random_.Below(values.size())]).ok()) {

@@ -32,6 +32,7 @@ std::string_view ItemUnit(const Rules& rules) {
 }  // namespace
 
 std::string_view ValueUnit(const Rules& rules) {
+  if (rules.scoring == Scoring::kOfficial) return "fan";
   return rules.scoring == Scoring::kZui ? "zui" : "points";
 }
 

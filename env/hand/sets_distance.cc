@@ -50,6 +50,7 @@ SetsDistance::SetsDistance(const Room& room, const Hand& hand,
     : hand_(hand),
       min_suit_tiles_(goal.min_suit_tiles),
       pairs_(goal.pairs),
+      every_suit_(goal.every_suit),
       limited_(room.has_wilds() ? 0 : hand.melded.kinds() & ~hand.void_kinds) {
 #pragma GCC unroll 4
   for (int group = 0; group < kGroups; ++group) {
@@ -215,9 +216,13 @@ SuitProfile SetsDistance::Search(int group, KindSet gone, int most_sets) const {
 
 void SetsDistance::RankSplits(int farthest) {
   RunWidest([&] {
-    const SplitCosts costs(hand_, pairs_, min_suit_tiles_,
-                           {profiles_[0].missing, profiles_[1].missing,
-                            profiles_[2].missing, profiles_[3].missing});
+    std::array missing = {profiles_[0].missing, profiles_[1].missing,
+                          profiles_[2].missing, profiles_[3].missing};
+    for (int suit = 0; every_suit_ && suit < kSuits; ++suit) {
+      if (RanksIn(hand_.melded.kinds(), suit) == 0)
+        missing[suit][PartLane(0, 0)] = kOutOfReach;
+    }
+    const SplitCosts costs(hand_, pairs_, min_suit_tiles_, missing);
     best_cost_ = costs.least();
     if (best_cost_ > farthest) return;
     std::array<std::array<std::uint16_t, kVectorLanes>, kGroups> own;

@@ -30,6 +30,7 @@ struct SetsGoal {
   int exact_within = kOutOfReach;
   // Of a hand that is further than this, only least_missing() may be asked.
   int farthest = kOutOfReach - 1;
+  bool every_suit = false;  // Melds included.
 };
 
 // The hand and the room must outlive it.
@@ -82,6 +83,7 @@ class SetsDistance {
   SuitTables tables_;
   int min_suit_tiles_;
   int pairs_;
+  bool every_suit_;
   // Melded kinds limit copies only where there are no wild tiles.
   KindSet limited_;
   std::array<std::uint32_t, kGroups> keys_;

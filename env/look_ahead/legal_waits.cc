@@ -1,6 +1,9 @@
 #include "env/look_ahead/legal_waits.h"
 
+#include <algorithm>
+
 #include "base/bits.h"
+#include "env/scoring/official/official_scorer.h"
 #include "env/scoring/scorer.h"
 
 namespace zimo {
@@ -31,9 +34,24 @@ bool AllowsCall(const Room& room, Score score) {
   return score.wins && room.rows().ready_when.Passes(score.facts);
 }
 
+// A chicken hand and a melded hand count more on a discard than self-drawn.
+bool MayWinOfficially(const Room& room, Win win) {
+  const Rules& rules = room.rules();
+  win.way = {.self_draw = true};
+  const int count = CountOfficial(room, win);
+  if (count == 0 || count >= rules.min_value) return count > 0;
+  if (!rules.discard_wins ||
+      (count > RowOf(Fan::kSelfDrawn).points && win.melds.size() < kSetsInHand))
+    return false;
+  win.way = {};
+  return CountOfficial(room, win) >=
+         std::max(rules.min_value, rules.min_claim_value);
+}
+
 }  // namespace
 
 bool MayWinAhead(const Room& room, Win win) {
+  if (HasOnlyOfficialFan(room.rules())) return MayWinOfficially(room, win);
   win.way = {.self_draw = room.routes().plans_self_draw()};
   return (MayStillDeclare(room, win) &&
           AllowsCall(room, LegalScore(room, Declaring(win)))) ||
@@ -56,7 +74,9 @@ KindSet LegalWaits(const Room& room, Win holding, KindSet candidates) {
   }
   for (const Tile tile : SetBits(candidates & ~waits)) {
     holding.tile = tile;
-    if (LegalScore(room, holding).wins) waits |= Kind(tile);
+    if (HasOnlyOfficialFan(room.rules()) ? MayWinOfficially(room, holding)
+                                         : LegalScore(room, holding).wins)
+      waits |= Kind(tile);
   }
   return waits;
 }

@@ -74,7 +74,8 @@ LookAhead::LookAhead(const Room& room, const Win& holding, KindSet discards,
       hand_(holding.hand, holding.melds, holding.wild_kinds,
             holding.void_kinds),
       discards_(hand_, discards),
-      goals_(room, holding_, hand_, effort.detours, unseen) {
+      goals_(room, holding_, hand_,
+             effort.detours + room.routes().traits().more_detours, unseen) {
   SetSeatFacts(holding.melds, holding.setting, seat_);
   if (effort.is_thorough) {
     SetMeldedFacts(room.rules(), holding, goals_.melded_triplets(), seat_);
@@ -150,7 +151,7 @@ int LookAhead::MostMissingFor(const Route& route,
       nearest = std::min(nearest, WholeHand(win_));
     most = std::max(most, nearest + slack);
   }
-  if (effort_.finds_tiers && !appraisal.adds_no_tier) {
+  if (effort_.finds_tiers && !appraisal.adds_no_tier && appraisal.guess <= 1) {
     const int farthest = route.requires_groups || route.is_rare_shape()
                              ? kFarthestForRequiredGroups
                              : kFarthestForValue;
@@ -242,7 +243,7 @@ bool LookAhead::Measure(const Route& route, const DiscardLanes& part,
     const int farthest = most_missing - lacking + rest.wilds;
     SetsDistance sets(room_, rest,
                       {route.tables, route.min_suit_tiles, beside.pairs,
-                       exact_within, farthest});
+                       exact_within, farthest, route.every_suit});
     if (sets.least_missing() > farthest) return false;
     out = part.ToSets(sets);
   }
@@ -283,7 +284,7 @@ void LookAhead::Keep(int index, const DistanceLanes& distance) {
     win_ = Nearer(win_, after);
     return;
   }
-  if (effort_.finds_tiers) KeepInTier(index, distance);
+  if (effort_.finds_tiers && appraisal.guess <= 1) KeepInTier(index, distance);
   if (appraisal.adds_no_win) return;
   if (route.shape == Fact::kSets) Merge(distance, sets_);
   if (!bars_wins_) return;
@@ -297,7 +298,7 @@ void LookAhead::Keep(int index, const DistanceLanes& distance) {
     return;
   }
   DistanceLanes guess = distance;
-  if (appraisal.legality == Legality::kUnlikely) guess.missing += 1;
+  guess.missing += Splat(appraisal.guess);
   doubtful_ = Nearer(doubtful_, guess);
 }
 
@@ -339,8 +340,7 @@ DistanceLanes LookAhead::AfterCalls(const Appraisal& appraisal,
         discards_.AtLeast(3) | KindLanes::Everywhere(goals_.melded_triplets());
     after.wanted = after.wanted.Where(after.missing > 1) | kongs;
   }
-  const int more =
-      appraisal.kongs + (appraisal.legality == Legality::kUnlikely);
+  const int more = appraisal.kongs + appraisal.guess;
   after.missing = Min(after.missing + Splat(more), Splat(Distance::kNever));
   after.wanted = after.wanted.Except(KindLanes::Everywhere(hand_.all_four));
   return after;

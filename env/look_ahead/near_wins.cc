@@ -14,7 +14,7 @@ int WorkToScore(int wilds) { return 16 << std::min(2 * wilds, 7); }
 
 bool ReadsLastTile(const Room& room) {
   using enum Fact;
-  return room.rules().scoring == Scoring::kZui ||
+  return ScoresInCode(room.rules()) ||
          std::ranges::any_of(std::array{kSingleWait, kWinsOnFour, kTileRank,
                                         kClosedWait, kEdgeWait, kPairWait,
                                         kWinsOnWild, kAnyWait, kAnyWaitShape},

@@ -35,7 +35,7 @@ struct RouteExtrasOf {
   Byte tile_pay;
   Byte tile_is_marked;
   Byte tile_jing;  // 2 for a main jing, and 1 for a second.
-  Byte spare_byte;
+  Byte pung_fan;   // What an honour's pung scores, in Chinese Official.
 };
 
 struct RouteChoice {

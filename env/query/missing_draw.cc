@@ -18,6 +18,7 @@ struct Guess {
   ActionSet actions;
   int value = 0;  // Of its win, with the items.
   std::array<int, kItems> zui = {};
+  FanList fans = {};
   PatternSet rows = {};
   int fit = 0;  // With the host's list: 2 for all of it, 1 for its win or none.
 };
@@ -33,6 +34,7 @@ Guess GuessOf(const SeatView& view, const Snapshot& snapshot, Tile drawn) {
     const Score score = ScoreWin(view.room(), then.PendingWin());
     guess.value = score.value;
     guess.zui = score.zui;
+    guess.fans = score.fans;
     guess.rows = score.facts.scored;
   }
   if (snapshot.legal) {
@@ -56,7 +58,8 @@ std::string_view Difference(const Guess& a, const Guess& b,
     if (a.actions.Has(Action::Win()) != b.actions.Has(Action::Win())) {
       return "whether the hand wins";
     }
-    if (a.value != b.value || a.zui != b.zui || a.rows != b.rows) {
+    if (a.value != b.value || a.zui != b.zui || a.rows != b.rows ||
+        a.fans.slots() != b.fans.slots()) {
       return "what the win counts";
     }
   }

@@ -233,6 +233,7 @@ std::optional<Route> Route::Join(const Rules& rules, const Traits& traits,
     if (trait.shape != Fact::kSets) route.shape = trait.shape;
     if (trait.wilds != WildUse::kAny) route.wilds = trait.wilds;
     route.allowed = route.allowed & trait.allowed;
+    route.every_suit |= trait.every_suit;
     if (trait.list != Trait::kNone) {
       const PlacementList& own = traits.lists[trait.list];
       route.has_placements = true;

@@ -9,17 +9,12 @@
 #include <optional>
 #include <vector>
 
-#include "base/small_vector.h"
 #include "env/hand/allowed_groups.h"
 #include "env/routes/trait.h"
 #include "env/rules/facts.h"
 #include "env/rules/rules.h"
 
 namespace zimo {
-
-inline constexpr int kMostTraits = 5;
-// Places in Traits::all, in rising order.
-using TraitList = SmallVector<std::uint8_t, kMostTraits>;
 
 // One bit for each placement of a list, sixteen to a word.
 using PlacementBits =
@@ -50,6 +45,7 @@ struct Route {
   bool has_placements = false;
   bool requires_groups = false;
   int min_suit_tiles = 0;
+  bool every_suit = false;
   WildUse wilds = WildUse::kAny;
   // Whether the route is measured as a wider one, so that it may be further off
   // than it looks.

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "env/routes/official_traits.h"
 #include "env/routes/route_chooser.h"
 #include "env/rules/share.h"
 
@@ -28,6 +29,11 @@ FactSet FactsOfWins(const CompiledRows& rows) {
 std::vector<Fact> SeatFactsRead(const Rules& rules, const CompiledRows& rows) {
   FactSet for_wins = FactsOfWins(rows);
   for_wins.Add(Fact::kMelds);
+  if (rules.scoring == Scoring::kOfficial) {
+    for (const Fact fact :
+         {Fact::kNoOpenMeld, Fact::kKongs, Fact::kConcealedKongs})
+      for_wins.Add(fact);
+  }
   // It tells whether an open meld is a pung, which may yet become a kong.
   if (for_wins.Has(Fact::kKongs)) for_wins.Add(Fact::kChows);
   if (rules.ready_call != ReadyCall::kNever) for_wins.Add(Fact::kDeclared);
@@ -85,11 +91,21 @@ void RouteBook::CopySeat(const Facts& seat, bool declares, Facts& facts) const {
   if (declares) facts[Fact::kDeclared] = 1;
 }
 
+// What the scorer in code gives a usual win on the route, but not every one.
+int RouteBook::UsualPointsOn(const Route& route) const {
+  int points = traits_.usual_points;
+  for (const int trait : route.traits)
+    points += traits_.all[trait].usual_points;
+  return points;
+}
+
 // It notes the count among the facts too.
 int RouteBook::CountOf(const Route& route, Facts& facts) const {
-  if (rules_.scoring != Scoring::kZui) return rows_->patterns.Count(facts);
-  int count = traits_.plain_points;
+  if (!ScoresInCode(rules_)) return rows_->patterns.Count(facts);
+  int count = traits_.sure_points + UsualPointsOn(route);
   for (const int trait : route.traits) count += traits_.all[trait].points;
+  if (rules_.scoring == Scoring::kOfficial)
+    count += OfficialPointsOfSeat(route.shape, facts);
   facts[Fact::kValue] = std::min(count, WordOf(Fact::kValue).most);
   return count;
 }
@@ -98,8 +114,7 @@ void RouteBook::Price(const Route& route, Facts usual, Verdict& verdict) const {
   const auto count_by = [&](bool self_draw) {
     usual[Fact::kSelfDraw] = self_draw;
     usual[Fact::kDiscard] = !self_draw;
-    // A hand that wins has at least the minimum, whatever its usual facts.
-    return std::max(CountOf(route, usual), rules_.min_value);
+    return CountOf(route, usual);
   };
   const auto share = [&](int value, bool fed) {
     Facts payer = UsualSeat();
@@ -112,13 +127,16 @@ void RouteBook::Price(const Route& route, Facts usual, Verdict& verdict) const {
     });
   };
   const auto others = static_cast<float>(rules_.players - 1);
-  verdict.value = ValueOfCount(rules_, count_by(/*self_draw=*/true));
+  // A hand that wins has at least the minimum, whatever its usual facts.
+  const int self_drawn = count_by(/*self_draw=*/true);
+  verdict.value = ValueOfCount(rules_, std::max(self_drawn, rules_.min_value));
   verdict.pay = others * share(verdict.value, /*fed=*/false);
   if (!rules_.discard_wins) return;
 
   const bool passes_self_drawn = passes_conditions();
-  const int count = count_by(/*self_draw=*/false);
-  if (count >= rules_.min_claim_value &&
+  int count = count_by(/*self_draw=*/false);
+  if (self_drawn < rules_.min_value) count = std::max(count, rules_.min_value);
+  if (count >= std::max(rules_.min_value, rules_.min_claim_value) &&
       (passes_conditions() || !passes_self_drawn)) {
     verdict.discard_value = ValueOfCount(rules_, count);
     verdict.pay += share(verdict.discard_value, /*fed=*/true);
@@ -141,7 +159,7 @@ int RouteBook::TierOf(float pay) const {
 RouteBook::Verdict RouteBook::JudgeAs(const Route& route,
                                       const RouteFacts& facts,
                                       const Facts& seat, bool declares) const {
-  const bool by_rows = rules_.scoring != Scoring::kZui;
+  const bool by_rows = !ScoresInCode(rules_);
   const int top = WordOf(Fact::kValue).most;
   Facts usual = facts.usual;
   CopySeat(seat, declares, usual);
@@ -158,7 +176,7 @@ RouteBook::Verdict RouteBook::JudgeAs(const Route& route,
       rows_->patterns.Count(ranges);
     } else {
       // Items that no trait steers by may add anything.
-      const int least = count - traits_.plain_points + rules_.zui.win;
+      const int least = count - UsualPointsOn(route);
       ranges.Set(Fact::kValue, std::min(least, top), top);
     }
     return ranges;
@@ -183,6 +201,10 @@ RouteBook::Verdict RouteBook::JudgeAs(const Route& route,
     verdict.legality = Legality::kNever;
   } else if (!likely) {
     verdict.legality = Legality::kUnlikely;
+    // Small fan come at about two for each tile that is spent on them.
+    verdict.guess = rules_.scoring == Scoring::kOfficial
+                        ? std::clamp((rules_.min_value - count + 1) / 2, 1, 3)
+                        : 1;
   } else if (!sure && bars_wins_) {
     verdict.legality = Legality::kLikely;
   }
@@ -210,6 +232,7 @@ Appraisal RouteBook::AppraisalOf(const Verdict& verdict) const {
           .pay_byte = AmountByte(pay),
           .tier = static_cast<std::uint8_t>(TierOf(verdict.pay)),
           .legality = verdict.legality,
+          .guess = static_cast<std::uint8_t>(verdict.guess),
           .declares = verdict.declares,
           .adds_no_win = false,
           .adds_no_tier = false,
@@ -255,7 +278,8 @@ void RouteBook::AppraiseAsItIs(const Facts& seat, Appraisal* out) const {
       own = AppraiseAfterClaims(route, seat, claims);
     }
     for (const int wider : routes_[route].wider) {
-      if (out[wider].legality < own.legality || out[wider].claims > own.claims)
+      if (out[wider].legality < own.legality ||
+          out[wider].claims > own.claims || out[wider].guess > own.guess)
         continue;
       own.adds_no_win = true;
       own.adds_no_tier |= out[wider].tier >= own.tier;
@@ -357,7 +381,7 @@ SmallVector<RouteWord, 8> RouteBook::WordsOf(int route, Facts seat,
     const Trait& trait = traits_.all[index];
     if (trait.points > 0) words.push_back({trait.name, trait.label});
   }
-  if (rules_.scoring == Scoring::kZui) return words;
+  if (ScoresInCode(rules_)) return words;
   for (int i = 0; i < appraisal.call_count(); ++i)
     seat = AfterCall(seat, appraisal.calls[i]);
   Facts usual = facts_[route].usual;

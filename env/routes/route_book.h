@@ -64,6 +64,9 @@ struct Appraisal {
   std::uint8_t pay_byte;
   std::uint8_t tier;
   Legality legality;
+  // For an unlikely one: how many tiles further than it looks a legal win is
+  // taken to be. With more than one, it is a last resort and in no tier.
+  std::uint8_t guess;
   bool declares;  // It is won after a ready call.
   // Whether a wider route is as legal; and whether that one is as dear too.
   bool adds_no_win;
@@ -141,6 +144,7 @@ class RouteBook {
     int least_count = 0;
     int most_count = 0;
     Legality legality = Legality::kNever;
+    int guess = 0;
     bool declares = false;
   };
   class Chooser;
@@ -150,6 +154,7 @@ class RouteBook {
   Verdict JudgeAs(const Route& route, const RouteFacts& facts,
                   const Facts& seat, bool declares) const;
   void CopySeat(const Facts& seat, bool declares, Facts& facts) const;
+  int UsualPointsOn(const Route& route) const;
   int CountOf(const Route& route, Facts& facts) const;
   void Price(const Route& route, Facts usual, Verdict& verdict) const;
   int TierOf(float pay) const;

@@ -89,6 +89,11 @@ bool RouteBook::Chooser::Choose() {
 // Breadth first. Each mix is reached once, by adding its last trait.
 void RouteBook::Chooser::TryMixes() {
   Try({});
+  if (const auto& mixes = book_.traits_.mixes; !mixes.empty()) {
+    Extend({});
+    for (const TraitList& mix : mixes) Try(mix);
+    return;
+  }
   for (int first = 0; first < std::ssize(candidates_);) {
     std::vector<int> shorter;
     for (; first < std::ssize(candidates_); ++first) {

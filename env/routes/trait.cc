@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "base/bits.h"
+#include "env/routes/official_traits.h"
 
 namespace zimo {
 namespace {
@@ -308,8 +309,9 @@ class TraitMaker {
 
   // The zui that no fact speaks of. A usual win has a few of the small ones.
   void AddZuiAlone() {
-    traits_.plain_points =
-        zui_.win + zui_.long_suit + zui_.missing_suit + zui_.same_rank / 2;
+    traits_.sure_points = zui_.win;
+    traits_.usual_points =
+        zui_.long_suit + zui_.missing_suit + zui_.same_rank / 2;
     AddCounted(Fact::kSets, lists_.LinkedTriplets(), 1,
                {"linked_triplets", "3连坎", {zui_.linked_triplets}});
     AddCounted(
@@ -350,6 +352,7 @@ TileBag Placement::Tiles() const {
 }
 
 Traits TraitsOf(const Rules& rules, const FactSet& reads) {
+  if (rules.scoring == Scoring::kOfficial) return OfficialTraits(rules);
   return TraitMaker(rules, reads).Take();
 }
 

@@ -14,6 +14,7 @@
 #include <string_view>
 #include <vector>
 
+#include "base/small_vector.h"
 #include "env/hand/allowed_groups.h"
 #include "env/rules/facts.h"
 #include "env/rules/rules.h"
@@ -75,6 +76,7 @@ struct Trait {
   Fact shape = Fact::kSets;
   AllowedGroups allowed = {};
   int min_suit_tiles = 0;
+  bool every_suit = false;
   WildUse wilds = WildUse::kAny;
   // The hand has `times` different placements from this list.
   int list = kNone;
@@ -82,9 +84,14 @@ struct Trait {
 
   // Where the scorer is code and not rows: what it adds, and the item's names.
   int points = 0;
+  int usual_points = 0;  // What its hands have besides, as a rule.
   std::string_view name = {};
   std::string_view label = {};
 };
+
+inline constexpr int kMostTraits = 5;
+// Places in Traits::all, in rising order.
+using TraitList = SmallVector<std::uint8_t, kMostTraits>;
 
 struct Traits {
   static constexpr int kMostLists = 20;
@@ -93,7 +100,13 @@ struct Traits {
   std::vector<Trait> all;  // Family by family.
   std::vector<PlacementList> lists;
   FactSet steered;  // The facts that no hand has more of than its traits say.
-  int plain_points = 0;  // Where the scorer is code.
+  // Where the scorer is code: what every win has, and what a usual one adds.
+  int sure_points = 0;
+  int usual_points = 0;
+  // If there are any, only these are tried besides each trait alone.
+  std::vector<TraitList> mixes;
+  // Added to a search's detours, where many placements are often as near.
+  int more_detours = 0;
 };
 
 // The room's shapes, what its tests read, and what a scorer in code pays for.

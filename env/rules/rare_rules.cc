@@ -49,7 +49,7 @@ bool ReadsSeatsPast(const PatternRow& row) {
 }  // namespace
 
 bool HasRareRules(const Rules& rules) {
-  return UsesFormat2(rules) ||
+  return UsesFormat2(rules) || rules.scoring == Scoring::kOfficial ||
          std::ranges::any_of(rules.patterns, ReadsSeatsPast);
 }
 

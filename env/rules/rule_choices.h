@@ -20,14 +20,20 @@ enum class FirstDealer : std::uint8_t { kSeatZero, kByLot };
 template <>
 inline constexpr std::string_view kChoiceWords<FirstDealer> = "seat_0 by_lot";
 
-enum class NextDealer : std::uint8_t { kWinner, kRotate, kWinnerOrSame };
+enum class NextDealer : std::uint8_t {
+  kWinner,
+  kRotate,
+  kWinnerOrSame,
+  kInTurn
+};
 template <>
 inline constexpr std::string_view kChoiceWords<NextDealer> =
-    "winner rotate winner_or_same";
+    "winner rotate winner_or_same in_turn";
 
-enum class Scoring : std::uint8_t { kLadder, kZui, kPatterns };
+enum class Scoring : std::uint8_t { kLadder, kZui, kPatterns, kOfficial };
 template <>
-inline constexpr std::string_view kChoiceWords<Scoring> = "ladder zui patterns";
+inline constexpr std::string_view kChoiceWords<Scoring> =
+    "ladder zui patterns official";
 
 enum class BonusMode : std::uint8_t { kSeat, kDealer };
 template <>

@@ -72,6 +72,11 @@ inline bool TurnsFromWall(const Rules& rules) {
   return rules.bonus_from == BonusFrom::kWall || rules.turn_after_win;
 }
 
+// Whether a scorer in code values a win, in place of rows.
+inline bool ScoresInCode(const Rules& rules) {
+  return rules.scoring == Scoring::kZui || rules.scoring == Scoring::kOfficial;
+}
+
 // Whether a win is counted in fan, each of which doubles its value.
 inline bool CountsFan(const Rules& rules) {
   return rules.scoring == Scoring::kPatterns && rules.combine == Combine::kFan;

@@ -98,9 +98,10 @@ Status CheckTiles(const Rules& rules) {
   return Ok();
 }
 
-// No win counts more, though none may count as much. Zui have no useful limit.
+// No win counts more, though none may count as much. A scorer in code has no
+// useful limit.
 double MostCounted(const Rules& rules) {
-  if (rules.scoring == Scoring::kZui) return kMaxValue;
+  if (ScoresInCode(rules)) return kMaxValue;
   double most = rules.combine == Combine::kProduct ? 1 : 0;
   double factor = 1;
   double extra = 0;
@@ -210,6 +211,7 @@ Status CheckRules(const Rules& rules) {
   const Rules& start = StartOf(rules);
   const bool zui = rules.scoring == Scoring::kZui;
   const bool patterns = rules.scoring == Scoring::kPatterns;
+  const bool official = rules.scoring == Scoring::kOfficial;
   const bool claims = rules.discard_wins || rules.rob_kongs;
   const bool plays_on = rules.after_win != AfterWin::kEnd;
   const bool wilds = CountWildKinds(rules) > 0;
@@ -247,8 +249,9 @@ Status CheckRules(const Rules& rules) {
        "combine needs scoring=patterns"},
       {patterns && rules.patterns.empty(),
        "scoring=patterns needs at least one row of patterns"},
-      {rules.thirteen_orphans && !patterns,
-       "thirteen_orphans=true needs scoring=patterns, to give it a value"},
+      {rules.thirteen_orphans && !patterns && !official,
+       "thirteen_orphans=true needs scoring=patterns or official, to give it a "
+       "value"},
       {rules.thirteen_orphans && (kOrphanKinds & ~rules.tiles) != 0,
        "thirteen_orphans=true needs every 1, 9 and honour among the tiles"},
       {rules.thirteen_orphans && (rules.void_suit || rules.min_suit_tiles > 0),
@@ -341,10 +344,12 @@ Status CheckRules(const Rules& rules) {
         ~rules.tiles) != 0,
        "seat_bonus_kinds, any_fourteen and discard_blocks_pung must be among "
        "the tiles"},
-      {(spread_out || rules.honour_runs || rules.any_fourteen != 0) &&
+      {(rules.unconnected || rules.honour_runs || rules.any_fourteen != 0) &&
            !patterns,
-       "honour_runs, unconnected, knitted and any_fourteen need "
-       "scoring=patterns"},
+       "honour_runs, unconnected and any_fourteen need scoring=patterns"},
+      {rules.knitted && !patterns && !official,
+       "knitted=true needs scoring=patterns or official"},
+      {official && wilds, "scoring=official has no fan for wild tiles"},
       {(spread_out || rules.honour_runs) && rules.tiles != kAllKinds,
        "honour_runs, unconnected and knitted need all 34 kinds"},
       {(spread_out || rules.any_fourteen != 0) &&

@@ -5,6 +5,8 @@
 #include <limits>
 #include <utility>
 
+#include "env/rules/official_fan.h"
+
 namespace zimo {
 namespace {
 
@@ -36,6 +38,19 @@ ValueGuide ZuiGuide(const Rules& rules) {
   guide.self_draw = zui.self_draw;
   guide.self_draw_needs_twin = rules.self_draw_bonus == SelfDrawBonus::kTwin;
   guide.self_draw_matters_from = zui.win + zui.self_draw;
+  return guide;
+}
+
+// Most wins have a little more than the usual minimum of 8 fan.
+ValueGuide OfficialGuide() {
+  ValueGuide guide;
+  guide.plain = 9;
+  guide.usual = 12;
+  guide.robbed_kong = guide.plain + RowOf(Fan::kRobbingTheKong).points;
+  guide.rare_shapes = RowOf(Fan::kKnittedStraight).points;
+  guide.seven_pairs = RowOf(Fan::kSevenPairs).points - guide.plain;
+  guide.pure_suit = RowOf(Fan::kFullFlush).points;
+  guide.self_draw = RowOf(Fan::kSelfDrawn).points;
   return guide;
 }
 
@@ -90,8 +105,9 @@ ValueGuide PatternGuide(const Rules& rules, const PatternTable& table) {
 ValueGuide MakeValueGuide(const Rules& rules, const PatternTable& table) {
   if (rules.scoring == Scoring::kPatterns) return PatternGuide(rules, table);
   ValueGuide guide =
-      rules.scoring == Scoring::kZui
-          ? ZuiGuide(rules)
+      rules.scoring == Scoring::kZui ? ZuiGuide(rules)
+      : rules.scoring == Scoring::kOfficial
+          ? OfficialGuide()
           : LadderGuide(rules.raised ? rules.raised_ladder : rules.ladder);
   if (rules.cap == 0) return guide;
   const float cap = rules.cap;

@@ -13,10 +13,10 @@
 #include "base/random.h"
 #include "env/hand/completion.h"
 #include "env/rules/presets.h"
+#include "env/scoring/code_scorer.h"
 #include "env/scoring/made_up_win.h"
 #include "env/scoring/readings.h"
 #include "env/scoring/win_facts.h"
-#include "env/scoring/zui.h"
 
 namespace zimo {
 namespace {
@@ -38,16 +38,15 @@ int LeastCost(const Room& room, const MadeUpWin& made, const Cost& cost) {
       }
     }
   }
-  const bool by_zui = room.rules().scoring == Scoring::kZui;
-  const ZuiScorer zui(room.rules(), win, waits);
+  const CodeScorer code(room, win, waits);
   WinFacts facts(room, win, waits);
   int least = kFar;
   int readings = 0;
   ForEachReading(room, CompleteHand(win), [&](const Reading& reading) {
-    Score score;
-    if (by_zui) zui.Improve(reading, score);
+    const Score score = code.ScoreOf(reading);
     facts.ForEachPlacing(reading, [&](Facts& one) {
-      const int count = by_zui ? score.count : room.patterns().Count(one);
+      const int count =
+          code.exists() ? score.count : room.patterns().Count(one);
       one[Fact::kValue] = std::min(count, WordOf(Fact::kValue).most);
       one[Fact::kHits] = made.hits;
       one[Fact::kLive] = 1;

@@ -8,6 +8,7 @@
 #include "base/bits.h"
 #include "env/hand/completion.h"
 #include "env/hand/hand.h"
+#include "env/scoring/code_scorer.h"
 #include "env/scoring/readings.h"
 #include "env/scoring/win_facts.h"
 #include "env/scoring/win_payment.h"
@@ -64,29 +65,29 @@ Points TotalPaid(const Room& room, const Win& win, const Facts& facts,
 // Keeps the best of the readings that pass the room's conditions.
 class Judge {
  public:
-  // With a null `zui`, the patterns count. `least_wait` is what the cheapest of
+  // `least_wait` is what the cheapest of
   // the hand's discard wins counts.
-  Judge(const Room& room, const Win& win, const ZuiScorer* zui,
+  Judge(const Room& room, const Win& win, const CodeScorer& code,
         std::span<const CompiledTest> conditions, int least_wait, Score& best)
       : room_(room),
         win_(win),
-        zui_(zui),
+        code_(code),
         conditions_(conditions),
         least_wait_(least_wait),
         best_(best) {}
 
   void Consider(const Reading& reading, Facts& facts) {
-    if (zui_ == nullptr) {
+    if (!code_.exists()) {
       const int count = room_.patterns().Count(facts);
       if (Prefers(count, facts)) Keep(reading, facts, count);
       return;
     }
-    Score own;
-    zui_->Improve(reading, own);
+    const Score own = code_.ScoreOf(reading);
     facts[Fact::kValue] = std::min(own.count, WordOf(Fact::kValue).most);
     if (!Prefers(own.count, facts)) return;
     Keep(reading, facts, own.count);
     best_.zui = own.zui;
+    best_.fans = own.fans;
   }
 
  private:
@@ -114,14 +115,14 @@ class Judge {
     best_.value = ValueOfCount(room_.rules(), count);
     best_.groups = reading.groups;
     best_.singles = reading.singles;
-    best_.table = zui_ == nullptr ? &room_.patterns() : nullptr;
+    best_.table = code_.exists() ? nullptr : &room_.patterns();
     best_.facts = facts;
     best_.unmet = nullptr;
   }
 
   const Room& room_;
   const Win& win_;
-  const ZuiScorer* zui_;
+  const CodeScorer& code_;
   std::span<const CompiledTest> conditions_;
   int least_wait_;
   Score& best_;
@@ -147,12 +148,13 @@ KindSet DiscardWaits(const Room& room, const Win& win, KindSet candidates) {
   return waits;
 }
 
-Score Judged(const Room& room, const Win& win, const ZuiScorer* zui,
-             KindSet waits, std::span<const CompiledTest> conditions,
-             int least_wait, int most_readings) {
+Score Judged(const Room& room, const Win& win, KindSet waits,
+             std::span<const CompiledTest> conditions, int least_wait,
+             int most_readings) {
   Score best;
   WinFacts facts(room, win, waits);
-  Judge judge(room, win, zui, conditions, least_wait, best);
+  const CodeScorer code(room, win, waits);
+  Judge judge(room, win, code, conditions, least_wait, best);
   ForEachReading(room, CompleteHand(win), [&](const Reading& reading) {
     facts.ForEachPlacing(reading,
                          [&](Facts& one) { judge.Consider(reading, one); });
@@ -167,16 +169,13 @@ Score Judged(const Room& room, const Win& win, const ZuiScorer* zui,
   const KindSet waits = DiscardWaits(
       room, win,
       room.rules().tiles & ~(win.hand + win.melds.Tiles()).AtLeast(kCopies));
-  const bool by_zui = room.rules().scoring == Scoring::kZui;
   win.way = {};
   win.setting.fed_by_dealer = false;
   int least = kMaxValue;
   for (const Tile tile : SetBits(waits)) {
     win.tile = tile;
-    const ZuiScorer zui(room.rules(), win, waits);
-    least = std::min(least, Judged(room, win, by_zui ? &zui : nullptr, waits,
-                                   {}, 0, most_readings)
-                                .count);
+    least =
+        std::min(least, Judged(room, win, waits, {}, 0, most_readings).count);
     if (least == 0) break;
   }
   return least;
@@ -194,16 +193,12 @@ Score ScoreWith(const Room& room, const Win& win, KindSet known_waits,
   const int least_wait = room.Reads(Fact::kAboveLeastWait) && !win.way.self_draw
                              ? LeastWait(room, win, most_readings)
                              : kMaxValue;
-  const auto& conditions = room.rows().conditions;
-  if (!by_zui) {
-    return Judged(room, win, nullptr, waits, conditions, least_wait,
-                  most_readings);
+  if (by_zui && !room.has_rare_rules()) {
+    return BestZui(room, CompleteHand(win), ZuiScorer(room.rules(), win, waits),
+                   most_readings);
   }
-  const ZuiScorer zui(room.rules(), win, waits);
-  if (!room.has_rare_rules()) {
-    return BestZui(room, CompleteHand(win), zui, most_readings);
-  }
-  return Judged(room, win, &zui, waits, conditions, least_wait, most_readings);
+  return Judged(room, win, waits, room.rows().conditions, least_wait,
+                most_readings);
 }
 
 }  // namespace
@@ -222,6 +217,14 @@ int EstimateWin(const Room& room, const Win& win, KindSet waits,
       win.setting.declared == Declared::kNo) {
     return EstimateWin(room, AsIfDeclared(room.rules(), win), waits,
                        most_readings);
+  }
+  if (HasOnlyOfficialFan(room.rules())) {
+    Score score;
+    score.count = CountOfficial(room, win);
+    score.wins = score.count > 0;
+    return CountsEnough(room.rules(), win.way, score)
+               ? ValueOfCount(room.rules(), score.count)
+               : 0;
   }
   const Score score = ScoreWith(room, win, waits & ~win.wild_kinds,
                                 win.wild_kinds, most_readings);

@@ -46,6 +46,12 @@ ScoredItems Score::Items() const {
     const auto [name, label] = kItemWords[item];
     if (zui[item] != 0) items.push_back({name, label, zui[item]});
   }
+  for (const Fan fan : fans) {
+    const FanRow& row = RowOf(fan);
+    if (items.empty() || items[items.size() - 1].name != row.name)
+      items.push_back({row.name, row.label});
+    items[items.size() - 1].value += row.points;
+  }
   if (table == nullptr) return items;
   Facts again = facts;
   RowValues values = {};
@@ -60,6 +66,9 @@ ScoredItems Score::Items() const {
 
 std::vector<std::string> PossibleItems(const Rules& rules) {
   std::vector<std::string> names;
+  if (rules.scoring == Scoring::kOfficial) {
+    for (const FanRow& row : kFanRows) names.emplace_back(row.name);
+  }
   for (int item = 0; rules.scoring == Scoring::kZui && item < kItems; ++item) {
     if (CanScore(rules, static_cast<Item>(item))) {
       names.emplace_back(kItemWords[item].name);

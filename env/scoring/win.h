@@ -12,6 +12,7 @@
 #include "base/bits.h"
 #include "base/small_vector.h"
 #include "env/meld.h"
+#include "env/rules/official_fan.h"
 #include "env/rules/pattern_table.h"
 #include "env/rules/rules.h"
 #include "env/tile.h"
@@ -125,6 +126,9 @@ struct ScoredItem {
 };
 using ScoredItems = SmallVector<ScoredItem, kMaxPatterns>;
 
+// Chinese Official's, dearest first, each as often as it scores.
+using FanList = SmallVector<Fan, 23>;
+
 // A win's value on its best reading. It points into its room.
 struct Score {
   // Those worth something. A multiplier is listed as the points that it adds.
@@ -142,8 +146,9 @@ struct Score {
   KindSet singles = 0;
 
   std::array<int, kItems> zui = {};
-  const PatternTable* table = nullptr;  // Null for zui.
-  // With zui, only where the room's rows need them.
+  FanList fans = {};
+  const PatternTable* table = nullptr;  // Null for a scorer in code.
+  // With such a scorer, only where the room's rows need them.
   Facts facts = {};
   // For a complete hand that does not win: a condition that it fails.
   const TestRow* unmet = nullptr;

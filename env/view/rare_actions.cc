@@ -17,9 +17,11 @@ bool WallAllowsKong(const SeatView& view) {
   if (!rules.private_walls) {
     return rules.kong_on_empty_wall || KongsAllowed(view);
   }
-  const Seat turn = view.offered() ? view.table().offer.seat : view.seat();
-  return view.notes().wall_left > 0 &&
-         !IsLastTurn(view.room(), view.table(), turn);
+  // A direct kong needs no replacement: without one, the hand ends.
+  return view.offered()
+             ? !IsLastTurn(view.room(), view.table(), view.table().offer.seat)
+             : view.notes().wall_left > 0 &&
+                   !IsLastTurn(view.room(), view.table(), view.seat());
 }
 
 // Concealed and added ones.

@@ -123,8 +123,8 @@ void EncodeFeatures(const SeatView& view, Features& out) {
 void EncodeScaledFeatures(const SeatView& view, float value_scale,
                           Features& out) {
   EncodePlanes(view, out.planes);
-  out.context = {};
-  out.choices = {};
+  ClearBytes(out.context);
+  ClearBytes(out.choices);
 
   const HandSetting setting(view, value_scale);
   const TableFeatures table(view, setting.unseen);

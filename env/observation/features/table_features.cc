@@ -113,7 +113,9 @@ void TableFeatures::DescribeTable(ContextFeatures& out) const {
   out.streak_bonus = rules.streak_bonus;
   out.multiple_winners = rules.multiple_winners;
   out.self_draw_bonus = static_cast<std::uint8_t>(rules.self_draw_bonus);
-  if (rules.scoring == Scoring::kPatterns) {
+  if (rules.scoring == Scoring::kOfficial) {
+    out.raised = view_.table().round_wind;
+  } else if (rules.scoring == Scoring::kPatterns) {
     out.raised = std::min(rules.cap, 255);
     out.last_tile = static_cast<std::uint8_t>(rules.after_win);
     out.self_draw_bonus = FlatPaymentByte(rules);

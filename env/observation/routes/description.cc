@@ -75,7 +75,7 @@ Layout RouteChoiceLayout() {
         ZIMO_FIELD(discard_outs), ZIMO_FIELD(kongs), ZIMO_FIELD(paid_tiles),
         ZIMO_FIELD(is_void), ZIMO_FIELD(is_give), ZIMO_FIELD(is_ready),
         ZIMO_FIELD(tile_pay), ZIMO_FIELD(tile_is_marked), ZIMO_FIELD(tile_jing),
-        ZIMO_FIELD(spare_byte)}) {
+        ZIMO_FIELD(pung_fan)}) {
     field.offset += offsetof(RouteChoice, extras);
     layout.push_back(field);
   }

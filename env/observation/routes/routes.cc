@@ -128,6 +128,19 @@ void MarkPaidTiles(const SeatView& view, ByteVector tiles, int slots,
   }
 }
 
+void MarkHonourFan(const SeatView& view, ByteVector tiles, int slots,
+                   RouteChoices& out) {
+  const SeatSetting setting = view.Holding().setting;
+  for (int slot = 0; slot < slots; ++slot) {
+    if (tiles[slot] < kEast) continue;
+    const int wind = tiles[slot] - kEast;
+    const int roles = (tiles[slot] >= kRedDragon) +
+                      (wind == setting.seat_wind) +
+                      (wind == setting.round_wind);
+    out[slot].extras.pung_fan = std::max(2 * roles, 1);
+  }
+}
+
 }  // namespace
 
 void EncodeRoutes(const SeatView& view, Routes& out) {
@@ -168,6 +181,8 @@ void EncodeRoutes(const SeatView& view, Routes& out) {
     MarkKind(action.kind(), choice);
   }
   MarkPaidTiles(view, tiles, slots, out.choices);
+  if (view.rules().scoring == Scoring::kOfficial)
+    MarkHonourFan(view, tiles, slots, out.choices);
   CompareChoices(choices, slots, out.context);
 }
 
