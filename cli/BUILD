@@ -80,6 +80,8 @@ cc_binary(
         "//logs",
         "//proto:rules_file",
         "//sdk:sdk_folder",
+        "//sdk/botzone",
+        "//sdk/botzone:upload",
         "//sdk/onnx",
         "//serve:decide_service",
         "//serve:http_server",

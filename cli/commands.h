@@ -12,6 +12,7 @@ namespace zimo {
 std::unique_ptr<Command> MakeAnalyzeCommand();
 std::unique_ptr<Command> MakeAuditCommand();
 std::unique_ptr<Command> MakeBenchCommand();
+std::unique_ptr<Command> MakeBotzoneCommand();
 std::unique_ptr<Command> MakeEconomyCommand();
 std::unique_ptr<Command> MakeEvalCommand();
 std::unique_ptr<Command> MakeExportCommand();

@@ -1,5 +1,7 @@
+#include <filesystem>
 #include <memory>
 #include <string>
+#include <system_error>
 
 #include "agents/roster.h"
 #include "base/json.h"
@@ -7,7 +9,10 @@
 #include "cli/output.h"
 #include "cli/output_file.h"
 #include "env/rules/presets.h"
+#include "env/rules/rules_json.h"
 #include "proto/rules_file.h"
+#include "sdk/botzone/carried_bot.h"
+#include "sdk/botzone/upload.h"
 #include "sdk/onnx/onnx_model.h"
 #include "sdk/sdk_folder.h"
 
@@ -23,15 +28,17 @@ class ExportCommand : public Command {
                "which is ningdu's by default");
     flags.Text("--out", out_, "The file to write, or the SDK's new folder");
     flags.Require("--out");
-    flags.Text("--format", format_,
-               "bot, onnx or sdk. By default, bot for an --out that ends in "
-               ".zimo, onnx for .onnx, and otherwise sdk");
+    flags.Text(
+        "--format", format_,
+        "bot, onnx, sdk or botzone. By default, bot for an --out that ends in "
+        ".zimo, onnx for .onnx, and otherwise sdk");
     flags.AnyRules(any_rules_);
     flags.Json(json_);
     flags.Examples(
         "  zimo export --rules xian --out zimo-sdk\n"
         "  zimo export --agent runs/ningdu-1 --out ningdu.zimo\n"
-        "  zimo export --agent ningdu.zimo --out ningdu.onnx");
+        "  zimo export --agent ningdu.zimo --out ningdu.onnx\n"
+        "  zimo export --format botzone --out zimo.elfbin");
   }
 
   FileUse Files() const override {
@@ -44,8 +51,17 @@ class ExportCommand : public Command {
     if (flags.Given("--rules")) {
       ZIMO_ASSIGN_OR_RETURN(rules, LoadRules(rules_, flags.encoding()));
     }
+    if (format == "botzone") {
+      ZIMO_ASSIGN_OR_RETURN(const Rules contest, ParseRules(kBotzoneRules));
+      if (flags.Given("--rules") && rules != contest) {
+        return BadInput("--rules: Botzone plays ", kBotzoneRules,
+                        ", with no option changed");
+      }
+      rules = contest;
+    }
     ZIMO_ASSIGN_OR_RETURN(const BotFile file, FindBot(rules));
-    if (!flags.Given("--rules")) rules = file.rooms.base();
+    if (!flags.Given("--rules") && format != "botzone")
+      rules = file.rooms.base();
     ZIMO_ASSIGN_OR_RETURN(const Bot bot, Bot::Create(file));
     ZIMO_RETURN_IF_ERROR(CheckCoverage(bot, rules, CoverageFor(any_rules_)));
 
@@ -62,10 +78,13 @@ class ExportCommand : public Command {
   StatusOr<std::string> Format() const {
     if (out_.empty()) return BadInput("--out: is empty");
     std::string format = Lowercase(format_);
-    if (format == "bot" || format == "onnx" || format == "sdk") return format;
+    if (format == "bot" || format == "onnx" || format == "sdk" ||
+        format == "botzone") {
+      return format;
+    }
     if (!format.empty()) {
       return BadInput("unknown format ", Quoted(format_),
-                      "; choose from bot, onnx, sdk");
+                      "; choose from bot, onnx, sdk, botzone");
     }
     if (Lowercase(out_).ends_with(".zimo")) return "bot";
     return Lowercase(out_).ends_with(".onnx") ? "onnx" : "sdk";
@@ -91,10 +110,23 @@ class ExportCommand : public Command {
                       "; name a folder, or give --format bot or onnx");
     }
     if (format == "sdk") return WriteSdkFolder(out_, file, rules);
+    if (format == "botzone") return WriteProgram(BotzoneUpload(file));
     if (format == "bot") return WriteOutputFile(out_, SerializeBotFile(file));
     ZIMO_ASSIGN_OR_RETURN(const std::string model,
                           SerializeOnnxModel(file, rules));
     return WriteOutputFile(out_, model);
+  }
+
+  Status WriteProgram(const std::string& bytes) const {
+    namespace fs = std::filesystem;
+    ZIMO_RETURN_IF_ERROR(WriteOutputFile(out_, bytes));
+    // Only so that it can be tried here: an upload needs no such mark.
+    std::error_code ignored;
+    if (!IsStandardOutput(out_) && fs::is_regular_file(out_, ignored)) {
+      fs::permissions(out_, fs::perms::owner_exec, fs::perm_options::add,
+                      ignored);
+    }
+    return Ok();
   }
 
   std::string agent_ = "pretrained";

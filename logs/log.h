@@ -48,6 +48,8 @@ struct Log {
   int jing_roll = 0;
   int exchange_to = 0;
   int round_wind = 0;
+  // If so, a seat that logged no claim surely passed.
+  bool lists_outbid_claims = false;
 };
 
 // A log's JSON, read in one pass. Its events are most of it, so they are never

@@ -9,6 +9,7 @@
 #include "base/input_file.h"
 #include "base/json.h"
 #include "env/query/json_fields.h"
+#include "logs/contest_log.h"
 
 namespace zimo {
 namespace {
@@ -74,6 +75,14 @@ LoggedHand HandReader::Read(std::string_view text) {
 
 Status HandReader::ReadInto(std::string_view text, LoggedHand& hand,
                             std::optional<int>& event) {
+  if (OpensContestLog(text)) {
+    ZIMO_ASSIGN_OR_RETURN(ContestLog read, ReadContestLog(text));
+    hand.id = read.id;
+    ZIMO_ASSIGN_OR_RETURN(hand.room, RoomOf({{"rules", kContestRules}}));
+    hand.verdict = Referee(*hand.room, read.log);
+    hand.log = std::move(read.log);
+    return Ok();
+  }
   ZIMO_ASSIGN_OR_RETURN(const LogText parsed,
                         ParseLogText(text, options_.tile_codes));
   const JsonFields fields(parsed.fields);
@@ -171,6 +180,26 @@ Status LogReader::status() const {
   return lines.empty() ? Ok() : BadInput(Join(lines, "\n"));
 }
 
+// A hand in the contest's text is many lines. It ends where another entry or
+// another file begins.
+std::optional<LogReader::Entry> LogReader::NextEntry(JsonReader& file) {
+  const auto read_line = [&file]() -> std::optional<Entry> {
+    std::optional<JsonReader::Entry> line = file.Next();
+    if (!line) return std::nullopt;
+    return Entry{file.name(), line->line, std::move(line->text)};
+  };
+  std::optional<Entry> entry = std::exchange(read_ahead_, std::nullopt);
+  if (!entry) entry = read_line();
+  if (!entry || !OpensContestLog(entry->text)) return entry;
+  while ((read_ahead_ = read_line()) && read_ahead_->path == entry->path &&
+         !OpensContestLog(read_ahead_->text) &&
+         !read_ahead_->text.starts_with('{')) {
+    if (entry->text.size() <= kMostContestLogBytes)
+      entry->text += '\n' + read_ahead_->text;
+  }
+  return entry;
+}
+
 void LogReader::ReadEntries() {
   std::size_t bytes = 0;
   while (!refused() && entries_.size() < kBatchEntries && bytes < kBatchBytes) {
@@ -179,10 +208,10 @@ void LogReader::ReadEntries() {
       StatusOr<Stream> file = OpenFile(paths_[next_path_++]);
       refusal_ = file.status();
       if (file.ok()) file_.emplace(*std::move(file), options_.encoding);
-    } else if (std::optional<JsonReader::Entry> entry = file_->Next()) {
+    } else if (std::optional<Entry> entry = NextEntry(*file_)) {
       if (entries_seen_++ % options_.shards != options_.shard) continue;
       bytes += entry->text.size();
-      entries_.push_back({file_->name(), entry->line, std::move(entry->text)});
+      entries_.push_back(*std::move(entry));
     } else {
       CloseFile(*file_);
       file_.reset();

@@ -106,6 +106,7 @@ class LogReader {
 
   LogReader(std::vector<std::string> paths, const LogOptions& options);
 
+  std::optional<Entry> NextEntry(JsonReader& file);
   void ReadEntries();
   void CloseFile(const JsonReader& file);
   void RefereeBatch();
@@ -116,6 +117,7 @@ class LogReader {
   std::vector<HandReader> readers_;  // By worker.
   std::size_t next_path_ = 0;
   std::optional<JsonReader> file_;
+  std::optional<Entry> read_ahead_;
   std::int64_t entries_seen_ = 0;
   std::int64_t entries_before_file_ = 0;
   std::int64_t unreadable_ = 0;

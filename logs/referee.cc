@@ -242,8 +242,10 @@ class Replay {
       bool unknown = false;
       for (const Action claim : unsaid_[i]) {
         if (claim == Action::Pass()) continue;
-        unknown |= cut_short ||
-                   Outbid(room_, {answers_[i].seat, kNoTile, claim}, answers_);
+        unknown |=
+            cut_short ||
+            (!log_.lists_outbid_claims &&
+             Outbid(room_, {answers_[i].seat, kNoTile, claim}, answers_));
       }
       verdict_.unknown[first + i] = unknown;
     }

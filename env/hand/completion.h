@@ -5,6 +5,7 @@
 #define ZIMO_ENV_HAND_COMPLETION_H_
 
 #include "env/hand/hand.h"
+#include "env/hand/knits.h"
 #include "env/meld.h"
 #include "env/room.h"
 #include "env/tile_bag.h"
@@ -32,13 +33,19 @@ inline bool MayBeComplete(const TileBag& concealed, KindSet held,
 
 }  // namespace completion_internal
 
+// Whether tiles that fail that test may yet have one of the room's shapes.
+inline bool MayBeScattered(const Room& room, KindSet kinds) {
+  return room.has_scattered_shapes() &&
+         (!room.scatters_only_knits() || MayBeKnitted(kinds));
+}
+
 // `concealed` includes the tile just drawn.
 inline bool WinsOnDraw(const Room& room, const TileBag& concealed,
                        const Melds& melds, KindSet wild_kinds) {
   return (completion_internal::MayBeComplete(
               concealed, concealed.AtLeast(1) & ~wild_kinds,
               concealed.AtLeast(2), wild_kinds) ||
-          room.has_scattered_shapes()) &&
+          MayBeScattered(room, concealed.kinds())) &&
          IsComplete(room, Hand(concealed, melds, wild_kinds));
 }
 
@@ -67,7 +74,7 @@ inline bool MayWinOnOffer(const TileBag& concealed, KindSet wild_kinds,
                                                const Melds& melds,
                                                KindSet wild_kinds, Tile offer) {
   if (!MayWinOnOffer(concealed, wild_kinds, offer) &&
-      !room.has_scattered_shapes()) {
+      !MayBeScattered(room, concealed.kinds() | Kind(offer))) {
     return false;
   }
   Hand hand(concealed, melds, wild_kinds);

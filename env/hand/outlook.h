@@ -65,7 +65,7 @@ class HandAnalysis {
 
   Distance OrRareShapes(const Hand& hand, Distance usual) const {
     return room_.has_rare_shapes()
-               ? Nearer(usual, RareShapeDistance(room_, hand))
+               ? Nearer(usual, RareShapeDistance(room_, hand, usual.missing))
                : usual;
   }
 

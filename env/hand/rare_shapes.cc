@@ -5,6 +5,7 @@
 #include <bit>
 
 #include "base/bits.h"
+#include "env/hand/knits.h"
 #include "env/hand/sets_distance.h"
 
 namespace zimo {
@@ -39,7 +40,8 @@ void AddSingles(KindSet held, KindSet more, const Fits& fits,
 
 // Thirteen orphans (十三幺) ---------------------------------------------------
 
-Distance OrphansDistance(const Room& /*room*/, const Hand& hand) {
+Distance OrphansDistance(const Room& /*room*/, const Hand& hand,
+                         int /*farthest*/) {
   if (hand.sets_needed < kSetsInHand) return {};
   const KindSet lacking = kOrphanKinds & ~hand.naturals.kinds();
   const bool paired = (hand.naturals.AtLeast(2) & kOrphanKinds) != 0;
@@ -74,7 +76,8 @@ constexpr auto kSpacedRanks = [] {
 // The seven honours leave seven tiles to the suits, so one suit has three and
 // the others need only two. Here `missing` counts down from 0 for each tile
 // held.
-Distance UnconnectedDistance(const Room& /*room*/, const Hand& hand) {
+Distance UnconnectedDistance(const Room& /*room*/, const Hand& hand,
+                             int /*farthest*/) {
   if (hand.sets_needed < kSetsInHand) return {};
   const KindSet held = hand.naturals.kinds();
   const auto nearest_of = [held](const auto& sets, int suit) {
@@ -111,21 +114,8 @@ void UnconnectedTargets(const Rules& /*rules*/, const Hand& hand,
 
 // Knitted (全不靠, 组合龙) ----------------------------------------------------
 
-// 147, 258 and 369, each in its own suit.
-constexpr auto kKnits = [] {
-  std::array<KindSet, 6> knits = {};
-  std::array lowest = {0, 1, 2};
-  for (KindSet& knit : knits) {
-    for (int suit = 0; suit < kSuits; ++suit) {
-      knit |= KindSet{0b1001001} << (kRanks * suit + lowest[suit]);
-    }
-    std::next_permutation(lowest.begin(), lowest.end());
-  }
-  return knits;
-}();
-constexpr int kKnittedSets = 3;
-
-Distance KnittedDistance(const Room& /*room*/, const Hand& hand) {
+Distance KnittedDistance(const Room& /*room*/, const Hand& hand,
+                         int /*farthest*/) {
   if (hand.sets_needed < kSetsInHand) return {};
   Distance nearest;
   for (const KindSet knit : kKnits) {
@@ -147,12 +137,14 @@ void KnittedTargets(const Rules& /*rules*/, const Hand& hand,
 
 // The nine tiles are set aside as if they were melds, and the rest is measured
 // as an ordinary hand.
-Distance KnittedStraightDistance(const Room& room, const Hand& hand) {
+Distance KnittedStraightDistance(const Room& room, const Hand& hand,
+                                 int farthest) {
   if (hand.sets_needed < kKnittedSets) return {};
   Distance nearest;
   for (const KindSet knit : kKnits) {
     const KindSet lacking = knit & ~hand.naturals.kinds();
-    if (CountKinds(lacking) > nearest.missing ||
+    if (CountKinds(lacking) >
+            std::min(nearest.missing, farthest + hand.wilds) ||
         (!room.has_wilds() && (knit & hand.melded.AtLeast(kCopies)) != 0)) {
       continue;
     }
@@ -178,7 +170,7 @@ void KnittedStraightTargets(const Rules& /*rules*/, const Hand& hand,
 
 // Any fourteen of some kinds (将将胡, 风一色) ---------------------------------
 
-Distance ListedDistance(const Room& room, const Hand& hand) {
+Distance ListedDistance(const Room& room, const Hand& hand, int /*farthest*/) {
   const KindSet listed = room.rules().any_fourteen;
   if ((hand.melded.kinds() & ~listed) != 0) return {};
   return hand.WithWilds(
@@ -221,11 +213,11 @@ static_assert(kRareShapes.size() <= kMostRareShapes);
 
 std::span<const RareShape> RareShapes() { return kRareShapes; }
 
-Distance RareShapeDistance(const Room& room, const Hand& hand) {
+Distance RareShapeDistance(const Room& room, const Hand& hand, int farthest) {
   Distance nearest;
   for (const RareShape& shape : kRareShapes) {
     if (!shape.allowed(room.rules())) continue;
-    nearest = Nearer(nearest, shape.distance(room, hand));
+    nearest = Nearer(nearest, shape.distance(room, hand, farthest));
   }
   return nearest;
 }

@@ -30,7 +30,8 @@ struct RareShape {
   // Whether its tiles can be loose without all being terminals or honours.
   bool scattered;
   bool (*allowed)(const Rules& rules);
-  Distance (*distance)(const Room& room, const Hand& hand);
+  // It may give Distance{} for a hand that is further than `farthest`.
+  Distance (*distance)(const Room& room, const Hand& hand, int farthest);
   // For a complete hand: every target that its wild tiles could make, and
   // perhaps others.
   void (*targets)(const Rules& rules, const Hand& hand,
@@ -40,8 +41,9 @@ struct RareShape {
 inline constexpr int kMostRareShapes = 8;
 std::span<const RareShape> RareShapes();
 
-// To the nearest of those that the room allows.
-Distance RareShapeDistance(const Room& room, const Hand& hand);
+// To the nearest of those that the room allows. `farthest` is as above.
+Distance RareShapeDistance(const Room& room, const Hand& hand,
+                           int farthest = Distance::kNever);
 
 }  // namespace zimo
 

@@ -58,6 +58,7 @@ SetsDistance::SetsDistance(const Room& room, const Hand& hand,
                                                           : goal.tables[group];
     keys_[group] = SuitTable::Key(hand.naturals, group);
   }
+  if (goal.exact_within < 0) limited_ = 0;
   if (limited_ != 0 && goal.exact_within < kOutOfReach) {
     const auto missing = [this](int group) {
       return tables_[group]->Missing(keys_[group]);

@@ -82,6 +82,14 @@ void GoalFinder::ForEach(const Route& route, const Scope& scope,
   Place(search, 0, {}, {}, 0, detours_);
 }
 
+// At the least.
+int GoalFinder::SetsBesideMelds(const Placement& placement) const {
+  if (hand_.sets_needed == kSetsInHand) return 0;
+  return CountKinds(placement.triplets & ~melded_triplets_) +
+         placement.runs.CountBeyond(chows_) +
+         (placement.knit != 0 ? kKnittedSets : 0);
+}
+
 const GoalFinder::Lacks& GoalFinder::LacksOf(int list, int size) {
   Lacks& lacks = lacks_[list];
   if (counted_[list] == size) return lacks;
@@ -93,6 +101,10 @@ const GoalFinder::Lacks& GoalFinder::LacksOf(int list, int size) {
   const bool of_suits = all.most_tiles == 0;
   int least = Distance::kNever;
   for (int i = 0; i < size; ++i) {
+    if (SetsBesideMelds(all.placements[i]) > hand_.sets_needed) {
+      lacks[i] = -1;
+      continue;
+    }
     const int lack = of_suits ? 3 * hand_.sets_needed + 2 -
                                     concealed.CountIn(all.placements[i].kinds)
                               : all.tiles[i].CountBeyond(held);
@@ -119,7 +131,8 @@ bool GoalFinder::Join(const Search& search, const Trait& trait, Placement added,
     if (hand_.has_chow) added.runs -= chows_;
   }
   so_far = {so_far.kinds & added.kinds, so_far.triplets | added.triplets,
-            so_far.runs | added.runs, so_far.pairs | added.pairs};
+            so_far.runs | added.runs, so_far.pairs | added.pairs,
+            so_far.knit | added.knit};
   return so_far.sets() <= hand_.sets_needed &&
          so_far.pairs.size() <= search.route.pairs &&
          (hand_.melded.kinds() & ~so_far.kinds) == 0;
@@ -165,9 +178,11 @@ void GoalFinder::Place(Search& search, int step, const Placement& so_far,
   if (!search.steps[step].repeats_last) first = 0;
   const PlacementBits& fitting = *search.steps[step].fitting;
   const KindSet usable = so_far.kinds & ~hand_.void_kinds;
-  const int most_lack = scope.only_begun && list.most_tiles > 0
-                            ? (list.most_tiles + 1) / 3
-                            : Distance::kNever;
+  const int most_lack =
+      (scope.only_begun || (trait.only_if_begun && !is_thorough)) &&
+              list.most_tiles > 0
+          ? (list.most_tiles + 1) / 3
+          : Distance::kNever;
   const auto most_missing = [&] {
     return detours >= 0 ? scope.most_missing
                         : std::min(scope.most_missing, scope.sure_within);

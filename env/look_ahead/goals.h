@@ -88,6 +88,7 @@ class GoalFinder {
   };
   struct Search;
 
+  int SetsBesideMelds(const Placement& placement) const;
   const Lacks& LacksOf(int list, int size);
   void Place(Search& search, int step, const Placement& so_far,
              const TileBag& required, int first, int detours);

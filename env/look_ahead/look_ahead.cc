@@ -55,10 +55,12 @@ bool CanBeListed(const Route& route) {
                                         int most_missing, DistanceLanes& out) {
   const auto distance =
       std::ranges::find(RareShapes(), shape, &RareShape::fact)->distance;
-  const Distance whole = distance(room, part.before());
+  const Distance whole = distance(room, part.before(), most_missing);
   if (whole.missing > most_missing) return false;
   out = part.EachOf(
-      [&](Tile tile) { return distance(room, part.before().Without(tile)); },
+      [&](Tile tile) {
+        return distance(room, part.before().Without(tile), Distance::kNever);
+      },
       whole);
   return true;
 }
@@ -151,7 +153,7 @@ int LookAhead::MostMissingFor(const Route& route,
       nearest = std::min(nearest, WholeHand(win_));
     most = std::max(most, nearest + slack);
   }
-  if (effort_.finds_tiers && !appraisal.adds_no_tier && appraisal.guess <= 1) {
+  if (effort_.finds_tiers && !appraisal.adds_no_tier && appraisal.has_tier) {
     const int farthest = route.requires_groups || route.is_rare_shape()
                              ? kFarthestForRequiredGroups
                              : kFarthestForValue;
@@ -191,7 +193,10 @@ int LookAhead::MeasureRoute(int index, int least_missing, int most_missing) {
   }
   goals_.ForEach(route, scope, std::ref(measure));
   // A narrower route that is needed for a win may lie where this did not look.
-  if (!bars_wins_) return nearest;
+  if (!bars_wins_ ||
+      (!effort_.is_thorough && room_.routes().traits().more_detours > 0)) {
+    return nearest;
+  }
   return std::max(least_missing, std::min(nearest, scope.sure_within + 1));
 }
 
@@ -221,7 +226,7 @@ bool LookAhead::Measure(const Route& route, const DiscardLanes& part,
                         const Beside& beside, int most_missing,
                         DistanceLanes& out) const {
   const Hand& rest = part.before();
-  if (route.is_rare_shape()) {
+  if (route.is_rare_shape() && !route.has_placements) {
     return MeasureRareShape(room_, route.shape, part, most_missing, out);
   }
   // The wild tile that is kept, and the tile that it pairs with.
@@ -284,7 +289,7 @@ void LookAhead::Keep(int index, const DistanceLanes& distance) {
     win_ = Nearer(win_, after);
     return;
   }
-  if (effort_.finds_tiers && appraisal.guess <= 1) KeepInTier(index, distance);
+  if (effort_.finds_tiers && appraisal.has_tier) KeepInTier(index, distance);
   if (appraisal.adds_no_win) return;
   if (route.shape == Fact::kSets) Merge(distance, sets_);
   if (!bars_wins_) return;

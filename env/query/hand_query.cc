@@ -187,7 +187,8 @@ class Nearest {
     auto nearest = rare.begin();
     for (const RareShape& shape : RareShapes()) {
       if (shape.allowed(room_.rules())) {
-        *nearest = Nearer(*nearest, shape.distance(room_, hand));
+        *nearest =
+            Nearer(*nearest, shape.distance(room_, hand, Distance::kNever));
       }
       ++nearest;
     }

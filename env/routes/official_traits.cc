@@ -51,7 +51,11 @@ class OfficialTraitMaker {
           std::pair(Fact::kKnitted, kLesserHonoursAndKnitted),
           std::pair(Fact::kKnittedStraight, kKnittedStraight)}) {
       if (NeededFor(rules, shape).empty())
-        Add(fan, {.fact = shape, .shape = shape});
+        Add(fan,
+            {.fact = shape,
+             .shape = shape,
+             .list = shape == Fact::kKnittedStraight ? Keep(KnittedStraights())
+                                                     : Trait::kNone});
     }
     AddChows();
     AddPungs();
@@ -61,7 +65,14 @@ class OfficialTraitMaker {
   Traits Take() && { return std::move(traits_); }
 
  private:
-  int Add(Fan fan, Trait trait) {
+  // As a route of its own.
+  int Add(Fan fan, const Trait& trait) {
+    const int place = AddPart(fan, trait);
+    Mix({place});
+    return place;
+  }
+
+  int AddPart(Fan fan, Trait trait) {
     const FanRow& row = RowOf(fan);
     trait.family = static_cast<int>(traits_.all.size());
     trait.points += row.points;
@@ -76,10 +87,9 @@ class OfficialTraitMaker {
     return static_cast<int>(traits_.lists.size()) - 1;
   }
 
-  void Mix(int first, int second) {
-    traits_.mixes.emplace_back();
-    traits_.mixes.back().push_back(first);
-    traits_.mixes.back().push_back(second);
+  void Mix(std::initializer_list<int> parts) {
+    TraitList& mix = traits_.mixes.emplace_back();
+    for (const int part : parts) mix.push_back(part);
   }
 
   int Chows(bool is_pure, std::initializer_list<int> steps) {
@@ -121,15 +131,21 @@ class OfficialTraitMaker {
     using enum Fan;
     const int winds = Pungs(kWindKinds);
     const std::array two_more = {
-        Add(kDragonPung, {.list = Pungs(kDragonKinds)}),
-        Add(kSeatWind, {.fact = Fact::kSeatWindTriplet, .list = winds}),
-        Add(kPrevalentWind, {.fact = Fact::kRoundWindTriplet, .list = winds}),
+        AddPart(kDragonPung,
+                {.list = Pungs(kDragonKinds), .only_if_begun = true}),
+        AddPart(kSeatWind, {.fact = Fact::kSeatWindTriplet,
+                            .list = winds,
+                            .only_if_begun = true}),
+        AddPart(kPrevalentWind, {.fact = Fact::kRoundWindTriplet,
+                                 .list = winds,
+                                 .only_if_begun = true}),
         Add(kAllChows, {.allowed = {.triplets = 0, .pairs = kSuitKinds}})};
     const int shifted =
         Add(kMixedShiftedChows, {.list = Chows(/*is_pure=*/false, {1})});
-    for (const int small : two_more) Mix(small, shifted);
-    Mix(two_more.back(),
-        Add(kAllSimples, {.allowed = AllowedGroups::Within(~kOrphanKinds)}));
+    for (const int small : two_more) Mix({small, shifted});
+    const int simples =
+        AddPart(kAllSimples, {.allowed = AllowedGroups::Within(~kOrphanKinds)});
+    Mix({two_more.back(), simples});
     Add(kMixedTripleChow, {.list = Chows(/*is_pure=*/false, {0})});
     Add(kMixedStraight, {.list = Chows(/*is_pure=*/false, {3})});
     Add(kPureStraight, {.list = Chows(/*is_pure=*/true, {3})});
@@ -139,14 +155,17 @@ class OfficialTraitMaker {
   void AddPungs() {
     using enum Fan;
     Add(kAllPungs, {.allowed = {.runs = 0}, .usual_points = 1});
-    Add(kTwoDragonPungs, {.list = Pungs(kDragonKinds), .times = 2});
+    Add(kTwoDragonPungs,
+        {.list = Pungs(kDragonKinds), .times = 2, .only_if_begun = true});
     Add(kThreeConcealedPungs, {.fact = Fact::kConcealedTriplets,
                                .list = Pungs(kAllKinds, /*concealed=*/true),
-                               .times = 3});
+                               .times = 3,
+                               .only_if_begun = true});
     PlacementList shifted;
     ForEachLadder(tiles_, /*is_pure=*/false, {1},
                   [&](KindSet pungs) { shifted.Add({.triplets = pungs}); });
-    Add(kMixedShiftedPungs, {.list = Keep(std::move(shifted))});
+    Add(kMixedShiftedPungs,
+        {.list = Keep(std::move(shifted)), .only_if_begun = true});
   }
 
   void AddKindsOfTile() {
@@ -176,6 +195,7 @@ class OfficialTraitMaker {
     }
     Add(kAllTypes, {.every_suit = true,
                     .list = Keep(std::move(both)),
+                    .only_if_begun = true,
                     .points = dragon + wind});
   }
 

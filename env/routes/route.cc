@@ -13,7 +13,7 @@ bool Fits(const Placement& placement, const Route& route, KindSet kinds) {
   const AllowedGroups allowed = route.allowed & AllowedGroups::Within(kinds);
   const bool fits_shape = route.shape == Fact::kSets
                               ? placement.pairs.size() <= 1
-                              : placement.sets() == 0;
+                              : placement.sets() == 0 || placement.knit != 0;
   const bool has_suit = placement.kinds == kAllKinds ||
                         (placement.kinds & allowed.kinds() & kSuitKinds) != 0;
   return fits_shape && has_suit &&
@@ -278,7 +278,8 @@ void Route::Prepare(const Rules& rules, const Traits& all) {
   const bool counting_will_do = allowed.runs == 0 &&
                                 allowed.pairs == allowed.triplets &&
                                 min_suit_tiles == 0;
-  if (shape == Fact::kSets && !counting_will_do) {
+  if ((shape == Fact::kSets || shape == Fact::kKnittedStraight) &&
+      !counting_will_do) {
     tables = SuitTablesFor(rules, allowed);
   }
   for (int i = 0; i < traits.size(); ++i) {

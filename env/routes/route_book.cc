@@ -226,19 +226,21 @@ RouteBook::Verdict RouteBook::Judge(const Route& route, const RouteFacts& facts,
 
 Appraisal RouteBook::AppraisalOf(const Verdict& verdict) const {
   const float pay = verdict.pay / plain_pay_;
-  return {.value = verdict.value,
-          .discard_value = verdict.discard_value,
-          .pay = pay,
-          .pay_byte = AmountByte(pay),
-          .tier = static_cast<std::uint8_t>(TierOf(verdict.pay)),
-          .legality = verdict.legality,
-          .guess = static_cast<std::uint8_t>(verdict.guess),
-          .declares = verdict.declares,
-          .adds_no_win = false,
-          .adds_no_tier = false,
-          .claims = 0,
-          .kongs = 0,
-          .calls = {}};
+  return {
+      .value = verdict.value,
+      .discard_value = verdict.discard_value,
+      .pay = pay,
+      .pay_byte = AmountByte(pay),
+      .tier = static_cast<std::uint8_t>(TierOf(verdict.pay)),
+      .legality = verdict.legality,
+      .guess = static_cast<std::uint8_t>(verdict.guess),
+      .has_tier = rules_.scoring != Scoring::kOfficial || verdict.guess == 0,
+      .declares = verdict.declares,
+      .adds_no_win = false,
+      .adds_no_tier = false,
+      .claims = 0,
+      .kongs = 0,
+      .calls = {}};
 }
 
 Appraisal RouteBook::PlainWinOf(const Facts& seat, bool declares) const {

@@ -65,8 +65,9 @@ struct Appraisal {
   std::uint8_t tier;
   Legality legality;
   // For an unlikely one: how many tiles further than it looks a legal win is
-  // taken to be. With more than one, it is a last resort and in no tier.
+  // taken to be.
   std::uint8_t guess;
+  bool has_tier;  // False for a route that is only a last resort.
   bool declares;  // It is won after a ready call.
   // Whether a wider route is as legal; and whether that one is as dear too.
   bool adds_no_win;

@@ -90,7 +90,6 @@ bool RouteBook::Chooser::Choose() {
 void RouteBook::Chooser::TryMixes() {
   Try({});
   if (const auto& mixes = book_.traits_.mixes; !mixes.empty()) {
-    Extend({});
     for (const TraitList& mix : mixes) Try(mix);
     return;
   }

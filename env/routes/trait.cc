@@ -194,7 +194,11 @@ class TraitMaker {
     for (const Fact shape : {kSevenPairs, kThirteenOrphans, kUnconnected,
                              kKnitted, kKnittedStraight, kAnyFourteen}) {
       if (!NeededFor(rules_, shape).empty()) continue;
-      Add({.family = kShapeFamily, .fact = shape, .shape = shape},
+      Add({.family = kShapeFamily,
+           .fact = shape,
+           .shape = shape,
+           .list = shape == kKnittedStraight ? Keep(KnittedStraights())
+                                             : Trait::kNone},
           shape == kSevenPairs ? Item{"seven_pairs", "七对", {zui_.seven_pairs}}
                                : Item{});
     }
@@ -342,6 +346,7 @@ class TraitMaker {
 
 TileBag Placement::Tiles() const {
   TileBag tiles = pairs + pairs;
+  tiles.AddKinds(knit);
   for (int copies = 1; copies <= 3; ++copies) tiles.AddKinds(triplets);
   for (int copies = 1; copies <= kCopies; ++copies) {
     const KindSet starts = runs.AtLeast(copies);
@@ -349,6 +354,12 @@ TileBag Placement::Tiles() const {
     for (int steps = 0; steps < 3; ++steps) tiles.AddKinds(starts << steps);
   }
   return tiles;
+}
+
+PlacementList KnittedStraights() {
+  PlacementList list = {{}, {}, /*concealed=*/true};
+  for (const KindSet knit : kKnits) list.Add({.knit = knit});
+  return list;
 }
 
 Traits TraitsOf(const Rules& rules, const FactSet& reads) {

@@ -16,6 +16,7 @@
 
 #include "base/small_vector.h"
 #include "env/hand/allowed_groups.h"
+#include "env/hand/knits.h"
 #include "env/rules/facts.h"
 #include "env/rules/rules.h"
 #include "env/tile_bag.h"
@@ -26,12 +27,15 @@ namespace zimo {
 struct Placement {
   // Every tile of the required groups.
   TileBag Tiles() const;
-  int sets() const { return CountKinds(triplets) + runs.size(); }
+  int sets() const {
+    return CountKinds(triplets) + runs.size() + (knit != 0 ? kKnittedSets : 0);
+  }
 
   KindSet kinds = kAllKinds;  // Whole suits, and all the honours or none.
   KindSet triplets = 0;
   TileBag runs = {};  // By lowest tile.
   TileBag pairs = {};
+  KindSet knit = 0;
 };
 
 struct PlacementList {
@@ -54,6 +58,8 @@ struct PlacementList {
   int common = 0;          // How many are not rare.
   int most_tiles = 0;      // Of those.
 };
+
+PlacementList KnittedStraights();
 
 enum class WildUse : std::uint8_t {
   kAny,
@@ -81,6 +87,8 @@ struct Trait {
   // The hand has `times` different placements from this list.
   int list = kNone;
   int times = 1;
+  // Whether play steers for it only once it has two thirds of the tiles.
+  bool only_if_begun = false;
 
   // Where the scorer is code and not rows: what it adds, and the item's names.
   int points = 0;
@@ -103,7 +111,7 @@ struct Traits {
   // Where the scorer is code: what every win has, and what a usual one adds.
   int sure_points = 0;
   int usual_points = 0;
-  // If there are any, only these are tried besides each trait alone.
+  // If there are any, only these are tried besides the plain route.
   std::vector<TraitList> mixes;
   // Added to a search's detours, where many placements are often as near.
   int more_detours = 0;

@@ -113,7 +113,10 @@ class WinMaker {
     TileBag tiles;
     while (tiles.size() + 3 * made_.win.melds.size() <= kDealtTiles) {
       const KindSet wanted =
-          shape.distance(room_, Hand(tiles, made_.win.melds, 0)).wanted;
+          shape
+              .distance(room_, Hand(tiles, made_.win.melds, 0),
+                        Distance::kNever)
+              .wanted;
       if (wanted == 0) return false;
       const Tile tile =
           OneOf((wanted & kinds_) != 0 ? wanted & kinds_ : wanted);

@@ -89,7 +89,7 @@ class ReadingSearch {
       PlaceTarget(target, hand);
     };
     for (const RareShape& shape : RareShapes()) {
-      if (shape.allowed(rules_) && shape.distance(room, hand).missing == 0) {
+      if (shape.allowed(rules_) && shape.distance(room, hand, 0).missing == 0) {
         reading_.shape = shape.fact;
         shape.targets(rules_, hand, std::ref(place));
       }

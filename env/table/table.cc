@@ -165,7 +165,9 @@ void Table::DrawNow(Seat seat, bool after_kong) {
          other = room_->SeatAfter(other)) {
       own += public_.notes[other].wall_left;
     }
-    std::rotate(&wall_[front_], own, own + 1);
+    const Tile drawn = *own;
+    std::copy_backward(&wall_[front_], own, own + 1);
+    wall_[front_] = drawn;
     --public_.notes[seat].wall_left;
   }
   if (rules.private_walls || !after_kong ||
@@ -302,6 +304,19 @@ inline void Table::OpenOffer(Offer offer) {
   AskFrom(1);
 }
 
+// One bit for each, with the tile on offer.
+[[gnu::noinline]] unsigned Table::SeatsThatMayBeScattered() const {
+  if (!room_->scatters_only_knits()) return ~0U;
+  const KindSet offered = Kind(public_.offer.tile);
+  unsigned seats = 0;
+#pragma GCC unroll 4
+  for (Seat seat = 0; seat < kMaxPlayers; ++seat) {
+    const TileBag& tiles = private_[seat].tiles;
+    seats |= unsigned{MayBeKnitted(tiles.kinds() | offered)} << seat;
+  }
+  return seats;
+}
+
 // Asks the next seat that could claim, `steps` or more after the offerer.
 void Table::AskFrom(int steps) {
   const Rules& rules = room_->rules();
@@ -310,7 +325,8 @@ void Table::AskFrom(int steps) {
   // Most seats have no claim at all, which is quicker to see than to list.
   // Melds are seen for every seat at once, with one bit each, and so with few
   // branches.
-  unsigned may_claim = room_->has_scattered_shapes() ? ~0U : 0;
+  unsigned may_claim = 0;
+  if (room_->has_scattered_shapes()) may_claim = SeatsThatMayBeScattered();
   if (rules.pung || rules.direct_kong) {
     for (Seat seat = 0; seat < kMaxPlayers; ++seat) {
       may_claim |= ((private_[seat].tiles.AtLeast(2) >> offer.tile) & 1)

@@ -154,6 +154,7 @@ class Table {
   void DeclareKong(Action kong);
   void OpenOffer(Offer offer);
   void Answer(Action action);
+  unsigned SeatsThatMayBeScattered() const;
   void AskFrom(int steps);
   bool Ask(Seat seat);
   void CloseOffer();

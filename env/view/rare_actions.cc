@@ -1,8 +1,6 @@
 // Legal actions in a room with rare rules: the usual ones, added to and taken
 // from.
 
-#include <algorithm>
-
 #include "base/bits.h"
 #include "env/scoring/scorer.h"
 #include "env/view/legal_actions.h"
@@ -104,8 +102,8 @@ ActionSet RareActionsOnOffer(const SeatView& view) {
         legal.Add(Action::Chow(run));
       }
     }
-    if (std::ranges::count(view.melds(), MeldKind::kChow, &Meld::kind) >=
-        rules.most_chows) {
+    if (rules.most_chows < kSetsInHand &&
+        view.melds().Count(MeldKind::kChow) >= rules.most_chows) {
       for (const Action action : ActionSet(legal)) {
         if (action.kind() == ActionKind::kChow) {
           legal.Remove(ActionSet::Only(action));

@@ -7,6 +7,7 @@ cc_test(
     srcs = [
         "bot_file_test.cc",
         "bots.h",
+        "botzone_test.cc",
         "decide_test.cc",
         "general_test.cc",
         "levels_test.cc",
@@ -20,6 +21,7 @@ cc_test(
         "//eval:arena",
         "//eval:random_rooms",
         "//eval/sdk:positions",
+        "//sdk/botzone",
         "//serve:decide_service",
         "//tests/support",
         "//tests/support:results",

@@ -111,7 +111,8 @@ TEST_F(CApiTest, GivesPointsOnlyToAStructThatHasRoomForThem) {
 
 TEST_F(CApiTest, AStructCarriesAllThatRareRulesShow) {
   const Encoder& encoder = *Must(FindEncoder("planes@2"));
-  for (const char* preset : {"xueliu", "guizhou", "shanxi", "nanchang"}) {
+  for (const char* preset :
+       {"xueliu", "guizhou", "shanxi", "nanchang", "mcr"}) {
     zimo_room_free(room_);
     ASSERT_EQ(
         zimo_room_create(nullptr, preset, HostCodes().data(), &room_, &error_),

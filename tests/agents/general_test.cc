@@ -35,10 +35,11 @@ TEST(GeneralBotTest, PretrainedIsThePresetsBotWhereThatCoversTheRoom) {
   EXPECT_TRUE(IsGeneral("pretrained", "guizhou", Coverage::kWaived));
 }
 
-TEST(GeneralBotTest, CoversEveryPreset) {
+TEST(GeneralBotTest, CoversEveryPresetButChineseOfficial) {
   for (const Preset& preset : Presets()) {
     const auto agent = MakeAgent("general", preset.rules);
-    EXPECT_TRUE(agent.ok()) << preset.name << ": " << agent.status().message();
+    EXPECT_EQ(agent.ok(), preset.rules.scoring != Scoring::kOfficial)
+        << preset.name;
   }
 }
 

@@ -6,7 +6,7 @@ import statistics
 import pytest
 from tests.support.program import answers, from_lines, zimo
 
-RARE_ROOMS = ["xueliu", "guizhou", "shanxi", "nanchang"]
+RARE_ROOMS = ["xueliu", "guizhou", "shanxi", "nanchang", "mcr"]
 
 
 @pytest.mark.parametrize("rules", ["xian", "guizhou"])

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <fstream>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -10,6 +11,7 @@
 #include "base/status.h"
 #include "base/text.h"
 #include "env/query/hand_query_json.h"
+#include "env/rules/official_fan.h"
 #include "env/table/record.h"
 #include "gtest/gtest.h"
 
@@ -71,6 +73,29 @@ TEST(CasesTest, ShaanxiWins) { ExpectAnswers("shaanxi_wins", AnswerScore); }
 TEST(CasesTest, NanchangWins) { ExpectAnswers("nanchang_wins", AnswerScore); }
 // As yuygfgg/bloodflow_mahjong deals, referees and pays them.
 TEST(CasesTest, XueliuHands) { ExpectAnswers("xueliu_hands", AnswerReplay); }
+// As ailab-pku/PyMahjongGB values them. `covers` has each fan, as often as it
+// scores.
+TEST(CasesTest, McrWins) {
+  ExpectAnswers("mcr_wins", AnswerScore);
+  std::set<std::string> met;
+  for (const Json& example : ReadCases("mcr_wins")) {
+    if (example.at("expect").at("wins") == false) continue;
+    const StatusOr<Json> answer = AnswerScore(example.at("input"));
+    ASSERT_TRUE(answer.ok());
+    std::multiset<std::string> labels;
+    for (const Json& item : answer->at("items")) {
+      const auto label = item.at("label").get<std::string>();
+      const int each =
+          std::ranges::find(kFanRows, label, &FanRow::label)->points;
+      for (int left = item.at("value").get<int>(); left > 0; left -= each)
+        labels.insert(label);
+      met.insert(label);
+    }
+    EXPECT_EQ(labels, example.at("covers").get<std::multiset<std::string>>())
+        << PrintJson(example);
+  }
+  EXPECT_EQ(met.size(), kFans);
+}
 TEST(CasesTest, XianWins) { ExpectAnswers("xian_wins", AnswerScore); }
 TEST(CasesTest, HefeiWins) { ExpectAnswers("hefei_wins", AnswerScore); }
 

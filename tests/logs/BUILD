@@ -17,6 +17,7 @@ package_test(
     size = "medium",
     srcs = [
         "audit_test.py",
+        "contest_test.py",
         "imitate_test.py",
     ],
 )

@@ -146,7 +146,7 @@ void ExpectMatches(std::string_view fields, std::string_view melds_text,
         shape == Fact::kSets
             ? HandAnalysis(room, hand).Now().sets
             : std::ranges::find(RareShapes(), shape, &RareShape::fact)
-                  ->distance(room, hand);
+                  ->distance(room, hand, Distance::kNever);
     SCOPED_TRACE(Cat(fields, ": ", TilesText(bag), " ", melds_text));
     ASSERT_EQ(found.missing, nearest.missing);
     ASSERT_EQ(KindsText(found.wanted), KindsText(nearest.wanted));
