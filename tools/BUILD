@@ -18,5 +18,8 @@ filegroup(
 config_setting(
     name = "sanitized",
     define_values = {"sanitized": "true"},
-    visibility = ["//tests:__subpackages__"],
+    visibility = [
+        "//sdk/botzone:__pkg__",
+        "//tests:__subpackages__",
+    ],
 )

@@ -48,7 +48,11 @@ genrule(
     name = "packed_program",
     srcs = [":archives"],
     outs = ["program.pic.o"],
-    cmd = "$(location pack.sh) %s/bin/x86_64-conda-linux-gnu- $@ $(SRCS)" % PREFIX,
+    cmd = "$(location pack.sh) %s/bin/x86_64-conda-linux-gnu- $@ $(SRCS)" % PREFIX + select({
+        # A sanitizer cannot be linked statically, so that program will not run.
+        "//tools:sanitized": " -Wl,--unresolved-symbols=ignore-all",
+        "//conditions:default": "",
+    }),
     tools = ["pack.sh"],
 )
 

@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Links the Botzone program statically, and packs it into an object file that
 # upload.cc reads.
-# Usage: pack.sh TOOL_PREFIX OUT ARCHIVE...
+# Usage: pack.sh TOOL_PREFIX OUT ARCHIVE... [LINKER_FLAG]
 set -euo pipefail
 
 readonly tool="$1" out="$2"

@@ -44,6 +44,7 @@ program_test(
     name = "commands_test",
     size = "medium",
     srcs = [
+        "botzone_test.py",
         "commands_test.py",
         "evidence_test.py",
         "rooms_test.py",

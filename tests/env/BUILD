@@ -18,6 +18,7 @@ cc_test(
     ) + ["table/scripted_hands.h"],
     data = glob(["cases/*.jsonl"]),
     deps = [
+        "//agents:scripted",
         "//base",
         "//env:observation",
         "//env:query",

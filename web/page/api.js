@@ -106,7 +106,7 @@
  * @property {"bonus_tiles" | "birds" | "turned"} bonus
  * @property {"pays" | "loses_deal"} follow
  * @property {"fan" | "zui" | "points" | "times"} item_unit
- * @property {"zui" | "points"} value_unit
+ * @property {"fan" | "zui" | "points"} value_unit
  *
  * @typedef {object} Room
  * @property {string} preset

@@ -74,6 +74,8 @@ export const WORDS = {
   "preset.guizhou": ["Guizhou", "贵州麻将"],
   "preset.shanxi": ["Shanxi", "山西麻将"],
   "preset.nanchang": ["Nanchang", "南昌麻将"],
+  "preset.mcr": ["Chinese Official", "国标麻将"],
+  "summary.mcr": ["81 fan, and a win needs 8.", "八十一番种，八番起和。"],
   "summary.xueliu": [
     "Win again and again, from a purse.",
     "胡牌后继续打，输光出局。",
@@ -132,7 +134,11 @@ export const WORDS = {
   "option.pair_258": ["2-5-8 pair", "258 硬将"],
   "option.self_draw_only": ["Self-draws only", "只炸不胡"],
   "option.stake": ["Stake", "炮子"],
+  "option.min_value": ["Least fan", "起和番数"],
+  "option.private_walls": ["A wall for each seat", "各摸各的牌墙"],
   // In English the engine's own words are shown instead.
+  "meaning.min_value": ["", "和牌至少要有几番。"],
+  "meaning.private_walls": ["", "每家只摸自己的牌墙，有人无牌可摸即荒庄。"],
   "meaning.players": ["", "同桌的人数。"],
   "meaning.raised": ["", "按加大后的分值计分。"],
   "meaning.last_tile": ["", "摸到最后一张牌自摸，得分更高。"],
