@@ -60,8 +60,9 @@ class ExportCommand : public Command {
       rules = contest;
     }
     ZIMO_ASSIGN_OR_RETURN(const BotFile file, FindBot(rules));
-    if (!flags.Given("--rules") && format != "botzone")
+    if (!flags.Given("--rules") && format != "botzone") {
       rules = file.rooms.base();
+    }
     ZIMO_ASSIGN_OR_RETURN(const Bot bot, Bot::Create(file));
     ZIMO_RETURN_IF_ERROR(CheckCoverage(bot, rules, CoverageFor(any_rules_)));
 

@@ -19,6 +19,11 @@ std::string DescribeScore(const Json& /*request*/, const Json& answer) {
     return Cat("This hand does not win: it fails the condition ",
                answer["unmet"].get<std::string>(), ".");
   }
+  if (answer.contains("needs")) {
+    return Cat("This hand does not win: it counts ",
+               answer["counts"].get<int>(), ", and needs ",
+               answer["needs"].get<int>(), ".");
+  }
   if (answer["wins"] == false) return "This hand does not win.";
   const auto bracketed = [](const Json& group) {
     return Cat("[", group.get<std::string>(), "]");

@@ -95,8 +95,9 @@ class RoomMaker {
       // Official scoring has routes and a bot of its own.
       std::vector<const Rules*> presets;
       for (const Preset& preset : Presets()) {
-        if (preset.rules.scoring != Scoring::kOfficial)
+        if (preset.rules.scoring != Scoring::kOfficial) {
           presets.push_back(&preset.rules);
+        }
       }
       rules_ = *presets[random_.Below(presets.size())];
       for (int change = random_.Below(6); change > 0; --change) ChangeAnyRule();

@@ -18,13 +18,15 @@ using ContestWords = std::span<const std::string>;
 
 // What follows the word `Player`: a seat, a verb and its tiles.
 Status AddContestEvent(ContestWords words, Log& log) {
-  if (words.size() < 3)
+  if (words.size() < 3) {
     return BadInput("it needs a seat, an action and a tile");
+  }
   ZIMO_ASSIGN_OR_RETURN(const int seat, ParseBotzoneSeat(words[0]));
   const std::string& verb = words[1];
   if (verb == "deal") {
-    if (!log.hands[seat].empty())
+    if (!log.hands[seat].empty()) {
       return BadInput("seat ", seat, " is dealt twice");
+    }
     for (const std::string& word : words.subspan(2)) {
       ZIMO_ASSIGN_OR_RETURN(const Tile tile, ParseBotzoneTile(word));
       log.hands[seat].push_back(tile);
@@ -61,8 +63,9 @@ Status AddContestEvent(ContestWords words, Log& log) {
 // A claim that stood, and then each that it outbid.
 Status AddContestEvents(ContestWords words, Log& log) {
   while (true) {
-    if (words.empty() || words[0] != "player")
+    if (words.empty() || words[0] != "player") {
       return BadInput("Player must follow Ignore");
+    }
     const auto size = static_cast<std::size_t>(
         std::ranges::find(words, "ignore") - words.begin());
     ZIMO_RETURN_IF_ERROR(AddContestEvent(words.subspan(1, size - 1), log));
@@ -103,9 +106,10 @@ bool OpensContestLog(std::string_view line) {
 }
 
 StatusOr<ContestLog> ReadContestLog(std::string_view text) {
-  if (text.size() > kMostContestLogBytes)
+  if (text.size() > kMostContestLogBytes) {
     return BadInput(
         "it is longer than any hand; each begins with a line Match");
+  }
   const std::vector<std::string_view> lines = Split(text, '\n');
   ContestLog read = {std::string(Trim(lines[0].substr(std::min(
                          lines[0].find_first_of(" \t"), lines[0].size())))),
@@ -117,11 +121,13 @@ StatusOr<ContestLog> ReadContestLog(std::string_view text) {
   for (const std::string_view line : std::span(lines).subspan(1)) {
     const std::vector<std::string> words = BotzoneWords(line);
     if (words.empty()) continue;
-    if (const Status status = ReadContestLine(words, log); !status.ok())
+    if (const Status status = ReadContestLine(words, log); !status.ok()) {
       return status.In(Quoted(line));
+    }
   }
-  if (log.round_wind == Log::kNotAWind)
+  if (log.round_wind == Log::kNotAWind) {
     return BadInput("the line Wind is missing");
+  }
   return read;
 }
 

@@ -194,8 +194,9 @@ std::optional<LogReader::Entry> LogReader::NextEntry(JsonReader& file) {
   while ((read_ahead_ = read_line()) && read_ahead_->path == entry->path &&
          !OpensContestLog(read_ahead_->text) &&
          !read_ahead_->text.starts_with('{')) {
-    if (entry->text.size() <= kMostContestLogBytes)
+    if (entry->text.size() <= kMostContestLogBytes) {
       entry->text += '\n' + read_ahead_->text;
+    }
   }
   return entry;
 }

@@ -220,8 +220,9 @@ void SetsDistance::RankSplits(int farthest) {
     std::array missing = {profiles_[0].missing, profiles_[1].missing,
                           profiles_[2].missing, profiles_[3].missing};
     for (int suit = 0; every_suit_ && suit < kSuits; ++suit) {
-      if (RanksIn(hand_.melded.kinds(), suit) == 0)
+      if (RanksIn(hand_.melded.kinds(), suit) == 0) {
         missing[suit][PartLane(0, 0)] = kOutOfReach;
+      }
     }
     const SplitCosts costs(hand_, pairs_, min_suit_tiles_, missing);
     best_cost_ = costs.least();

@@ -199,8 +199,9 @@ void GoalFinder::Place(Search& search, int step, const Placement& so_far,
         if (order < first || (own.kinds() & ~usable) != 0) continue;
         // Most of what a thorough search meets ends at this quick count.
         if (is_thorough &&
-            (own | required).CountBeyond(held) - hand_.wilds > most_missing())
+            (own | required).CountBeyond(held) - hand_.wilds > most_missing()) {
           continue;
+        }
         Placement plan = so_far;
         if (!Join(search, trait, list.placements[block + lane], plan)) continue;
         const TileBag tiles = plan.Tiles();

@@ -1,7 +1,5 @@
 #include "env/look_ahead/legal_waits.h"
 
-#include <algorithm>
-
 #include "base/bits.h"
 #include "env/scoring/official/official_scorer.h"
 #include "env/scoring/scorer.h"
@@ -34,28 +32,32 @@ bool AllowsCall(const Room& room, Score score) {
   return score.wins && room.rows().ready_when.Passes(score.facts);
 }
 
-// A chicken hand and a melded hand count more on a discard than self-drawn.
-bool MayWinOfficially(const Room& room, Win win) {
+// With no ready call. Chinese Official's chicken hand and melded hand count
+// more on a discard than self-drawn.
+bool MayWinSilently(const Room& room, Win win) {
   const Rules& rules = room.rules();
-  win.way = {.self_draw = true};
-  const int count = CountOfficial(room, win);
-  if (count == 0 || count >= rules.min_value) return count > 0;
-  if (!rules.discard_wins ||
-      (count > RowOf(Fan::kSelfDrawn).points && win.melds.size() < kSetsInHand))
-    return false;
+  if (rules.scoring != Scoring::kOfficial) return LegalScore(room, win).wins;
+  if (HasOnlyOfficialFan(rules)) {
+    // The most that a chicken hand can count if it is self-drawn.
+    constexpr int kChickenDrawn =
+        RowOf(Fan::kSelfDrawn).points + RowOf(Fan::kTwoConcealedPungs).points;
+    const int count = CountOfficial(room, win);
+    if (count == 0 || count >= rules.min_value) return count > 0;
+    if (count > kChickenDrawn && win.melds.size() < kSetsInHand) return false;
+  } else if (LegalScore(room, win).wins) {
+    return true;
+  }
   win.way = {};
-  return CountOfficial(room, win) >=
-         std::max(rules.min_value, rules.min_claim_value);
+  return rules.discard_wins && LegalScore(room, win).wins;
 }
 
 }  // namespace
 
 bool MayWinAhead(const Room& room, Win win) {
-  if (HasOnlyOfficialFan(room.rules())) return MayWinOfficially(room, win);
   win.way = {.self_draw = room.routes().plans_self_draw()};
   return (MayStillDeclare(room, win) &&
           AllowsCall(room, LegalScore(room, Declaring(win)))) ||
-         LegalScore(room, win).wins;
+         MayWinSilently(room, win);
 }
 
 KindSet LegalWaits(const Room& room, Win holding, KindSet candidates) {
@@ -74,9 +76,7 @@ KindSet LegalWaits(const Room& room, Win holding, KindSet candidates) {
   }
   for (const Tile tile : SetBits(candidates & ~waits)) {
     holding.tile = tile;
-    if (HasOnlyOfficialFan(room.rules()) ? MayWinOfficially(room, holding)
-                                         : LegalScore(room, holding).wins)
-      waits |= Kind(tile);
+    if (MayWinSilently(room, holding)) waits |= Kind(tile);
   }
   return waits;
 }

@@ -149,8 +149,9 @@ int LookAhead::MostMissingFor(const Route& route,
   if (appraisal.legality == Legality::kNever) return most;
   if (!appraisal.adds_no_win) {
     int nearest = WholeHand(by_draws());
-    if (appraisal.call_count() > 0)
+    if (appraisal.call_count() > 0) {
       nearest = std::min(nearest, WholeHand(win_));
+    }
     most = std::max(most, nearest + slack);
   }
   if (effort_.finds_tiers && !appraisal.adds_no_tier && appraisal.has_tier) {

@@ -47,8 +47,9 @@ StatusOr<Tile> ParseBotzoneTile(std::string_view word) {
 
 StatusOr<Tile> ParseBotzoneChow(std::string_view word) {
   ZIMO_ASSIGN_OR_RETURN(const Tile middle, ParseBotzoneTile(word));
-  if (!Contains(kRunStarts << 1, middle))
+  if (!Contains(kRunStarts << 1, middle)) {
     return BadInput(Quoted(word), " is the middle of no chow");
+  }
   return static_cast<Tile>(middle - 1);
 }
 
@@ -64,8 +65,9 @@ std::vector<std::string> BotzoneWords(std::string_view line) {
 
 StatusOr<int> ParseBotzoneSeat(std::string_view word) {
   const std::int64_t seat = ParseInteger(word).value_or(-1);
-  if (seat < 0 || seat >= kMaxPlayers)
+  if (seat < 0 || seat >= kMaxPlayers) {
     return BadInput("a seat or wind is from 0 to 3, not ", Quoted(word));
+  }
   return static_cast<int>(seat);
 }
 

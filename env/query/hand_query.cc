@@ -80,6 +80,8 @@ Score ScoreAllowed(const Room& room, const Win& win) {
   if (CountsEnough(rules, win.way, score)) return score;
   Score none;
   none.unmet = score.unmet;
+  none.is_short = score.wins;
+  none.count = score.count;
   return none;
 }
 

@@ -142,6 +142,11 @@ Json PricedScoreToJson(const Room& room, const Win& win, const Score& score,
   Json json = ScoreToJson(win, score);
   json["working"] = WorkingToJson(working);
   if (score.unmet != nullptr) json["unmet"] = score.unmet->name;
+  if (score.is_short) {
+    json["counts"] = score.count;
+    json["needs"] = std::max(rules.min_value,
+                             win.way.self_draw ? 0 : rules.min_claim_value);
+  }
   return json;
 }
 

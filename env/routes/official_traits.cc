@@ -22,12 +22,14 @@ void ForEachLadder(KindSet starts, bool is_pure,
         const std::array suits = {order % kSuits, order / kSuits % kSuits,
                                   order / (kSuits * kSuits)};
         KindSet sets = 0;
-        for (int i = 0; i < 3; ++i)
+        for (int i = 0; i < 3; ++i) {
           sets |= Kind(kRanks * suits[i] + rank + i * step);
+        }
         const bool is_repeat = step == 0 && !std::ranges::is_sorted(suits);
         if (!is_repeat && CountKinds(sets & starts) == 3 &&
-            CountSuits(sets) == (is_pure ? 1 : kSuits))
+            CountSuits(sets) == (is_pure ? 1 : kSuits)) {
           visit(sets);
+        }
       }
     }
   }
@@ -50,12 +52,13 @@ class OfficialTraitMaker {
           std::pair(Fact::kThirteenOrphans, kThirteenOrphans),
           std::pair(Fact::kKnitted, kLesserHonoursAndKnitted),
           std::pair(Fact::kKnittedStraight, kKnittedStraight)}) {
-      if (NeededFor(rules, shape).empty())
+      if (NeededFor(rules, shape).empty()) {
         Add(fan,
             {.fact = shape,
              .shape = shape,
              .list = shape == Fact::kKnittedStraight ? Keep(KnittedStraights())
                                                      : Trait::kNone});
+      }
     }
     AddChows();
     AddPungs();
@@ -102,8 +105,9 @@ class OfficialTraitMaker {
 
   int Pungs(KindSet kinds, bool concealed = false) {
     PlacementList list = {{}, {}, concealed};
-    for (const Tile tile : SetBits(kinds & tiles_))
+    for (const Tile tile : SetBits(kinds & tiles_)) {
       list.Add({.triplets = Kind(tile)});
+    }
     return Keep(std::move(list));
   }
 
@@ -120,8 +124,9 @@ class OfficialTraitMaker {
   int OneSuit(KindSet also) {
     PlacementList list;
     for (int suit = 0; suit < kSuits; ++suit) {
-      if ((GroupKinds(suit) & tiles_) != 0)
+      if ((GroupKinds(suit) & tiles_) != 0) {
         list.Add({.kinds = GroupKinds(suit) | also});
+      }
     }
     return Keep(std::move(list));
   }
@@ -190,8 +195,9 @@ class OfficialTraitMaker {
                     .points = wind});
     PlacementList both;
     for (const Tile first : SetBits(kWindKinds & tiles_)) {
-      for (const Tile second : SetBits(kDragonKinds & tiles_))
+      for (const Tile second : SetBits(kDragonKinds & tiles_)) {
         both.Add({.triplets = Kind(first) | Kind(second)});
+      }
     }
     Add(kAllTypes, {.every_suit = true,
                     .list = Keep(std::move(both)),

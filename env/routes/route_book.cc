@@ -29,13 +29,14 @@ FactSet FactsOfWins(const CompiledRows& rows) {
 std::vector<Fact> SeatFactsRead(const Rules& rules, const CompiledRows& rows) {
   FactSet for_wins = FactsOfWins(rows);
   for_wins.Add(Fact::kMelds);
-  if (rules.scoring == Scoring::kOfficial) {
-    for (const Fact fact :
-         {Fact::kNoOpenMeld, Fact::kKongs, Fact::kConcealedKongs})
-      for_wins.Add(fact);
-  }
   // It tells whether an open meld is a pung, which may yet become a kong.
   if (for_wins.Has(Fact::kKongs)) for_wins.Add(Fact::kChows);
+  if (rules.scoring == Scoring::kOfficial) {
+    for (const Fact fact :
+         {Fact::kNoOpenMeld, Fact::kKongs, Fact::kConcealedKongs}) {
+      for_wins.Add(fact);
+    }
+  }
   if (rules.ready_call != ReadyCall::kNever) for_wins.Add(Fact::kDeclared);
   FactSet for_shares;
   for (const CompiledPayment& row : rows.payments) {
@@ -86,16 +87,18 @@ RouteBook::RouteBook(const Rules& rules,
 void RouteBook::CopySeat(const Facts& seat, bool declares, Facts& facts) const {
   facts[Fact::kStreak] = 1;
   for (const Fact fact : seat_facts_) facts[fact] = seat[fact];
-  for (const Fact fact : melded_facts_)
+  for (const Fact fact : melded_facts_) {
     facts[fact] = std::max<int>(facts[fact], seat[fact]);
+  }
   if (declares) facts[Fact::kDeclared] = 1;
 }
 
 // What the scorer in code gives a usual win on the route, but not every one.
 int RouteBook::UsualPointsOn(const Route& route) const {
   int points = traits_.usual_points;
-  for (const int trait : route.traits)
+  for (const int trait : route.traits) {
     points += traits_.all[trait].usual_points;
+  }
   return points;
 }
 
@@ -104,8 +107,9 @@ int RouteBook::CountOf(const Route& route, Facts& facts) const {
   if (!ScoresInCode(rules_)) return rows_->patterns.Count(facts);
   int count = traits_.sure_points + UsualPointsOn(route);
   for (const int trait : route.traits) count += traits_.all[trait].points;
-  if (rules_.scoring == Scoring::kOfficial)
+  if (rules_.scoring == Scoring::kOfficial) {
     count += OfficialPointsOfSeat(route.shape, facts);
+  }
   facts[Fact::kValue] = std::min(count, WordOf(Fact::kValue).most);
   return count;
 }
@@ -255,8 +259,9 @@ Appraisal RouteBook::AppraiseAfterClaims(int index, const Facts& seat,
   const Route& route = routes_[index];
   if (claims == 0) return AppraisalOf(Judge(route, facts_[index], seat));
   Appraisal best = AppraisalOf({});
-  if (seat[Fact::kOpenMelds] + claims + route.concealed_sets > kSetsInHand)
+  if (seat[Fact::kOpenMelds] + claims + route.concealed_sets > kSetsInHand) {
     return best;
+  }
   for (const MeldCall call : {MeldCall::kPung, MeldCall::kChow}) {
     const KindSet groups =
         call == MeldCall::kPung ? route.allowed.triplets : route.allowed.runs;
@@ -281,8 +286,9 @@ void RouteBook::AppraiseAsItIs(const Facts& seat, Appraisal* out) const {
     }
     for (const int wider : routes_[route].wider) {
       if (out[wider].legality < own.legality ||
-          out[wider].claims > own.claims || out[wider].guess > own.guess)
+          out[wider].claims > own.claims || out[wider].guess > own.guess) {
         continue;
+      }
       own.adds_no_win = true;
       own.adds_no_tier |= out[wider].tier >= own.tier;
     }
@@ -323,8 +329,9 @@ bool RouteBook::WinsAfterCalls(const Facts& seat, int calls, MeldCall first,
 bool RouteBook::Appraise(const Facts& seat, const RouteSet& open,
                          int most_calls, Appraisal* out) const {
   for (int calls = 0; calls <= most_calls; ++calls) {
-    if (WinsAfterCalls(seat, calls, MeldCall::kPung, open, out))
+    if (WinsAfterCalls(seat, calls, MeldCall::kPung, open, out)) {
       return calls == 0;
+    }
   }
   std::fill_n(out, routes_.size(), AppraisalOf({}));
   return false;
@@ -349,7 +356,8 @@ void RouteBook::AppraiseUsualSeats() {
   std::vector<Facts> queue = {UsualSeat()};
   for (std::size_t next = 0; next < queue.size(); ++next) {
     const Facts seat = queue[next];
-    if (Known(seat) != nullptr) continue;
+    // Two kongs are too rare to be worth the time that making a room takes.
+    if (Known(seat) != nullptr || seat[Fact::kKongs] > 1) continue;
     if (seats_.size() * routes_.size() > kMostKnownAppraisals) return;
     std::vector<Appraisal> appraisals(routes_.size());
     const bool wins =
@@ -384,8 +392,9 @@ SmallVector<RouteWord, 8> RouteBook::WordsOf(int route, Facts seat,
     if (trait.points > 0) words.push_back({trait.name, trait.label});
   }
   if (ScoresInCode(rules_)) return words;
-  for (int i = 0; i < appraisal.call_count(); ++i)
+  for (int i = 0; i < appraisal.call_count(); ++i) {
     seat = AfterCall(seat, appraisal.calls[i]);
+  }
   Facts usual = facts_[route].usual;
   CopySeat(seat, appraisal.declares, usual);
   RowValues values = {};

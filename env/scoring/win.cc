@@ -48,8 +48,9 @@ ScoredItems Score::Items() const {
   }
   for (const Fan fan : fans) {
     const FanRow& row = RowOf(fan);
-    if (items.empty() || items[items.size() - 1].name != row.name)
+    if (items.empty() || items[items.size() - 1].name != row.name) {
       items.push_back({row.name, row.label});
+    }
     items[items.size() - 1].value += row.points;
   }
   if (table == nullptr) return items;

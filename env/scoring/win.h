@@ -152,6 +152,7 @@ struct Score {
   Facts facts = {};
   // For a complete hand that does not win: a condition that it fails.
   const TestRow* unmet = nullptr;
+  bool is_short = false;  // Or else that its `count` is below the minimum.
 
   int& operator[](Item item) { return zui[static_cast<int>(item)]; }
   int operator[](Item item) const { return zui[static_cast<int>(item)]; }

@@ -240,8 +240,9 @@ Dealership Table::NextDealership() const {
   const Rules& rules = room_->rules();
   const Dealership again = {public_.dealer,
                             std::min(public_.streak + 1, kMaxStreak)};
-  if (rules.next_dealer == NextDealer::kInTurn)
+  if (rules.next_dealer == NextDealer::kInTurn) {
     return {room_->SeatAfter(public_.dealer)};
+  }
   if (rules.next_dealer != NextDealer::kRotate) {
     Seat next = std::countr_zero(outcome_.first_winners);
     if (outcome_.drawn()) {

@@ -14,8 +14,9 @@ Status BotzoneSeat::Hear(std::string_view request) {
   if (all.empty()) return BadInput("the request is empty");
   const Words words = Words(all).subspan(1);
   if (all[0] == "0") return Sit(words);
-  if (snapshot_.seats.empty())
+  if (snapshot_.seats.empty()) {
     return BadInput("a hand begins with 0 SEAT WIND");
+  }
   if (all[0] == "1") return TakeDeal(words);
   if (snapshot_.hand.empty()) return BadInput("no tiles have been dealt");
   if (all[0] == "2" && words.size() == 1) {
@@ -33,8 +34,9 @@ Status BotzoneSeat::Sit(Words words) {
   ZIMO_ASSIGN_OR_RETURN(snapshot_.round_wind, ParseBotzoneSeat(words[1]));
   snapshot_.tiles_left = room_->wall_size() - kMaxPlayers * kDealtTiles;
   Snapshot::Side side;
-  if (room_->rules().private_walls)
+  if (room_->rules().private_walls) {
     side.notes.wall_left = snapshot_.tiles_left / kMaxPlayers;
+  }
   while (!snapshot_.seats.full()) snapshot_.seats.push_back(side);
   return Ok();
 }
@@ -55,8 +57,9 @@ Status BotzoneSeat::TakeDeal(Words words) {
 Status BotzoneSeat::HearOfSeat(Words words) {
   ZIMO_ASSIGN_OR_RETURN(const int seat, ParseBotzoneSeat(words[0]));
   const std::string& verb = words[1];
-  if (verb == "draw" && words.size() == 2 && seat != snapshot_.seat)
+  if (verb == "draw" && words.size() == 2 && seat != snapshot_.seat) {
     return Draw(seat, kNoTile);
+  }
   if (verb == "gang" && words.size() == 2) {
     return drew_ == seat ? ConcealKong(seat)
                          : Claim(seat, {MeldKind::kKong, snapshot_.offer.tile});
@@ -83,14 +86,16 @@ Status BotzoneSeat::HearOfSeat(Words words) {
 
 // `tile` is kNoTile for another seat's draw.
 Status BotzoneSeat::Draw(Seat seat, Tile tile) {
-  if (snapshot_.tiles_left == 0 || drew_ != kNobody || snapshot_.hand.full())
+  if (snapshot_.tiles_left == 0 || drew_ != kNobody || snapshot_.hand.full()) {
     return BadInput("no draw is due");
+  }
   // Nobody has robbed the kong, so it stands.
   if (const Offer offer = snapshot_.offer; offer.robbing) {
     Snapshot::Side& side = snapshot_.seats[offer.seat];
     for (Meld& meld : side.melds) {
-      if (meld.kind == MeldKind::kPung && meld.tile == offer.tile)
+      if (meld.kind == MeldKind::kPung && meld.tile == offer.tile) {
         meld.kind = MeldKind::kKong;
+      }
     }
     side.notes.added_kongs.kinds |= Kind(offer.tile);
   }
@@ -134,8 +139,9 @@ Status BotzoneSeat::Claim(Seat seat, Meld meld) {
 Status BotzoneSeat::ConcealKong(Seat seat) {
   auto& melds = snapshot_.seats[seat].melds;
   const bool is_own = seat == snapshot_.seat;
-  if (melds.full() || (is_own && own_kong_ == kNoTile))
+  if (melds.full() || (is_own && own_kong_ == kNoTile)) {
     return BadInput("seat ", seat, " has declared no kong");
+  }
   const Meld kong = is_own ? Meld{MeldKind::kConcealedKong, own_kong_}
                            : Meld{MeldKind::kHiddenKong};
   melds.push_back(kong);
@@ -166,8 +172,9 @@ Status BotzoneSeat::RemoveFromHand(Seat seat, const TileBag& tiles) {
   tiles.AppendTo(used);
   for (const Tile tile : used) {
     Tile* const place = std::ranges::find(hand, tile);
-    if (place == hand.end())
+    if (place == hand.end()) {
       return BadInput("the seat holds no ", BotzoneTileText(tile), " for that");
+    }
     *place = hand[hand.size() - 1];
     hand.pop_back();
   }
@@ -194,8 +201,9 @@ StatusOr<std::string> BotzoneSeat::Answer(const Agent& agent,
   if (action == Action::Pass()) return std::string("PASS");
   if (action == Action::Win()) return std::string("HU");
   const Tile tile = action.tile();
-  if (action.kind() == ActionKind::kDiscard)
+  if (action.kind() == ActionKind::kDiscard) {
     return "PLAY " + BotzoneTileText(tile);
+  }
   if (action.kind() == ActionKind::kKong) {
     if (is_offered) return std::string("GANG");
     return (std::ranges::count(snapshot_.hand, tile) == kCopies ? "GANG "

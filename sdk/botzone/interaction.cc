@@ -24,12 +24,14 @@ StatusOr<std::string> NextLine(std::istream& in) {
   std::string buffer(kLongestLine, '\0');
   while (in.getline(buffer.data(), std::ssize(buffer))) {
     std::string_view line = buffer.c_str();
-    if (line.starts_with(kByteOrderMark))
+    if (line.starts_with(kByteOrderMark)) {
       line.remove_prefix(kByteOrderMark.size());
+    }
     if (!Trim(line).empty()) return std::string(Trim(line));
   }
-  if (!in.eof())
+  if (!in.eof()) {
     return BadInput("a line is longer than ", kLongestLine, " bytes");
+  }
   return std::string();
 }
 
@@ -43,9 +45,10 @@ StatusOr<std::vector<std::string>> ReadSimpleHistory(std::int64_t requests,
   std::vector<std::string> lines;
   while (std::ssize(lines) < 2 * requests - 1) {
     ZIMO_ASSIGN_OR_RETURN(const std::string line, NextLine(in));
-    if (line.empty())
+    if (line.empty()) {
       return BadInput("the input ends before the last of its ", requests,
                       " requests");
+    }
     lines.push_back(line);
   }
   return lines;

@@ -36,8 +36,9 @@ class TouchyAgent : public Agent {
     EncodeRoutes(view, row);
     std::uint64_t seed = 0;
     for (const std::uint8_t byte :
-         std::bit_cast<std::array<std::uint8_t, sizeof(row)>>(row))
+         std::bit_cast<std::array<std::uint8_t, sizeof(row)>>(row)) {
       seed = 31 * seed + byte;
+    }
     Random random(StreamSeed(seed));
     return ChooseAction(view, Style::kEager, random);
   }
@@ -78,8 +79,9 @@ class TableJudge {
                                                 const std::string& event) {
     std::array<std::string, kMaxPlayers> responses;
     ++verbs_[event.substr(0, event.find(' '))];
-    for (Seat other = 0; other < kMaxPlayers; ++other)
+    for (Seat other = 0; other < kMaxPlayers; ++other) {
       responses[other] = Ask(other, Cat("3 ", seat, " ", event));
+    }
     return responses;
   }
 
@@ -89,10 +91,12 @@ class TableJudge {
     const SeatView view = table_.view();
     const Action action = agent_.Decide(view, random_);
     std::string words = action == Action::Win() ? "HU" : "PASS";
-    if (action.kind() == ActionKind::kDiscard)
+    if (action.kind() == ActionKind::kDiscard) {
       words = "PLAY " + BotzoneTileText(action.tile());
-    if (action.kind() == ActionKind::kChow)
+    }
+    if (action.kind() == ActionKind::kChow) {
       words = "CHI " + BotzoneTileText(action.tile() + 1);
+    }
     if (action.kind() == ActionKind::kPung) words = "PENG";
     if (action.kind() == ActionKind::kKong) {
       const bool adds = Contains(view.melds().pungs(), action.tile());
@@ -153,8 +157,9 @@ TEST(BotzoneTest, ASeatThatHearsOnlyTheJudgePlaysAsItWouldAtTheTable) {
     deal.dealership = {};
     TableJudge(room, deal, verbs).Play();
   }
-  for (const char* verb : {"PLAY", "CHI", "PENG", "GANG", "BUGANG"})
+  for (const char* verb : {"PLAY", "CHI", "PENG", "GANG", "BUGANG"}) {
     EXPECT_GT(verbs[verb], 5) << verb;
+  }
 }
 
 constexpr std::string_view kSeatAndDeal =

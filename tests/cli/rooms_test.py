@@ -80,3 +80,10 @@ def test_a_win_says_which_condition_it_fails():
     assert answers("score", "--declared", "in_play", *hand)[0]["value"] == 29
     refused = zimo("score", "--declared", "in_play", hand[-1], status=2)
     assert "do not read declared" in refused.stderr
+
+
+def test_a_win_below_the_minimum_says_what_it_counts():
+    hand = ["--rules", "mcr", "--meld", "chow 1m", "456p678s11s234s"]
+    [answer] = answers("score", *hand)
+    assert (answer["wins"], answer["counts"], answer["needs"]) == (False, 2, 8)
+    assert "it counts 2, and needs 8" in zimo("score", *hand).stdout

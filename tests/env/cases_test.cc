@@ -87,8 +87,9 @@ TEST(CasesTest, McrWins) {
       const auto label = item.at("label").get<std::string>();
       const int each =
           std::ranges::find(kFanRows, label, &FanRow::label)->points;
-      for (int left = item.at("value").get<int>(); left > 0; left -= each)
+      for (int left = item.at("value").get<int>(); left > 0; left -= each) {
         labels.insert(label);
+      }
       met.insert(label);
     }
     EXPECT_EQ(labels, example.at("covers").get<std::multiset<std::string>>())

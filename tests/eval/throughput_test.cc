@@ -58,6 +58,17 @@ TEST(ThroughputTest, HefeiPlaysAndLooksAsItAlwaysHas) {
             "40691c8b19cfee96");
 }
 
+// The shipped `general` and `mcr` bots read these bytes.
+TEST(ThroughputTest, RoutesLookAsTheyAlwaysHave) {
+  const Observation routes = Must(ParseObservation("routes"));
+  std::string checksums;
+  for (const Preset& preset : Presets()) {
+    checksums +=
+        Cat(preset.name, " ", ChecksumOf(preset.name, routes, &kGreedy), "\n");
+  }
+  EXPECT_EQ(checksums, R"(SUMS)");
+}
+
 TEST(ThroughputTest, EveryInstructionSetWritesTheSameBytes) {
   for (const char* preset : {"ningdu", "xian", "sichuan"}) {
     for (const Observation observation :

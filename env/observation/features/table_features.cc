@@ -83,8 +83,9 @@ TableFeatures::TableFeatures(const SeatView& view, const TileBag& unseen)
     std::uint64_t lately = 0;
 #pragma GCC unroll 3
     for (std::size_t back = 1; back <= kLately; ++back) {
-      if (back <= river.size())
+      if (back <= river.size()) {
         lately += kTallyOf[river[river.size() - back].tile()];
+      }
     }
     shown.lately = GroupCounts(lately);
     shown.lately_central = lately >> 32;

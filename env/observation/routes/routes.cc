@@ -181,8 +181,9 @@ void EncodeRoutes(const SeatView& view, Routes& out) {
     MarkKind(action.kind(), choice);
   }
   MarkPaidTiles(view, tiles, slots, out.choices);
-  if (view.rules().scoring == Scoring::kOfficial)
+  if (view.rules().scoring == Scoring::kOfficial) {
     MarkHonourFan(view, tiles, slots, out.choices);
+  }
   CompareChoices(choices, slots, out.context);
 }
 

@@ -26,8 +26,9 @@ class FanTally {
     for (FanSet left = found_; !left.empty();) {
       const Fan fan = left.TakeDearest();
       left.Remove(RowOf(fan).implies);
-      for (int i = 0; i < times_[static_cast<int>(fan)]; ++i)
+      for (int i = 0; i < times_[static_cast<int>(fan)]; ++i) {
         scored.push_back(fan);
+      }
     }
     if (scored.empty()) scored.push_back(Fan::kChickenHand);
     return scored;

@@ -118,8 +118,9 @@ void OfficialScorer::AddWayFan() {
 void OfficialScorer::AddTileFan() {
   using enum Fan;
   const KindSet kinds = tiles_.kinds();
-  for (const auto& [fan, allowed] : kFanOfKinds)
+  for (const auto& [fan, allowed] : kFanOfKinds) {
     common_.Add(fan, (kinds & ~allowed) == 0);
+  }
   const int suits = CountSuits(kinds);
   common_.Add((kinds & kHonourKinds) != 0 ? kHalfFlush : kFullFlush,
               suits == 1);
@@ -159,25 +160,28 @@ void OfficialScorer::AddSetFan(const Reading& reading, FanTally& tally) const {
   }
   // A pung that another seat's tile completes is not concealed.
   KindSet concealed_pungs = triplets;
-  if (!win_.way.self_draw)
+  if (!win_.way.self_draw) {
     concealed_pungs &=
         RunKinds(runs.kinds()) | reading.singles | ~Kind(win_.tile);
+  }
   for (const Meld& meld : win_.melds) {
     if (meld.kind == MeldKind::kChow) {
       runs.Add(meld.tile);
     } else {
       triplets |= Kind(meld.tile);
     }
-    if (meld.kind == MeldKind::kConcealedKong)
+    if (meld.kind == MeldKind::kConcealedKong) {
       concealed_pungs |= Kind(meld.tile);
+    }
   }
   AddChowFan(runs, pair, tally);
   AddPungFan(triplets, pair, tally);
   AddLonePungFan(triplets, tally);
   constexpr std::array kConcealed = {kTwoConcealedPungs, kThreeConcealedPungs,
                                      kFourConcealedPungs};
-  if (const int count = CountKinds(concealed_pungs); count >= 2)
+  if (const int count = CountKinds(concealed_pungs); count >= 2) {
     tally.Add(kConcealed[count - 2]);
+  }
   // A knitted straight counts as three chows here, and nowhere else.
   tally.Add(kAllChows, triplets == 0 && !IsHonour(pair));
   if (reading.shape != Fact::kSets) return;
@@ -212,13 +216,15 @@ void OfficialScorer::AddWaitFan(const Reading& reading, FanTally& tally) const {
   const Tile tile = win_.tile;
   FanSet places;
   for (const Group& group : reading.groups) {
-    if (group.shape == Group::kPair && group.tile == tile)
+    if (group.shape == Group::kPair && group.tile == tile) {
       places.Add(kSingleWait);
+    }
     if (group.shape != Group::kRun) continue;
     const int rank = RankOf(group.tile);
     if (tile == group[1]) places.Add(kClosedWait);
-    if ((rank == 0 && tile == group[2]) || (rank == 6 && tile == group[0]))
+    if ((rank == 0 && tile == group[2]) || (rank == 6 && tile == group[0])) {
       places.Add(kEdgeWait);
+    }
   }
   if (!places.empty() && HasOneWait()) tally.Add(places.TakeDearest());
 }

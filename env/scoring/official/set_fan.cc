@@ -72,8 +72,9 @@ MaybeFan OfFourChows(const SetTiles& chows, Tile pair) {
   const auto are_ends = [](Tile low, Tile high) {
     return RankOf(low) == 0 && high == low + 6;
   };
-  if (a == b && c == d && are_ends(a, c) && pair == a + 4)
+  if (a == b && c == d && are_ends(a, c) && pair == a + 4) {
     return kPureTerminalChows;
+  }
   if (are_ends(a, b) && are_ends(c, d) &&
       CountSuits(Kind(a) | Kind(c) | Kind(pair)) == kSuits) {
     return kThreeSuitedTerminalChows;
@@ -188,8 +189,9 @@ void AddPungFan(KindSet kinds, Tile pair, FanTally& tally) {
   if (AddFanOfThree(pungs, OfThreePungs, OfTwoPungs, tally)) return;
   for (int second = 1; second < pungs.size(); ++second) {
     for (int first = 0; first < second; ++first) {
-      if (const MaybeFan fan = OfTwoPungs(pungs[first], pungs[second]))
+      if (const MaybeFan fan = OfTwoPungs(pungs[first], pungs[second])) {
         tally.Add(*fan);
+      }
     }
   }
 }

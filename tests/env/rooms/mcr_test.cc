@@ -109,8 +109,9 @@ TEST(McrTest, NothingIsMeldedOnceTheNextSeatHasNoTileToDraw) {
          table.Apply(ChooseAction(table.view(), Style::kPatient, random))) {
       const SeatView view = table.view();
       if (!IsLastTurn(room, view.table(),
-                      view.offered() ? view.table().offer.seat : view.seat()))
+                      view.offered() ? view.table().offer.seat : view.seat())) {
         continue;
+      }
       ++last_turns;
       for (const Action action : view.legal()) {
         EXPECT_TRUE(action.kind() == ActionKind::kDiscard ||
@@ -153,6 +154,15 @@ TEST(McrHintTest, AllTypesNeedsEverySuit) {
 TEST(McrHintTest, FindsWinsThatOnlyADiscardMakesLegal) {
   EXPECT_EQ(KindsText(McrHint("789p 88s NN", "chow 4m, chow 3s").accepts),
             "8s");
+  // Self-drawn, this one would have two concealed pungs.
+  EXPECT_EQ(KindsText(McrHint("444p 678s 88m WW", "chow 2m").accepts), "8m");
+  const LoneHand melded = {BagOf("8p"),
+                           MeldsOf("pung 2m, chow 3p, chow 6p, pung 7m")};
+  EXPECT_EQ(
+      Must(HintHand(RoomOf(R"({"preset": "mcr", "ready_call": "any_turn"})"),
+                    melded))
+          .shanten,
+      0);
 }
 
 TEST(McrHintTest, FindsAKnittedStraight) {
@@ -166,8 +176,9 @@ TEST(McrTest, GreedyWinsMostHands) {
   int drawn = 0;
   for (std::uint64_t hand = 0; hand < kHands; ++hand) {
     Table table(room, DealHand(room, Dealing::kSampled, {.hand = hand}));
-    while (!table.done())
+    while (!table.done()) {
       table.Apply(GreedyAgent().Decide(table.view(), random));
+    }
     drawn += table.outcome().drawn();
   }
   EXPECT_LT(drawn, kHands / 5);
