@@ -32,9 +32,11 @@ class Driver {
 
   const StepBuffers& buffers() const { return buffers_; }
 
-  Status Record(const Agent& agent) {
-    const std::int64_t batches =
+  // With 0 for `steps`, the run's length is not known.
+  Status Record(const Agent& agent, std::int64_t steps) {
+    std::int64_t batches =
         std::max(kStepsRecorded / env_.size(), kFewestBatchesRecorded);
+    if (steps > 0) batches = std::min(batches, steps / env_.size() + 1);
     Random random(seed_);
     for (std::int64_t batch = 0; batch < batches; ++batch) {
       for (int index = 0; index < env_.size(); ++index) {
@@ -97,7 +99,7 @@ StatusOr<Throughput> MeasureThroughput(const ThroughputOptions& options) {
   ZIMO_ASSIGN_OR_RETURN(const auto env, VectorEnv::Create(options.env));
   Driver driver(*env, options.env.seed, options.agent == nullptr);
   if (options.agent != nullptr) {
-    ZIMO_RETURN_IF_ERROR(driver.Record(*options.agent));
+    ZIMO_RETURN_IF_ERROR(driver.Record(*options.agent, options.steps));
   }
   ZIMO_RETURN_IF_ERROR(driver.Restart());
 

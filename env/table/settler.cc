@@ -213,7 +213,11 @@ KindSet Settler::KindsCounted(const CompiledSettlement& row) const {
   if (row.role == TileRole::kNotJing) return kinds & ~jing;
   if (row.role == TileRole::kAny) return kinds;
   const std::span<const Tile> turned = table_.bonus_tiles();
-  if (turned.empty() || table_.outcome().drawn()) return 0;
+  // A room's bonus tiles are turned over too, but have no such role.
+  if (!room_.rules().turn_after_win || turned.empty() ||
+      table_.outcome().drawn()) {
+    return 0;
+  }
   return kinds & Kind(room_.NextKind(turned[0]));
 }
 

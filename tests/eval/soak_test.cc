@@ -4,6 +4,7 @@
 #include <string_view>
 #include <vector>
 
+#include "env/rules/official_fan.h"
 #include "env/rules/presets.h"
 #include "env/table/match.h"
 #include "eval/invariants.h"
@@ -39,11 +40,24 @@ TEST(SoakTest, AShortSoakReachesAllButTheRarestItems) {
                                            "item four_kongs",
                                            "item triple_dragon_258"};
   for (const Preset& preset : Presets()) {
+    if (preset.rules.scoring == Scoring::kOfficial) continue;  // See below.
     const RoomFamily family = AllRooms(preset.name);
     const Tally tally = Must(Soak(family, {.hands = 100'000, .threads = 2}));
     EXPECT_EQ(tally.hands(), 100'000);
     EXPECT_THAT(tally.Unseen(family), IsSubsetOf(rarest)) << preset.name;
   }
+}
+
+// Its dearer fan come once in millions of hands, so cases/mcr_wins.jsonl has
+// them all instead.
+TEST(SoakTest, ChineseOfficialMeetsEveryActionAndItsCheaperFan) {
+  const RoomFamily family = AllRooms("mcr");
+  const Tally tally = Must(Soak(family, {.hands = 8000, .threads = 2}));
+  std::vector<std::string> dearer;
+  for (const FanRow& row : kFanRows) {
+    if (row.points > 4) dearer.push_back(Cat("item ", row.name));
+  }
+  EXPECT_THAT(tally.Unseen(family), IsSubsetOf(dearer));
 }
 
 TEST(SoakTest, TheTallyDependsOnTheSeedAndNotOnTheThreads) {

@@ -66,7 +66,18 @@ TEST(ThroughputTest, RoutesLookAsTheyAlwaysHave) {
     checksums +=
         Cat(preset.name, " ", ChecksumOf(preset.name, routes, &kGreedy), "\n");
   }
-  EXPECT_EQ(checksums, R"(SUMS)");
+  EXPECT_EQ(checksums, R"(ningdu 39fb454fae65aa5b
+xian 1fff4f086810df93
+hefei 5723261b20658fef
+sichuan b8482e602b22e866
+hongzhong 7a5c2e3f76e3cd07
+shaanxi 85c3b1b378518f9f
+xueliu 32f92883122f4700
+guizhou a15dec13ddeb6a42
+shanxi 7524abfa381519a9
+nanchang fb57575d11617e5c
+mcr 1bddfe4e98646bd0
+)");
 }
 
 TEST(ThroughputTest, EveryInstructionSetWritesTheSameBytes) {

@@ -45,6 +45,20 @@ TEST(GuizhouBookTest, TheKindAfterTheTurnedTileIsAChicken) {
   EXPECT_EQ(collected("3s"), Scores{});
 }
 
+TEST(GuizhouTest, ABonusTileIsNotTheTurnedTile) {
+  const auto scores = [](std::string_view bonus) {
+    return After(
+               R"({"preset": "guizhou", "turn_after_win": false, "bonus_tiles": 1, "bonus_kinds": "9s"})",
+               {.hands = {"", "123m 666m 789m 11p 45p"},
+                .draws = "2p 6p",
+                .bonus = bonus},
+               "0: discard 2p, 1: win")
+        .scores();
+  };
+  EXPECT_GT(scores("5m")[1], 0);
+  EXPECT_EQ(scores("5m"), scores("3s"));
+}
+
 TEST(GuizhouBookTest, APungOfTheFirstChickenCostsItsFeederFiveAndTheRestThree) {
   const auto collected = [](std::string_view turned) {
     return Collected({.hands = {"1s", "11s 123456789m 5p 9s"},
