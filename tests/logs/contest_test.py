@@ -71,6 +71,7 @@ def test_a_claim_that_lost_is_taught_and_so_is_a_pass(tmp_path):
         (HAND.replace("Play T5", "Throw T5"), "'throw' is none of"),
         (HAND.replace("Wind 1\n", "Wind 1\n" * 20000), "longer than any hand"),
     ],
+    ids=lambda text: text[-20:],
 )
 def test_a_bad_hand_is_named_and_spoils_no_other(tmp_path, wrong, cause):
     path = tmp_path / "data.txt"

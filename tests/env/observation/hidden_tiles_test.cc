@@ -48,8 +48,11 @@ Event EventOf(const Table& table, Action action, Seat observer) {
   std::array<int, kMaxPlayers> purses = {};
   std::ranges::transform(table.public_state().notes, purses.begin(),
                          &SeatNotes::purse);
+  // An added kong lies face up even where a concealed one does not.
   const bool shows_kongs =
-      table.room().has_rare_rules() && !table.room().rules().hidden_kongs;
+      table.room().has_rare_rules() &&
+      (!table.room().rules().hidden_kongs ||
+       (drawn != kNoTile && Contains(table.view().melds().pungs(), drawn)));
   return {table.seat_to_act(),
           action,
           table.view().offered(),
