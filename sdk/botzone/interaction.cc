@@ -23,7 +23,8 @@ constexpr std::size_t kLongestLine = 1 << 16;
 StatusOr<std::string> NextLine(std::istream& in) {
   std::string buffer(kLongestLine, '\0');
   while (in.getline(buffer.data(), std::ssize(buffer))) {
-    std::string_view line = buffer.c_str();
+    // The count includes the line's end, if it had one.
+    std::string_view line(buffer.data(), in.gcount() - !in.eof());
     if (line.starts_with(kByteOrderMark)) {
       line.remove_prefix(kByteOrderMark.size());
     }

@@ -5,6 +5,7 @@ import json
 
 import pytest
 from tests.support.program import answers, from_lines, zimo
+
 from zimo.logs import Hands
 
 DEAL = """Match made-up
