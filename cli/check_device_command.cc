@@ -29,10 +29,12 @@ constexpr Trial kTrials[] = {
      "tables: 16 rollout_steps: 32 ppo { minibatch: 256 } "
      "teacher { agent: 'greedy' }"}};
 
-StatusOr<TrainConfig> ConfigOf(const char* network, const char* changes) {
+StatusOr<TrainConfig> ConfigOf(const char* network, const char* changes,
+                               const std::string& device) {
   TrainConfig config = DefaultConfig();
   ZIMO_ASSIGN_OR_RETURN(TrainConfig parsed, ParseConfig(changes));
   parsed.mutable_network()->set_architecture(network);
+  parsed.set_device(device);
   Overlay(parsed, config);
   return ResolveConfig(config);
 }
@@ -68,18 +70,22 @@ class CheckDeviceCommand : public Command {
     return FlushOutput();
   }
 
+  StatusOr<double> UsualRate(const Trial& trial, const std::string& device,
+                             Trainer::LearnerMaker make_learner) const {
+    ZIMO_ASSIGN_OR_RETURN(const TrainConfig usual,
+                          ConfigOf(trial.network, "", device));
+    return TrainingRate(usual, make_learner, flags_.seconds);
+  }
+
   StatusOr<Json> Try(const Trial& trial) const {
     ZIMO_ASSIGN_OR_RETURN(const TrainConfig small,
-                          ConfigOf(trial.network, trial.for_gradients));
+                          ConfigOf(trial.network, trial.for_gradients, "cpu"));
     ZIMO_ASSIGN_OR_RETURN(const LearnerComparison compared,
                           CompareLearners(small, flags_.device));
-    ZIMO_ASSIGN_OR_RETURN(const TrainConfig usual, ConfigOf(trial.network, ""));
-    ZIMO_ASSIGN_OR_RETURN(
-        const double on_cpu,
-        TrainingRate(usual, "cpu", MakeCpuLearner, flags_.seconds));
-    ZIMO_ASSIGN_OR_RETURN(
-        const double on_device,
-        TrainingRate(usual, flags_.device, MakeDeviceLearner, flags_.seconds));
+    ZIMO_ASSIGN_OR_RETURN(const double on_cpu,
+                          UsualRate(trial, "cpu", MakeCpuLearner));
+    ZIMO_ASSIGN_OR_RETURN(const double on_device,
+                          UsualRate(trial, flags_.device, MakeDeviceLearner));
     const bool agrees = compared.gradient_difference < kMostGradientDifference;
     ZIMO_RETURN_IF_ERROR(Say(absl::StrFormat(
         "  %-8s gradients %s (%.1e apart); %.0f decisions a second, to %.0f",

@@ -15,9 +15,8 @@
 namespace zimo {
 namespace {
 
-// Small blocks keep the threads evenly busy; large ones fill a batch.
+// Small blocks keep the threads evenly busy.
 constexpr int kDealsInBlock = 4;
-constexpr int kDealsInBatch = 256;
 
 // One deal with the agent in one seat.
 class Game {

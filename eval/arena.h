@@ -63,6 +63,9 @@ struct ArenaOptions {
 StatusOr<PlayStats> Evaluate(const Room& room, const Agent& agent,
                              const Agent& against, const ArenaOptions& options);
 
+// A thread plays this many deals in step, if a side is a policy.
+inline constexpr int kDealsInBatch = 256;
+
 // Writes one action for each view. It is called from every thread in use.
 using BatchPolicy = std::function<Status(std::span<const SeatView> views,
                                          std::span<Action> actions)>;

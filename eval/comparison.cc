@@ -23,7 +23,7 @@ std::int64_t DealsInRound(std::int64_t played) {
 // One entrant's deals of one round.
 class Round {
  public:
-  Status Play(const Room& room, const Agent& agent, const Agent& against,
+  Status Play(const Room& room, const Player& player, const Player& against,
               ArenaOptions arena, PlayStats& stats) {
     // Multiples that were fitted to a deal would bias it, so they come from the
     // rounds before. Luck then averages zero whatever they are.
@@ -31,7 +31,7 @@ class Round {
     results_.assign(arena.deals, {});
     arena.results = results_;
     ZIMO_ASSIGN_OR_RETURN(const PlayStats played,
-                          Evaluate(room, agent, against, arena));
+                          Evaluate(room, player, against, arena));
     stats += played;
     for (const DealResult& result : results_) {
       fit_.Add(result.luck, static_cast<float>(result.points));
@@ -86,6 +86,14 @@ StatusOr<Comparison> Compare(const Room& room,
                              std::span<const Agent* const> entrants,
                              const Agent& against,
                              const ComparisonOptions& options) {
+  std::vector<Player> players;
+  for (const Agent* agent : entrants) players.push_back({agent});
+  return Compare(room, players, Player{&against}, options);
+}
+
+StatusOr<Comparison> Compare(const Room& room, std::span<const Player> entrants,
+                             const Player& against,
+                             const ComparisonOptions& options) {
   Comparison comparison;
   comparison.entrants.resize(entrants.size());
   for (std::size_t a = 0; a < entrants.size(); ++a) {
@@ -108,7 +116,7 @@ StatusOr<Comparison> Compare(const Room& room,
     arena.first_deal = played;
     arena.deals = std::min(DealsInRound(played), options.arena.deals - played);
     for (std::size_t i = 0; i < entrants.size(); ++i) {
-      ZIMO_RETURN_IF_ERROR(rounds[i].Play(room, *entrants[i], against, arena,
+      ZIMO_RETURN_IF_ERROR(rounds[i].Play(room, entrants[i], against, arena,
                                           comparison.entrants[i].stats));
       done += arena.deals;
     }

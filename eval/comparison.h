@@ -58,6 +58,9 @@ StatusOr<Comparison> Compare(const Room& room,
                              std::span<const Agent* const> entrants,
                              const Agent& against,
                              const ComparisonOptions& options);
+StatusOr<Comparison> Compare(const Room& room, std::span<const Player> entrants,
+                             const Player& against,
+                             const ComparisonOptions& options);
 
 }  // namespace zimo
 

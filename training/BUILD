@@ -197,6 +197,7 @@ cc_library(
         "learner.cc",
         "networks/stored_network.cc",
         "rollout/actor.cc",
+        "rollout/adviser.cc",
         "rollout/behaviour.cc",
         "rollout/hand_plan.cc",
         "rollout/logged_hands.cc",
@@ -208,6 +209,7 @@ cc_library(
         "learner.h",
         "networks/stored_network.h",
         "rollout/actor.h",
+        "rollout/adviser.h",
         "rollout/anchor.h",
         "rollout/behaviour.h",
         "rollout/hand_plan.h",
@@ -250,9 +252,25 @@ cc_library(
 )
 
 cc_library(
+    name = "device_learner",
+    srcs = glob(
+        ["device/*.cc"],
+        exclude = ["device/device_check.cc"],
+    ),
+    hdrs = glob(
+        ["device/*.h"],
+        exclude = ["device/device_check.h"],
+    ),
+    deps = [
+        ":load_torch",
+        ":rollout",
+        "@conda//:boost",
+    ],
+)
+
+cc_library(
     name = "trainer",
     srcs = [
-        "device/device_learner.cc",
         "first_checkpoint.cc",
         "networks/calibration.cc",
         "networks/calibration.h",
@@ -263,7 +281,6 @@ cc_library(
         "trainer.cc",
     ],
     hdrs = [
-        "device/device_learner.h",
         "first_checkpoint.h",
         "gather.h",
         "networks/value_network.h",
@@ -276,6 +293,7 @@ cc_library(
     visibility = TESTS,
     deps = [
         ":cpu_learner",
+        ":device_learner",
         "//eval:random_rooms",
     ],
 )

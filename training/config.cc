@@ -29,6 +29,7 @@ constexpr std::string_view kDefaults = R"pb(
   seed: 0
   threads: 0
   device: "cpu"
+  precision: "tf32"
   rollout_steps: 80
   network {
     architecture: "choices"
@@ -242,12 +243,24 @@ std::string ConfigText(const TrainConfig& config) {
 }
 
 int ThreadsOf(const TrainConfig& config) {
-  return config.threads() > 0 ? config.threads() : AvailableCores();
+  if (config.threads() > 0) return config.threads();
+  return std::max(AvailableCores() - (config.device() == "cpu" ? 0 : 1), 1);
+}
+
+StatusOr<Precision> PrecisionOf(const TrainConfig& config) {
+  const std::string name = absl::AsciiStrToLower(config.precision());
+  // A run that began on a CPU has none.
+  if (!config.has_precision() || name == "tf32") return Precision::kTf32;
+  if (name == "bf16") return Precision::kBf16;
+  if (name == "float32") return Precision::kFloat32;
+  return BadInput("unknown precision ", Quoted(name),
+                  "; choose from tf32, bf16, float32");
 }
 
 StatusOr<TrainConfig> ResolveConfig(TrainConfig config,
                                     const TrainConfig& chosen) {
   config.set_format_version(kConfigFormatVersion);
+  config.set_device(absl::AsciiStrToLower(config.device()));
   const int threads = std::clamp(ThreadsOf(config), 2, kMaxThreads);
   if (!config.has_tables()) config.set_tables(kTablesPerThread * threads);
   if (!config.ppo().has_minibatch()) {
@@ -261,7 +274,7 @@ StatusOr<TrainConfig> ResolveConfig(TrainConfig config,
   const Json json = RulesToShortJson(rules);
   config.set_rules(json.is_string() ? json.get<std::string>()
                                     : PrintJson(json));
-  config.set_device(absl::AsciiStrToLower(config.device()));
+  ZIMO_RETURN_IF_ERROR(PrecisionOf(config).status());
   ZIMO_ASSIGN_OR_RETURN(const Architecture architecture,
                         FindArchitecture(config.network().architecture()));
   config.mutable_network()->set_architecture(architecture.name);

@@ -11,6 +11,7 @@
 #include "base/status.h"
 #include "env/rules/room_family.h"
 #include "proto/training.pb.h"
+#include "training/torch/interface.h"
 
 namespace zimo {
 
@@ -29,6 +30,7 @@ StatusOr<TrainConfig> ReadConfig(const std::string& path,
 std::string ConfigText(const TrainConfig& config);
 
 int ThreadsOf(const TrainConfig& config);
+StatusOr<Precision> PrecisionOf(const TrainConfig& config);
 
 // Checks every field, fills in the defaults that follow the number of threads,
 // and writes the rules out in place of a path. It removes the settings that

@@ -7,10 +7,12 @@
 #define ZIMO_TRAINING_LEARNER_H_
 
 #include <cstdint>
-#include <span>
+#include <optional>
+#include <vector>
 
 #include "absl/functional/function_ref.h"
 #include "base/status.h"
+#include "eval/arena.h"
 #include "proto/checkpoint.pb.h"
 #include "proto/training.pb.h"
 #include "training/losses/losses.h"
@@ -30,17 +32,14 @@ struct LearnerSetup {
   ProcessGroup& group;
 };
 
-// Actors that move in step, and whose decisions go through a network together.
+// Actors that play a rollout together, with the networks that answer them.
 class Shard {
  public:
-  // `outputs` begin with the actor's own, from the network last waited for.
-  using Job = absl::FunctionRef<Status(Actor&, std::span<const float> outputs)>;
+  using Job = absl::FunctionRef<Status(Actor&)>;
 
-  virtual Status ForEachActor(Job job) = 0;
-  // Hands the network each actor's batch, and with `forward` starts it on them.
-  virtual Status Send(NetworkRole network, bool forward) = 0;
-  // For the network that was sent them last.
-  virtual Status Wait() = 0;
+  // Does the job with each actor, once its last queries are answered, and then
+  // has `next` start on its new ones.
+  virtual Status Advance(Job job, std::optional<NetworkRole> next) = 0;
 
  protected:
   ~Shard() = default;
@@ -52,6 +51,19 @@ class Learner {
 
   // Its batches have the columns that an actor's experience must keep.
   virtual Minibatch EmptyMinibatch() const = 0;
+
+  virtual int actors_per_thread() const = 0;
+
+  // Takes on the networks of those advisers that it would run in batches, in
+  // place of any before, and says which they are.
+  virtual StatusOr<std::vector<const Adviser*>> TakeOn(
+      const std::vector<const Adviser*>& /*advisers*/) {
+    return std::vector<const Adviser*>();
+  }
+  // The bot as a player of matches. Both it and the learner must outlive that.
+  virtual StatusOr<Player> PlayerOf(const BatchableBot& bot) {
+    return Player{&bot.bot()};
+  }
 
   // Starts a rollout. The shards may play at the same time.
   virtual Status ForEachShard(absl::FunctionRef<Status(Shard&)> play) = 0;
@@ -69,9 +81,8 @@ class Learner {
 
 int MinibatchesPerEpoch(const proto::TrainConfig& config);
 
-// Takes every actor through the rollout that it has started. Unless
-// `asks_policy`, the actors choose without the policy's logits.
-Status PlayRollout(Learner& learner, int steps, bool asks_policy);
+// Takes every actor through the rollout that it has started.
+Status PlayRollout(Learner& learner, int steps);
 StatusOr<Losses> LearnFromRollout(Learner& learner, Workers& workers,
                                   const proto::TrainConfig& config,
                                   const Objective& objective);

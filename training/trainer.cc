@@ -62,22 +62,36 @@ Status Trainer::Load(proto::Checkpoint checkpoint) {
   ZIMO_ASSIGN_OR_RETURN(const LoadedNetworks networks, LoadNetworks(state_));
   ZIMO_ASSIGN_OR_RETURN(learner_, make_learner_({config, state_.learner(),
                                                  networks, workers_, group_}));
-  ZIMO_ASSIGN_OR_RETURN(opponents_, OpponentPool::Load(family_.base(), state_));
   ZIMO_ASSIGN_OR_RETURN(behaviour_, MakeBehaviour(state_, opponents_));
+  ZIMO_RETURN_IF_ERROR(LoadAdvisers());
   ZIMO_ASSIGN_OR_RETURN(room_list_, RoomListOf(state_));
   ZIMO_ASSIGN_OR_RETURN(const Room base, Room::Create(family_.base()));
   points_per_unit_ = static_cast<float>(state_.learner().reward_unit()) *
                      StakeOf(base, networks.counts_plain_wins);
   ZIMO_RETURN_IF_ERROR(LoadLogs());
   const Minibatch kept = learner_->EmptyMinibatch();
-  for (int worker = 0; worker < threads(); ++worker) {
-    const auto [begin, end] = workers_.Share(worker, config.tables());
+  const int actors =
+      std::min(threads() * learner_->actors_per_thread(), config.tables());
+  for (int index = 0; index < actors; ++index) {
+    const int begin = config.tables() * index / actors;
+    const int end = config.tables() * (index + 1) / actors;
     ZIMO_ASSIGN_OR_RETURN(
         std::unique_ptr<Actor> actor,
         Actor::Create({state_, networks, *behaviour_, kept, room_list_, logs()},
                       group_.rank() * config.tables() + begin, end - begin));
     workers_.AddActor(std::move(actor));
   }
+  return Ok();
+}
+
+Status Trainer::LoadAdvisers() {
+  ZIMO_ASSIGN_OR_RETURN(opponents_, OpponentPool::Load(family_.base(), state_));
+  std::vector<const Adviser*> advisers;
+  for (const Adviser& opponent : opponents_.members()) {
+    advisers.push_back(&opponent);
+  }
+  if (const Adviser* own = behaviour_->adviser()) advisers.push_back(own);
+  ZIMO_ASSIGN_OR_RETURN(batched_advisers_, learner_->TakeOn(advisers));
   return Ok();
 }
 
@@ -138,15 +152,15 @@ StatusOr<RolloutSums> Trainer::Play(UpdateReport& report) {
   const Clock::time_point start = Clock::now();
   const LuckWeights luck_multiples =
       LuckMultiples(state_.learner().statistics());
-  for (int worker = 0; worker < threads(); ++worker) {
-    workers_.actor(worker).StartRollout(state_.updates(), luck_multiples);
+  for (int index = 0; index < workers_.actors(); ++index) {
+    workers_.actor(index).StartRollout(state_.updates(), luck_multiples,
+                                       batched_advisers_);
   }
-  ZIMO_RETURN_IF_ERROR(PlayRollout(*learner_, state_.config().rollout_steps(),
-                                   behaviour_->traits().asks_policy));
+  ZIMO_RETURN_IF_ERROR(PlayRollout(*learner_, state_.config().rollout_steps()));
   RolloutSums own;
-  for (int worker = 0; worker < threads(); ++worker) {
-    own += workers_.actor(worker).sums();
-    report.stepping += workers_.actor(worker).stepping_time() / threads();
+  for (int index = 0; index < workers_.actors(); ++index) {
+    own += workers_.actor(index).sums();
+    report.stepping += workers_.actor(index).stepping_time() / threads();
   }
   report.inference = Clock::now() - start - report.stepping;
   return SumOverGroup<RolloutSums>(group_, own);
@@ -202,14 +216,13 @@ Status Trainer::KeepPastVersion() {
   version.set_name(absl::StrCat("update ", state_.updates()));
   version.set_bot(SerializeBotFile(bot));
   while (past.size() > config.past_versions()) past.erase(past.begin());
-  ZIMO_ASSIGN_OR_RETURN(opponents_, OpponentPool::Load(family_.base(), state_));
-  return Ok();
+  return LoadAdvisers();
 }
 
 StatusOr<proto::Checkpoint> Trainer::Save() {
   proto::TableHistories own;
-  for (int worker = 0; worker < threads(); ++worker) {
-    workers_.actor(worker).SaveTables(own);
+  for (int index = 0; index < workers_.actors(); ++index) {
+    workers_.actor(index).SaveTables(own);
   }
   ZIMO_ASSIGN_OR_RETURN(const std::vector<std::string> ranks,
                         group_.Gather(own.SerializeAsString()));

@@ -57,6 +57,10 @@ class Trainer {
 
   // It claims the rooms that had been played at the last Save.
   StatusOr<BotFile> CurrentBot() const;
+  // For a match on the run's hardware. It lasts until the next update.
+  StatusOr<Player> PlayerOf(const BatchableBot& bot) const {
+    return learner_->PlayerOf(bot);
+  }
   const RoomFamily& family() const { return family_; }
   const std::vector<Rules>& room_list() const { return room_list_; }
   // Null in self-play.
@@ -72,6 +76,7 @@ class Trainer {
 
   Status Load(proto::Checkpoint checkpoint);
   Status PrepareValues();
+  Status LoadAdvisers();
   Status LoadLogs();
   StatusOr<RolloutSums> Play(UpdateReport& report);
   Status KeepPastVersion();
@@ -90,6 +95,7 @@ class Trainer {
   std::unique_ptr<Learner> learner_;
   OpponentPool opponents_;
   std::unique_ptr<Behaviour> behaviour_;
+  std::vector<const Adviser*> batched_advisers_;
 };
 
 }  // namespace zimo

@@ -40,16 +40,20 @@ Action Bot::Decide(const SeatView& view, Random& random) const {
   return Rank(view, random)[0].action;
 }
 
-Logits Bot::Evaluate(const Interpreter& network, const SeatView& view) const {
-  std::array<std::uint8_t, kMaxRowBytes> row;
+void Bot::Encode(const SeatView& view, std::uint8_t* row) const {
   // In a room whose values are all larger, the bot reads them in the units
   // that it learnt.
   const float scale = value_scale_ * ValueScale(view.rules(), rooms_.base());
   if (scale != 1 && encoder_->encode_scaled != nullptr) {
-    encoder_->encode_scaled(view, scale, row.data());
+    encoder_->encode_scaled(view, scale, row);
   } else {
-    encoder_->encode(view, row.data());
+    encoder_->encode(view, row);
   }
+}
+
+Logits Bot::Evaluate(const Interpreter& network, const SeatView& view) const {
+  std::array<std::uint8_t, kMaxRowBytes> row;
+  Encode(view, row.data());
   return network.Evaluate(row.data(), view.legal());
 }
 
@@ -70,11 +74,15 @@ void Bot::AddPoints(const SeatView& view, Ranking& ranking) const {
 
 Ranking Bot::Rank(const SeatView& view, Random& /*random*/) const {
   const Logits logits = Evaluate(network_, view);
+  return RankByLogits(view.legal(), {logits.begin(), logits.end()});
+}
+
+Ranking RankByLogits(const ActionSet& legal, std::span<const float> logits) {
   const float highest = std::ranges::max(logits);
   Ranking ranking;
   float total = 0;
-  for (const Action action : view.legal()) {
-    if (ranking.size() == logits.size()) break;
+  for (const Action action : legal) {
+    if (ranking.size() == std::ssize(logits)) break;
     const float odds = std::exp(logits[ranking.size()] - highest);
     ranking.push_back({action, odds});
     total += odds;

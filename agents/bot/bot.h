@@ -8,7 +8,9 @@
 #ifndef ZIMO_AGENTS_BOT_BOT_H_
 #define ZIMO_AGENTS_BOT_BOT_H_
 
+#include <cstdint>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -20,6 +22,9 @@
 #include "env/rules/room_family.h"
 
 namespace zimo {
+
+// From a network's logit for each legal action.
+Ranking RankByLogits(const ActionSet& legal, std::span<const float> logits);
 
 class Bot : public Agent {
  public:
@@ -33,7 +38,8 @@ class Bot : public Agent {
   // It can still play them, only perhaps badly.
   Status Covers(const Rules& rules) const;
 
-  // None allocates.
+  // None allocates. The row is what the bot's networks read.
+  void Encode(const SeatView& view, std::uint8_t* row) const;
   Action Decide(const SeatView& view, Random& random) const override;
   Ranking Rank(const SeatView& view, Random& random) const override;
   void AddPoints(const SeatView& view, Ranking& ranking) const override;

@@ -124,8 +124,10 @@ def main() -> int:
             parser.error(str(error))
         os.environ[_TORCH_VARIABLE] = libraries
     _join_group(backend, datetime.timedelta(seconds=options.timeout))
+    # One core feeds the GPU.
+    cores = _core.available_cores() // local_ranks - (device != "cpu")
     # First, so that the caller's --set or --threads overrules it.
-    share = f"--set=threads: {max(_core.available_cores() // local_ranks, 1)}"
+    share = f"--set=threads: {max(cores, 1)}"
     flags = [share, f"--device={device}", *flags]
     status = _train_in_group(trainer, device, flags)
     if status == 0:

@@ -76,8 +76,8 @@ TEST(GraphModuleTest, EveryOperationAgreesWithTheRuntime) {
       expected.insert(expected.end(), logits.begin(), logits.end());
     }
     const GraphModule module(PlanModule(network, checked, inputs), torch::kCPU);
-    const Tensor logits =
-        module.Forward(AsTensors(ViewOf(decisions.batch), torch::kCPU));
+    const Tensor logits = module.Forward(
+        AsTensors(ViewOf(decisions.batch), Delivery(torch::kCPU)));
     // A divisor can be exactly 0, and only the runtime mends what follows.
     const Tensor finite = logits.isfinite();
     EXPECT_GT(finite.sum().item<int>(), logits.numel() * 3 / 4) << graph;
@@ -90,8 +90,8 @@ TEST(GraphModuleTest, EveryOperationAgreesWithTheRuntime) {
               CountTrainedWeights(network));
 
     const GraphModule moved(module.plan(), at::Device(kSecondDevice));
-    const Tensor there = moved.Forward(
-        AsTensors(ViewOf(decisions.batch), at::Device(kSecondDevice)));
+    const Tensor there = moved.Forward(AsTensors(
+        ViewOf(decisions.batch), Delivery(at::Device(kSecondDevice))));
     EXPECT_TRUE(torch::allclose(there.cpu().masked_select(finite),
                                 logits.masked_select(finite), 1e-4, 1e-4))
         << graph;

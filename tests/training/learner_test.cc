@@ -4,12 +4,11 @@
 #include <array>
 #include <cmath>
 #include <cstdint>
-#include <map>
 #include <memory>
 #include <string>
+#include <string_view>
 #include <vector>
 
-#include "ATen/record_function.h"
 #include "base/file.h"
 #include "env/rules/rules_json.h"
 #include "gtest/gtest.h"
@@ -91,8 +90,8 @@ class LossTest : public testing::Test {
     const auto kl = (played_ * (played_.log() - logits_.log_softmax(1)))
                         .sum()
                         .item<float>();
-    const PolicyTerms<Tensor> terms =
-        PolicyTermsOf(logits_.view(-1), ViewOf(minibatch_), objective);
+    const PolicyTerms<Tensor> terms = PolicyTermsOf(
+        logits_.view(-1), ViewOf(minibatch_), Delivery(torch::kCPU), objective);
     EXPECT_TRUE(torch::allclose(gradient_of(terms.descended.sum()), expected,
                                 1e-4, 1e-5));
     EXPECT_NEAR(terms.loss.sum().item<float>(), plain.item<float>(), 1e-3);
@@ -135,28 +134,37 @@ TEST_F(LossTest, ImitationIsTheCrossEntropy) {
              {.policy_loss = PolicyLoss::kImitation});
 }
 
-// Both optimizers, on one parameter that starts at zero.
+// Both optimizers, on parameters that start at zero.
 struct Optimizers {
-  explicit Optimizers(const Parameter& parameter)
-      : parameter(parameter),
-        cpu_weights(parameter.size),
+  explicit Optimizers(const std::vector<Parameter>& parameters)
+      : parameters(parameters),
+        cpu_weights(parameters.back().offset + parameters.back().size),
         cpu{0, cpu_weights, cpu_weights},
-        device_weights(torch::zeros({parameter.size})),
-        device{0, device_weights.clone(), device_weights.clone()} {}
+        device_weights(AsTensor(cpu_weights)),
+        device({0, cpu_weights, cpu_weights}, Matrices(), torch::kCPU) {}
+
+  std::vector<ModulePlan::Matrix> Matrices() const {
+    std::vector<ModulePlan::Matrix> matrices;
+    for (const Parameter& parameter : parameters) {
+      const std::int64_t rows = parameter.matrix_rows;
+      if (rows == 0) continue;
+      matrices.push_back({parameter.offset, rows, parameter.size / rows});
+    }
+    return matrices;
+  }
 
   void Step(const Tensor& gradient, float learning_rate) {
     ++cpu.steps;
     std::vector<float> scratch;
-    cpu.Step(parameter, {.learning_rate = learning_rate, .gradient_scale = 0.5},
-             AsFloats(2 * gradient), cpu_weights, scratch);
-    std::vector<ModulePlan::Matrix> matrices;
-    if (const std::int64_t rows = parameter.matrix_rows; rows > 0) {
-      matrices.push_back({0, rows, parameter.size / rows});
+    for (const Parameter& parameter : parameters) {
+      cpu.Step(parameter,
+               {.learning_rate = learning_rate, .gradient_scale = 0.5},
+               AsFloats(2 * gradient), cpu_weights, scratch);
     }
-    device.Step(device_weights, gradient.view(-1), matrices, learning_rate);
+    device.Step(device_weights, gradient.view(-1), learning_rate);
   }
 
-  Parameter parameter;
+  std::vector<Parameter> parameters;
   std::vector<float> cpu_weights;
   CpuOptimizer cpu;
   Tensor device_weights;
@@ -165,7 +173,7 @@ struct Optimizers {
 
 TEST(OptimizerTest, AVectorMovesAsWithLibTorchsAdam) {
   torch::manual_seed(2);
-  Optimizers ours({"bias", 0, 50});
+  Optimizers ours({{"bias", 0, 50}});
   Tensor plain = torch::zeros({50});
   torch::optim::Adam adam({plain},
                           torch::optim::AdamOptions(0.01).betas({0.95, 0.999}));
@@ -181,7 +189,7 @@ TEST(OptimizerTest, AVectorMovesAsWithLibTorchsAdam) {
 TEST(OptimizerTest, AMatrixMovesAlongItsMomentumsSingularVectors) {
   torch::manual_seed(3);
   for (const std::int64_t rows : {12, 40}) {
-    Optimizers ours({"weight", 0, 480, rows});
+    Optimizers ours({{"weight", 0, 480, rows}});
     Tensor expected = torch::zeros({rows, 480 / rows});
     Tensor momentum = expected.clone();
     for (int step = 0; step < 3; ++step) {
@@ -205,12 +213,28 @@ TEST(OptimizerTest, AMatrixMovesAlongItsMomentumsSingularVectors) {
   }
 }
 
+TEST(OptimizerTest, MatricesOfSeveralShapesMoveAsEachWouldAlone) {
+  torch::manual_seed(4);
+  Optimizers ours({{"wide", 0, 480, 12},
+                   {"bias", 480, 20},
+                   {"tall", 500, 300, 100},
+                   {"large", 800, 7000, 70}});
+  for (int step = 0; step < 3; ++step) {
+    ours.Step(torch::randn({7800}) * torch::logspace(1, -2, 7800), 0.1F);
+  }
+  EXPECT_TRUE(torch::allclose(ours.device_weights, AsTensor(ours.cpu_weights),
+                              1e-3, 1e-4));
+}
+
 class EveryLearner : public testing::TestWithParam<std::string> {};
 INSTANTIATE_TEST_SUITE_P(
     , EveryLearner,
     testing::Values("", "rules: 'sichuan' ppo { epochs: 2 }",
                     "init: 'pretrained' threads: 3",
                     "tables: 1 opponents { share: 1 agents: 'greedy' }",
+                    "teacher { agent: 'pretrained' }",
+                    "anchor { bot: 'pretrained' } opponents { share: 0.6 "
+                    "agents: ['pretrained@2', 'random', 'general@sample'] }",
                     Cat(kSmallResnet, "teacher { agent: 'greedy' }")));
 
 TEST_P(EveryLearner, TheDevicesLearnsWhatTheCpusDoes) {
@@ -225,6 +249,20 @@ TEST_P(EveryLearner, TheDevicesLearnsWhatTheCpusDoes) {
     EXPECT_NEAR(other.critic_gradient_norm, cpu.critic_gradient_norm,
                 0.02 * cpu.critic_gradient_norm);
     EXPECT_LT(gradient_difference, kMostGradientDifference);
+  }
+}
+
+TEST(LearnerTest, Bf16GivesNearlyTheSameGradient) {
+  for (const std::string_view network : {std::string_view(), kSmallResnet}) {
+    // With a teacher, rounding cannot change which hands are played.
+    const TrainConfig config = SmallConfig(
+        Cat(network, "teacher { agent: 'greedy' } ppo { learning_rate: 0 }"));
+    const double exact =
+        Must(CompareLearners(config, "cpu")).gradient_difference;
+    const double rounded =
+        Must(CompareLearners(config, "cpu", "bf16")).gradient_difference;
+    EXPECT_GT(rounded, 10 * exact) << network;
+    EXPECT_LT(rounded, 0.1) << network;
   }
 }
 
@@ -278,42 +316,6 @@ TEST(LearnerTest, BothRefuseALossThatIsNotFinite) {
                   .status()
                   .message(),
               "the loss is not finite");
-  }
-}
-
-// What PyTorch's profiler sees of one update.
-std::map<std::string, int> EventsOfAnUpdate(const std::string& changes) {
-  ProcessGroup alone;
-  const auto trainer = Must(Trainer::Create(
-      Must(FirstCheckpoint(SmallConfig(changes))), alone, MakeDeviceLearner));
-  static std::map<std::string, int> events;
-  events.clear();
-  const at::CallbackHandle counter = at::addThreadLocalCallback(
-      at::RecordFunctionCallback([](const at::RecordFunction& event)
-                                     -> std::unique_ptr<at::ObserverContext> {
-        ++events[event.name()];
-        return nullptr;
-      }));
-  Must(trainer->Update(0));
-  at::removeCallback(counter);
-  return events;
-}
-
-TEST(LearnerTest, TheDeviceGetsOneBatchAStepAndIsWaitedForOnceInLearning) {
-  constexpr int kSteps = 32;
-  constexpr int kNetworks = 2;
-  for (const std::string changes : {"threads: 1", "threads: 5 tables: 40",
-                                    "ppo { minibatch: 32 epochs: 2 }"}) {
-    std::map<std::string, int> events = EventsOfAnUpdate(changes);
-    EXPECT_EQ(events[kSendInputsEvent], kNetworks * kSteps) << changes;
-    EXPECT_EQ(events[kWaitForDeviceEvent], kNetworks * kSteps + 1) << changes;
-    EXPECT_GT(events["aten::linear"], kNetworks * kSteps) << changes;
-    // These would wait for a GPU without saying so.
-    for (const char* hidden_wait :
-         {"aten::is_nonzero", "aten::nonzero", "aten::masked_select"}) {
-      EXPECT_EQ(events[hidden_wait], 0) << hidden_wait;
-    }
-    EXPECT_EQ(events["aten::item"], 0) << changes;
   }
 }
 

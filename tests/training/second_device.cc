@@ -1,10 +1,14 @@
 // It is LibTorch's PrivateUse1, the device that is kept for outside makers.
 
+#include "tests/training/second_device.h"
+
 #include <array>
 #include <cstddef>
 #include <cstring>
+#include <mutex>
 #include <optional>
 #include <tuple>
+#include <utility>
 
 #include "ATen/ATen.h"
 #include "ATen/EmptyTensor.h"
@@ -65,6 +69,48 @@ struct Hooks final : at::PrivateUse1HooksInterface {
 
 Memory memory;
 
+std::mutex traffic_mutex;
+DeviceTraffic traffic;
+
+// One operation on the device. The copies by which the stand-in does it on the
+// CPU are no traffic.
+class Launch {
+ public:
+  Launch() {
+    if (depth_++ > 0) return;
+    const std::scoped_lock lock(traffic_mutex);
+    ++traffic.launches;
+  }
+  Launch(const Launch&) = delete;
+  Launch& operator=(const Launch&) = delete;
+  ~Launch() { --depth_; }
+
+  static bool IsUnderWay() { return depth_ > 0; }
+
+ private:
+  static inline thread_local int depth_ = 0;
+};
+
+void CountCopy(const Tensor& from, const Tensor& to) {
+  if (Launch::IsUnderWay()) return;
+  const std::scoped_lock lock(traffic_mutex);
+  if (from.is_cpu()) {
+    ++traffic.copies_in;
+  } else {
+    ++(to.is_cpu() ? traffic.waits : traffic.launches);
+  }
+}
+
+void CountOperation(const std::string& name, torch::jit::Stack& stack,
+                    std::size_t arguments) {
+  const std::scoped_lock lock(traffic_mutex);
+  traffic.waits += name == "aten::_local_scalar_dense" ||
+                   name == "aten::nonzero" || name == "aten::masked_select";
+  if (name != "aten::addmm") return;
+  traffic.rows_of_layers.insert(
+      torch::jit::peek(stack, 1, arguments).toTensor().size(0));
+}
+
 [[maybe_unused]] const bool kRegistered = [] {
   static const Guard kGuard;
   c10::register_privateuse1_backend("second");
@@ -97,6 +143,7 @@ Tensor OnCpu(const Tensor& tensor) {
 }
 
 Tensor Copy(const Tensor& from, const Tensor& to, bool /*non_blocking*/) {
+  CountCopy(from, to);
   if (to.numel() > 0) OnCpu(to).copy_(OnCpu(from));
   return to;
 }
@@ -127,6 +174,8 @@ void RunOnCpu(const c10::OperatorHandle& operation, torch::jit::Stack* stack) {
       CheckOnDevice(tensor, schema.name());
     }
   }
+  CountOperation(schema.name(), *stack, schema.arguments().size());
+  const Launch launch;
   at::native::cpu_fallback(operation, stack);
 }
 
@@ -136,6 +185,7 @@ Tensor Convolve(const Tensor& input, const Tensor& weight,
                 at::IntArrayRef padding, at::IntArrayRef dilation,
                 bool transposed, at::IntArrayRef output_padding,
                 std::int64_t groups) {
+  const Launch launch;
   const Tensor added = bias.value_or(Tensor());
   for (const Tensor& tensor : {input, weight, added}) {
     CheckOnDevice(tensor, "convolution");
@@ -151,6 +201,7 @@ std::tuple<Tensor, Tensor, Tensor> ConvolveBackward(
     at::IntArrayRef stride, at::IntArrayRef padding, at::IntArrayRef dilation,
     bool transposed, at::IntArrayRef output_padding, std::int64_t groups,
     std::array<bool, 3> wanted) {
+  const Launch launch;
   const auto [by_input, by_weight, by_bias] = at::convolution_backward(
       gradient.cpu(), input.cpu(), weight.cpu(), weight.sizes().slice(0, 1),
       stride, padding, dilation, transposed, output_padding, groups, wanted);
@@ -177,4 +228,10 @@ TORCH_LIBRARY_IMPL(_, PrivateUse1, library) {
 }
 
 }  // namespace
+
+DeviceTraffic TakeDeviceTraffic() {
+  const std::scoped_lock lock(traffic_mutex);
+  return std::exchange(traffic, {});
+}
+
 }  // namespace zimo

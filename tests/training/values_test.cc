@@ -104,14 +104,16 @@ TEST(Values, ResumeBitForBit) {
 TEST(Values, TheDeviceLearnerHasTheSameLoss) {
   ProcessGroup alone;
   // Until a hand pays something, every value and its loss are zero.
-  const proto::Checkpoint start = Pretrained("rollout_steps: 128");
-  const auto loss = [&](Trainer::LearnerMaker learner) {
+  proto::Checkpoint start = Pretrained("rollout_steps: 128");
+  const auto loss = [&](Trainer::LearnerMaker learner, int threads) {
+    start.mutable_config()->set_threads(threads);
     const auto trainer = Must(Trainer::Create(start, alone, learner));
     return Must(trainer->Update(kInValuesPart)).losses.value;
   };
-  const double on_cpu = loss(nullptr);
+  const double on_cpu = loss(nullptr, 2);
   EXPECT_GT(on_cpu, 0);
-  EXPECT_NEAR(loss(MakeDeviceLearner), on_cpu, 0.01 * on_cpu);
+  // On a device, one thread has two actors.
+  EXPECT_NEAR(loss(MakeDeviceLearner, 1), on_cpu, 0.01 * on_cpu);
 }
 
 }  // namespace

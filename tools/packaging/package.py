@@ -36,7 +36,13 @@ def is_linked(path: Path) -> bool:
 
 def copy_site(site: Path, copy: Path) -> None:
     """Copies the package out of Bazel's tree of read-only links."""
-    shutil.copytree(site, copy, ignore=shutil.ignore_patterns("__pycache__"))
+    shutil.copytree(
+        site,
+        copy,
+        ignore=shutil.ignore_patterns("__pycache__"),
+        # Bazel leaves the links to files that an earlier checkout had.
+        ignore_dangling_symlinks=True,
+    )
     for path in copy.rglob("*"):
         runs = path.is_dir() or path.parent.name == "bin" or is_linked(path)
         path.chmod(0o755 if runs else 0o644)

@@ -53,7 +53,7 @@ struct Trainee {
   CpuOptimizer::Options next_step = {};
 };
 
-// One thread's actor. A network has done its work by the time it is sent it.
+// One thread's actor, whose queries that thread answers at once.
 class ThreadShard final : public Shard {
  public:
   ThreadShard(int worker, Actor& actor, CpuModel& policy, CpuModel& critic,
@@ -64,13 +64,16 @@ class ThreadShard final : public Shard {
         critic_(critic),
         outputs_(outputs) {}
 
-  Status ForEachActor(Job job) override { return job(actor_, outputs_); }
-  Status Send(NetworkRole network, bool forward) override {
-    if (!forward) return Ok();
-    CpuModel& model = network == NetworkRole::kPolicy ? policy_ : critic_;
-    return model.Predict(worker_, actor_.batch(network), outputs_);
+  Status Advance(Job job, std::optional<NetworkRole> next) override {
+    ZIMO_RETURN_IF_ERROR(job(actor_));
+    if (!next) return Ok();
+    Query& query = actor_.queries(*next)[0];
+    if (!query.needs_outputs) return Ok();
+    CpuModel& model = next == NetworkRole::kPolicy ? policy_ : critic_;
+    ZIMO_RETURN_IF_ERROR(model.Predict(worker_, query.batch, outputs_));
+    query.outputs = outputs_;
+    return Ok();
   }
-  Status Wait() override { return Ok(); }
 
  private:
   const int worker_;
@@ -86,6 +89,7 @@ class CpuLearner : public Learner {
              std::unique_ptr<CpuModel> critic);
 
   Minibatch EmptyMinibatch() const override { return empty_minibatch_; }
+  int actors_per_thread() const override { return 1; }
   Status ForEachShard(absl::FunctionRef<Status(Shard&)> play) override;
   Status Step(int part, int parts, const Objective& objective) override;
   StatusOr<Losses> TakeLosses() override;

@@ -7,6 +7,7 @@
 
 #include "training/cpu/cpu_learner.h"
 #include "training/device/device_learner.h"
+#include "training/device/device_shard.h"
 #include "training/first_checkpoint.h"
 
 namespace zimo {
@@ -46,10 +47,17 @@ double Difference(const proto::NetworkState& expected,
 }  // namespace
 
 StatusOr<LearnerComparison> CompareLearners(const TrainConfig& config,
-                                            const std::string& device) {
-  ZIMO_ASSIGN_OR_RETURN(const proto::Checkpoint start, FirstCheckpoint(config));
+                                            const std::string& device,
+                                            const std::string& precision) {
+  ZIMO_ASSIGN_OR_RETURN(proto::Checkpoint start, FirstCheckpoint(config));
+  // Each actor has its own random stream, so both learners need as many.
+  const int threads =
+      std::min(ThreadsOf(config), kMaxThreads / DeviceShard::kHalves);
+  start.mutable_config()->set_threads(threads * DeviceShard::kHalves);
   ZIMO_ASSIGN_OR_RETURN(const Update cpu,
                         UpdateOnce(start, "cpu", MakeCpuLearner));
+  start.mutable_config()->set_threads(threads);
+  start.mutable_config()->set_precision(precision);
   ZIMO_ASSIGN_OR_RETURN(const Update other,
                         UpdateOnce(start, device, MakeDeviceLearner));
   return LearnerComparison{
@@ -59,11 +67,9 @@ StatusOr<LearnerComparison> CompareLearners(const TrainConfig& config,
 }
 
 StatusOr<double> TrainingRate(const TrainConfig& config,
-                              const std::string& device,
                               Trainer::LearnerMaker make_learner,
                               double seconds) {
   ZIMO_ASSIGN_OR_RETURN(proto::Checkpoint first, FirstCheckpoint(config));
-  first.mutable_config()->set_device(device);
   ProcessGroup alone;
   ZIMO_ASSIGN_OR_RETURN(const auto trainer,
                         Trainer::Create(std::move(first), alone, make_learner));

@@ -24,13 +24,13 @@ struct LearnerComparison {
 };
 
 // With a `device` of "cpu", the device's learner runs there.
-StatusOr<LearnerComparison> CompareLearners(const TrainConfig& config,
-                                            const std::string& device);
+StatusOr<LearnerComparison> CompareLearners(
+    const TrainConfig& config, const std::string& device,
+    const std::string& precision = "float32");
 
 // Decisions a second, over whole updates that take at least `seconds`. One
 // update comes before those, as a GPU's first launches are slow.
 StatusOr<double> TrainingRate(const TrainConfig& config,
-                              const std::string& device,
                               Trainer::LearnerMaker make_learner,
                               double seconds);
 

@@ -1,11 +1,14 @@
 #include "training/device/device_learner.h"
 
 #include <cstdint>
-#include <span>
+#include <future>
 #include <utility>
 #include <vector>
 
 #include "absl/strings/numbers.h"
+#include "training/config.h"
+#include "training/device/device_player.h"
+#include "training/device/device_shard.h"
 #include "training/load_torch.h"
 #include "training/networks/module_plan.h"
 #include "training/networks/parameters.h"
@@ -13,7 +16,7 @@
 namespace zimo {
 namespace {
 
-DeviceNetworks::Start StartOf(const LoadedNetwork& loaded,
+DeviceTraining::Start StartOf(const LoadedNetwork& loaded,
                               const proto::NetworkState& state) {
   return {
       PlanModule(loaded.network, loaded.checked, loaded.inputs),
@@ -22,120 +25,116 @@ DeviceNetworks::Start StartOf(const LoadedNetwork& loaded,
        {state.gradient_variance().begin(), state.gradient_variance().end()}}};
 }
 
-// One of the device's networks, as all the actors share it.
-class SharedNetwork {
+class DeviceLearner final : public Learner {
  public:
-  SharedNetwork(const LoadedNetwork& loaded, DeviceNetwork& on_device)
-      : start_(loaded.network),
-        parameters_(ParametersOf(start_.graph, loaded.checked)),
-        on_device_(on_device),
-        joined_(EmptyBatch(loaded)) {}
-
-  void StartRollout() {
-    on_device_.ForgetInputs();
-    decisions_sent_ = choices_sent_ = 0;
-  }
-
-  // Sends every actor's batch as one, and tells each where its rows are kept.
-  Status Send(Workers& workers, NetworkRole role, bool forward) {
-    joined_.Clear();
-    first_choices_.clear();
-    outputs_.clear();
-    for (int worker = 0; worker < workers.size(); ++worker) {
-      Batch& batch = workers.actor(worker).batch(role);
-      first_choices_.push_back(joined_.choices());
-      batch.NumberRowsFrom(decisions_sent_, choices_sent_);
-      decisions_sent_ += batch.decisions();
-      choices_sent_ += batch.choices();
-      joined_.Append(batch);
-    }
-    return on_device_.Send(ViewOf(joined_), forward);
-  }
-
-  Status WaitForOutputs() {
-    ZIMO_ASSIGN_OR_RETURN(outputs_, on_device_.WaitForOutputs());
-    return Ok();
-  }
-
-  // For the batch sent last; none, unless they were waited for.
-  std::span<const float> OutputsOf(int worker) const {
-    if (outputs_.empty()) return {};
-    return std::span(outputs_).subspan(first_choices_[worker]);
-  }
-
-  void Save(proto::NetworkState& state) const {
-    StoreNetwork(WithWeights(start_, parameters_, on_device_.WaitForWeights()),
-                 state);
-    const auto [steps, mean, variance] = on_device_.WaitForOptimizer();
-    StoreOptimizer(steps, mean, variance, state);
-  }
-
- private:
-  const Network start_;
-  const std::vector<Parameter> parameters_;
-  DeviceNetwork& on_device_;
-  Batch joined_;
-  std::vector<std::int64_t> first_choices_;  // By worker, in `joined_`.
-  std::vector<float> outputs_;
-  std::int64_t decisions_sent_ = 0;
-  std::int64_t choices_sent_ = 0;
-};
-
-// All its actors are one shard.
-class DeviceLearner final : public Learner, Shard {
- public:
-  DeviceLearner(const LearnerSetup& setup,
-                std::unique_ptr<DeviceNetworks> networks)
+  DeviceLearner(const LearnerSetup& setup, std::unique_ptr<Device> device,
+                std::unique_ptr<DeviceTraining> training)
       : workers_(setup.workers),
-        networks_(std::move(networks)),
-        policy_(setup.networks.policy, networks_->policy()),
-        critic_(setup.networks.critic, networks_->critic()) {}
+        start_(setup.networks),
+        queue_(std::move(device)),
+        training_(std::move(training)),
+        shard_(workers_, queue_, *training_) {}
+  // After an error, the queue may still hold work on the networks.
+  ~DeviceLearner() override { queue_.WaitUntilIdle(); }
 
   Minibatch EmptyMinibatch() const override { return {}; }
+  int actors_per_thread() const override { return DeviceShard::kHalves; }
+
+  StatusOr<std::vector<const Adviser*>> TakeOn(
+      const std::vector<const Adviser*>& advisers) override {
+    std::vector<const Adviser*> bots;
+    advisers_.clear();
+    for (const Adviser* adviser : advisers) {
+      if (adviser->bot() == nullptr) continue;
+      bots.push_back(adviser);
+      ZIMO_ASSIGN_OR_RETURN(advisers_.emplace_back(),
+                            LoadBot(*adviser->bot(), queue_.device()));
+    }
+    shard_.SetAdvisers(advisers_);
+    return bots;
+  }
+
+  StatusOr<Player> PlayerOf(const BatchableBot& bot) override {
+    ZIMO_ASSIGN_OR_RETURN(BatchPolicy policy, MakeDevicePolicy(bot, queue_));
+    return Player{.policy = std::move(policy)};
+  }
 
   Status ForEachShard(absl::FunctionRef<Status(Shard&)> play) override {
-    policy_.StartRollout();
-    critic_.StartRollout();
-    return play(*this);
+    shard_.StartRollout();
+    return play(shard_);
   }
 
   Status Step(int part, int parts, const Objective& objective) override {
-    minibatch_.Clear();
-    for (int worker = 0; worker < workers_.size(); ++worker) {
-      const Experience& experience = workers_.actor(worker).experience();
-      experience.Gather(experience.Part(part, parts), objective, minibatch_);
-    }
-    return networks_->Learn(ViewOf(minibatch_), objective);
+    ZIMO_RETURN_IF_ERROR(Gather(part, parts, objective));
+    ParcelLayout layout;
+    const JoinedMinibatch joined(minibatches_, sizes_, layout);
+    ZIMO_ASSIGN_OR_RETURN(auto parcel, queue_.device().NewParcel(layout.bytes));
+    ZIMO_RETURN_IF_ERROR(workers_.Run([&](int worker) {
+      joined.Write(worker, *parcel);
+      return Ok();
+    }));
+    const MinibatchView view = joined.ViewIn(*parcel);
+    return FollowLastStepWith(
+        queue_.Post([this, parcel = std::move(parcel), view, objective] {
+          return training_->Learn(*parcel, view, objective);
+        }));
   }
 
-  StatusOr<Losses> TakeLosses() override { return networks_->WaitForLosses(); }
+  StatusOr<Losses> TakeLosses() override {
+    ZIMO_RETURN_IF_ERROR(FollowLastStepWith({}));
+    return training_->WaitForLosses();
+  }
 
   std::int64_t policy_steps() const override {
-    return networks_->policy().steps();
+    return training_->steps(NetworkRole::kPolicy);
   }
   void Save(proto::LearnerState& state) const override {
-    policy_.Save(*state.mutable_policy());
-    critic_.Save(MutableCriticOf(state));
+    Store(NetworkRole::kPolicy, start_.policy, *state.mutable_policy());
+    Store(NetworkRole::kCritic, start_.critic, MutableCriticOf(state));
   }
 
  private:
-  Status ForEachActor(Job job) override {
+  Status Gather(int part, int parts, const Objective& objective) {
+    minibatches_.resize(workers_.size());
     return workers_.Run([&](int worker) {
-      return job(workers_.actor(worker), last_sent_->OutputsOf(worker));
+      // Vectors that lie side by side would share a cache line as they grow.
+      Minibatch own = std::move(minibatches_[worker]);
+      own.Clear();
+      const auto [begin, end] = workers_.Share(worker, workers_.actors());
+      for (int index = begin; index < end; ++index) {
+        const Experience& experience = workers_.actor(index).experience();
+        experience.Gather(experience.Part(part, parts), objective, own);
+      }
+      minibatches_[worker] = std::move(own);
+      return Ok();
     });
   }
-  Status Send(NetworkRole network, bool forward) override {
-    last_sent_ = network == NetworkRole::kPolicy ? &policy_ : &critic_;
-    return last_sent_->Send(workers_, network, forward);
+
+  // Waits until the last step has been launched, and so keeps the queue short.
+  Status FollowLastStepWith(std::future<Status> next) {
+    std::future<Status> last = std::exchange(last_step_, std::move(next));
+    return last.valid() ? last.get() : Ok();
   }
-  Status Wait() override { return last_sent_->WaitForOutputs(); }
+
+  void Store(NetworkRole network, const LoadedNetwork& start,
+             proto::NetworkState& state) const {
+    StoreNetwork(WithWeights(start.network,
+                             ParametersOf(start.network.graph, start.checked),
+                             training_->module(network).WaitForWeights()),
+                 state);
+    const auto [steps, mean, variance] = training_->WaitForOptimizer(network);
+    StoreOptimizer(steps, mean, variance, state);
+  }
 
   Workers& workers_;
-  const std::unique_ptr<DeviceNetworks> networks_;
-  SharedNetwork policy_;
-  SharedNetwork critic_;
-  SharedNetwork* last_sent_ = &policy_;
-  Minibatch minibatch_;
+  const LoadedNetworks start_;
+  DeviceQueue queue_;
+  const std::unique_ptr<DeviceTraining> training_;
+  std::vector<std::unique_ptr<DeviceModule>> advisers_;
+  DeviceShard shard_;
+  std::vector<Minibatch> minibatches_;  // By worker.
+  JoinedMinibatch::Sizes sizes_;
+  std::future<Status> last_step_;
 };
 
 }  // namespace
@@ -160,14 +159,18 @@ StatusOr<std::unique_ptr<Learner>> MakeDeviceLearner(
     const LearnerSetup& setup) {
   const proto::PpoConfig& ppo = setup.config.ppo();
   ZIMO_ASSIGN_OR_RETURN(const Torch* torch, LoadTorch());
+  ZIMO_ASSIGN_OR_RETURN(const Precision precision, PrecisionOf(setup.config));
+  ZIMO_ASSIGN_OR_RETURN(std::unique_ptr<Device> device,
+                        torch->OpenDevice(setup.config.device(), precision));
   ZIMO_ASSIGN_OR_RETURN(
-      std::unique_ptr<DeviceNetworks> networks,
-      torch->MakeDeviceNetworks(
+      std::unique_ptr<DeviceTraining> training,
+      device->StartTraining(
           StartOf(setup.networks.policy, setup.state.policy()),
           StartOf(setup.networks.critic, CriticOf(setup.state)),
           {.max_gradient_norm = ppo.max_gradient_norm(), .muon = ppo.muon()},
-          setup.config.device(), setup.group));
-  return std::make_unique<DeviceLearner>(setup, std::move(networks));
+          setup.group));
+  return std::make_unique<DeviceLearner>(setup, std::move(device),
+                                         std::move(training));
 }
 
 }  // namespace zimo

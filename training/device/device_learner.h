@@ -1,9 +1,9 @@
 // Training on a GPU, where a transfer or a wait costs more than a small batch.
 //
-// All tables move in step, and share one batch for each network. The tables are
-// stepped while the critic's batch is on the device, since choosing an action
-// needs only the policy. The inputs stay there, so that a minibatch is sent as
-// row numbers, and the learning of a whole update waits for the device once.
+// device_shard.h plays the rollout. Its inputs stay on the device, so that a
+// minibatch is sent as row numbers, and the learning of a whole update waits
+// for the device once. The threads gather each minibatch while the last is
+// learnt from.
 
 #ifndef ZIMO_TRAINING_DEVICE_DEVICE_LEARNER_H_
 #define ZIMO_TRAINING_DEVICE_DEVICE_LEARNER_H_

@@ -10,6 +10,8 @@
 
 namespace zimo {
 
+enum class NetworkRole : std::uint8_t { kPolicy, kCritic };
+
 // What an update trains the policy on. The critic always learns.
 enum class PolicyLoss : std::uint8_t { kNone, kImitation, kPpo };
 

@@ -82,14 +82,6 @@ void Batch::CopyChoice(const Batch& from, std::int64_t choice) {
   CountChoice(from.actions_[choice]);
 }
 
-void Batch::Append(const Batch& from) {
-  for (std::int64_t decision = 0, choice = 0; decision < from.decisions();
-       ++decision) {
-    CopyDecision(from, decision);
-    while (choice < from.FirstChoice(decision + 1)) CopyChoice(from, choice++);
-  }
-}
-
 void Batch::Prefetch(std::int64_t decision) const {
   constexpr std::int64_t kCacheLine = 64;
   for (const Column& column : columns_) {

@@ -39,7 +39,6 @@ class Batch {
   // From another batch for the same network.
   void CopyDecision(const Batch& from, std::int64_t decision);
   void CopyChoice(const Batch& from, std::int64_t choice);
-  void Append(const Batch& from);
   // Starts loading what copying a decision and its choices will read.
   void Prefetch(std::int64_t decision) const;
 

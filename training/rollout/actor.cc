@@ -87,8 +87,8 @@ Actor::Actor(const ActorSetup& setup, const VectorEnvOptions& options,
                   setup.networks.policy.checked.head_sizes()),
       look_aheads_(static_cast<std::size_t>(options.tables) *
                    look_ahead_.encoder->bytes),
-      policy_batch_(EmptyBatch(setup.networks.policy)),
-      critic_batch_(EmptyBatch(setup.networks.critic)) {}
+      players_{{EmptyBatch(setup.networks.policy), traits_.asks_policy}},
+      critic_{EmptyBatch(setup.networks.critic)} {}
 
 Status Actor::LoadTables(const proto::Checkpoint& checkpoint) {
   for (int index = 0; index < env_->size(); ++index) {
@@ -159,8 +159,13 @@ Observed Actor::ObservedAt(int row) {
           turn.against_opponents};
 }
 
-void Actor::StartRollout(std::int64_t update,
-                         const LuckWeights& luck_multiples) {
+void Actor::StartRollout(std::int64_t update, const LuckWeights& luck_multiples,
+                         std::span<const Adviser* const> batched) {
+  batched_ = batched;
+  players_.resize(1);
+  for (const Adviser* adviser : batched) {
+    players_.push_back({adviser->bot()->EmptyBatch()});
+  }
   random_ =
       Random(StreamSeed(wall_seed_, first_table_, update, kSamplingStream));
   luck_multiples_ = luck_multiples;
@@ -179,45 +184,66 @@ bool Actor::NeedsValue(const Table& table) const {
          !experience_.is_learning() || table.view().hand_is_fixed();
 }
 
+Actor::Advice Actor::Ask(const Adviser* adviser, const Table& table) {
+  const auto found = std::ranges::find(batched_, adviser);
+  if (found == batched_.end()) return {};
+  Query& query = players_[1 + (found - batched_.begin())];
+  adviser->bot()->AddTo(query.batch, table.view());
+  return {&query, query.batch.decisions() - 1};
+}
+
 void Actor::FindTurns() {
   const Clock::time_point start = Clock::now();
   if (steps_left_-- == StepsThatOnlyBootstrap(config_.rollout_steps())) {
     experience_.StopLearning();
   }
   turns_.clear();
-  policy_batch_.Clear();
+  opponents_turns_.clear();
+  for (Query& query : players_) query.batch.Clear();
   for (int index = 0; index < env_->size(); ++index) {
     const Table& table = env_->table(index);
-    const Control control = behaviour_.ControlOf(SituationAt(index), random_);
+    const Control control = behaviour_.ControlOf(SituationAt(index));
+    if (control.opponent != nullptr) {
+      opponents_turns_.push_back(
+          {index, control.opponent, Ask(control.opponent, table)});
+      continue;
+    }
     if (control.action || !NeedsValue(table)) {
       actions_[index] = control.action.value_or(*table.legal().begin()).id();
       continue;
     }
     const auto row = static_cast<int>(turns_.size());
-    turns_.push_back({index, table.seat_to_act(), control.against_opponents});
+    turns_.push_back({index, table.seat_to_act(), control.against_opponents,
+                      Ask(behaviour_.adviser(), table)});
     const Encoder& encoder = *look_ahead_.encoder;
     EncodeInUnits(encoder, table.view(), value_scale_,
                   &look_aheads_[static_cast<std::size_t>(row) * encoder.bytes]);
-    policy_observer_->Add(ObservedAt(row), nullptr, policy_batch_);
+    policy_observer_->Add(ObservedAt(row), nullptr, players_[0].batch);
   }
   stepping_time_ += Clock::now() - start;
 }
 
-void Actor::Choose(std::span<const float> logits) {
-  critic_batch_.Clear();
+Status Actor::Play() {
+  Choose();
+  return StepTables();
+}
+
+void Actor::Choose() {
+  for (const auto& [table, opponent, advice] : opponents_turns_) {
+    actions_[table] =
+        opponent->Decide(env_->table(table).view(), advice.logits(), random_)
+            .id();
+  }
+  critic_.batch.Clear();
   for (int row = 0; row < std::ssize(turns_); ++row) {
     Turn& turn = turns_[row];
-    const Situation situation = SituationAt(turn.table);
-    std::span<const float> own;
-    if (traits_.asks_policy) {
-      own = logits.subspan(policy_batch_.FirstChoice(row),
-                           situation.table.legal().size());
-    }
+    Situation situation = SituationAt(turn.table);
+    situation.advice = turn.advice.logits();
     const Choice& choice = turn.choice =
-        behaviour_.Choose(situation, own, random_);
+        behaviour_.Choose(situation, players_[0].OutputsOf(row), random_);
     actions_[turn.table] =
         LookAheadAt(row).ActionIn(choice.shortlist[choice.chosen].slot).id();
-    critic_observer_->Add(ObservedAt(row), &choice.shortlist, critic_batch_);
+    critic_observer_->Add(ObservedAt(row), &choice.shortlist, critic_.batch);
     if (experience_.has_heads()) {
       turn.hidden_hands =
           HiddenHandsAt(situation.table, prospects_[turn.table]);
@@ -242,7 +268,7 @@ Status Actor::StepTables() {
   return status;
 }
 
-Status Actor::Record(std::span<const float> values) {
+Status Actor::Record() {
   for (int row = 0; row < std::ssize(turns_); ++row) {
     const Turn& turn = turns_[row];
     const Choice& choice = turn.choice;
@@ -251,12 +277,11 @@ Status Actor::Record(std::span<const float> values) {
     for (const auto [slot, probability] : choice.shortlist) {
       tiles_behind[slot] = LookAheadAt(row).ChoiceIn(slot).missing_behind[0];
     }
-    experience_.Add(turn.table, turn.seat,
-                    {choice.shortlist, choice.chosen, tiles_behind,
-                     policy_batch_, critic_batch_, row,
-                     values.subspan(critic_batch_.FirstChoice(row),
-                                    choice.shortlist.size()),
-                     choice.penalties, &turn.hidden_hands});
+    experience_.Add(
+        turn.table, turn.seat,
+        {choice.shortlist, choice.chosen, tiles_behind, players_[0].batch,
+         critic_.batch, row, critic_.OutputsOf(row), choice.penalties,
+         &turn.hidden_hands});
   }
   for (int index = 0; index < env_->size(); ++index) {
     ZIMO_RETURN_IF_ERROR(NoteResults(index));

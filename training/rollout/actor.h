@@ -1,13 +1,13 @@
 // Plays one thread's block of tables, as the stage's behaviour says. The loop
 // of learner.cc runs the networks between the parts of each step:
 //
-//   actor.StartRollout(update, luck_multiples);
+//   actor.StartRollout(update, luck_multiples, batched);
 //   for (int step = 0; step < config.rollout_steps(); ++step) {
 //     actor.FindTurns();
-//     actor.Choose(policy(actor.batch(NetworkRole::kPolicy)));
-//     ZIMO_RETURN_IF_ERROR(actor.StepTables());
-//     ZIMO_RETURN_IF_ERROR(
-//         actor.Record(critic(actor.batch(NetworkRole::kCritic))));
+//     Answer(actor.queries(NetworkRole::kPolicy));
+//     ZIMO_RETURN_IF_ERROR(actor.Play());
+//     Answer(actor.queries(NetworkRole::kCritic));
+//     ZIMO_RETURN_IF_ERROR(actor.Record());
 //   }
 //   actor.FinishRollout();
 
@@ -37,7 +37,19 @@ namespace zimo {
 using Clock = std::chrono::steady_clock;
 using Seconds = std::chrono::duration<double>;
 
-enum class NetworkRole : std::uint8_t { kPolicy, kCritic };
+// What an actor asks of one network at a step.
+struct Query {
+  std::span<const float> OutputsOf(std::int64_t decision) const {
+    if (outputs.empty()) return {};
+    const std::int64_t first = batch.FirstChoice(decision);
+    return outputs.subspan(first, batch.FirstChoice(decision + 1) - first);
+  }
+
+  Batch batch;
+  // If not, the network only learns from the batch later.
+  bool needs_outputs = true;
+  std::span<const float> outputs = {};  // One for each choice.
+};
 
 // The checkpoint, the behaviour and any logs must outlive the actor.
 struct ActorSetup {
@@ -55,19 +67,23 @@ class Actor {
   static StatusOr<std::unique_ptr<Actor>> Create(const ActorSetup& setup,
                                                  int first_table, int tables);
 
-  // The update's number picks the random stream.
-  void StartRollout(std::int64_t update, const LuckWeights& luck_multiples);
-  // Settles the tables where the learner has no choice, and puts every legal
-  // action of the others in the policy's batch.
+  // The update's number picks the random stream. The advisers in `batched` are
+  // asked through queries, and any others one decision at a time.
+  void StartRollout(std::int64_t update, const LuckWeights& luck_multiples,
+                    std::span<const Adviser* const> batched);
+  // Settles the tables where nobody has a choice, and puts every legal action
+  // of the others in the policy's query, or in an opponent's.
   void FindTurns();
-  // Chooses the actions, and puts each shortlist in the critic's batch.
-  void Choose(std::span<const float> logits);
-  Status StepTables();
-  Status Record(std::span<const float> values);
+  // Chooses the actions, puts each shortlist in the critic's query, and steps
+  // the tables.
+  Status Play();
+  Status Record();
   void FinishRollout();
 
-  Batch& batch(NetworkRole network) {
-    return network == NetworkRole::kPolicy ? policy_batch_ : critic_batch_;
+  // After the policy's comes one for each batched adviser.
+  std::span<Query> queries(NetworkRole network) {
+    return network == NetworkRole::kPolicy ? std::span(players_)
+                                           : std::span(&critic_, 1);
   }
   void ShuffleExperience() { experience_.Shuffle(random_); }
   const Experience& experience() const { return experience_; }
@@ -81,11 +97,29 @@ class Actor {
   Actor(const ActorSetup& setup, const VectorEnvOptions& options,
         std::unique_ptr<VectorEnv> env);
 
+  // Where an adviser's logits will be. With no query, nowhere.
+  struct Advice {
+    std::span<const float> logits() const {
+      return query == nullptr ? std::span<const float>()
+                              : query->OutputsOf(decision);
+    }
+
+    const Query* query = nullptr;
+    std::int64_t decision = 0;
+  };
+
+  struct OpponentsTurn {
+    int table;
+    const Adviser* opponent;
+    Advice advice;
+  };
+
   // A table where the learner is to act.
   struct Turn {
     int table;
     Seat seat;
     bool against_opponents;
+    Advice advice;
     Choice choice = {};
     HiddenHands hidden_hands = {};  // Only if the policy has heads.
   };
@@ -97,6 +131,9 @@ class Actor {
   LookAheadRow LookAheadAt(int row) const;
   Observed ObservedAt(int row);
   bool NeedsValue(const Table& table) const;
+  Advice Ask(const Adviser* adviser, const Table& table);
+  void Choose();
+  Status StepTables();
   Status NoteResults(int index);
   Status StartNextHand(int index);
 
@@ -130,6 +167,7 @@ class Actor {
   // For the rollout in progress.
   Random random_;
   LuckWeights luck_multiples_ = {};
+  std::span<const Adviser* const> batched_;
   int steps_left_ = 0;
   Seconds stepping_time_ = {};
   RolloutSums sums_;
@@ -138,8 +176,9 @@ class Actor {
   // For the step in progress, by row of the batches.
   std::vector<Turn> turns_;
   std::vector<std::uint8_t> look_aheads_;
-  Batch policy_batch_;
-  Batch critic_batch_;
+  std::vector<OpponentsTurn> opponents_turns_;
+  std::vector<Query> players_;
+  Query critic_;
 };
 
 }  // namespace zimo

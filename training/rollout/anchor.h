@@ -32,13 +32,12 @@ inline void UpdateAnchorMultiplier(double distance,
 }
 
 // Writes each candidate's penalty, by slot, and returns the distance here.
-inline float ChargeForDistance(const Agent& anchor, float multiplier,
-                               const SeatView& view, const Shortlist& shortlist,
+inline float ChargeForDistance(const Ranking& anchors, float multiplier,
+                               const Shortlist& shortlist,
                                std::span<float> penalties) {
   // So that what the anchor never does is dear, and not infinitely so.
   constexpr float kLeastProbability = 1e-4F;
-  Random random;
-  Ranking by_slot = anchor.Rank(view, random);
+  Ranking by_slot = anchors;
   std::ranges::sort(by_slot, {}, [](const RankedAction& ranked) {
     return ranked.action.id();
   });

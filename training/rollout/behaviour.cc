@@ -12,23 +12,23 @@
 namespace zimo {
 namespace {
 
-Control ControlAmong(const OpponentPool& opponents, const Situation& situation,
-                     Random& random) {
+Control ControlAmong(const OpponentPool& opponents,
+                     const Situation& situation) {
   const Table& table = situation.table;
   const Lineup lineup =
       opponents.LineupFor(situation.hand, table.room().players());
   if (lineup.LearnerPlays(table.seat_to_act())) {
     return {.against_opponents = lineup.opponent != nullptr};
   }
-  return {.action = lineup.opponent->Decide(table.view(), random)};
+  if (table.legal().size() == 1) return {.action = *table.legal().begin()};
+  return {.opponent = lineup.opponent};
 }
 
 // The learner samples from its policy.
 class SelfPlay : public Behaviour {
  public:
-  // `anchor` is null for none.
   SelfPlay(const proto::Checkpoint& checkpoint, const OpponentPool& opponents,
-           std::unique_ptr<Agent> anchor)
+           std::optional<Adviser> anchor)
       : checkpoint_(checkpoint),
         has_barrier_(checkpoint.config().ppo().log_barrier() > 0),
         least_odds_(static_cast<float>(checkpoint.config().ppo().least_odds())),
@@ -36,8 +36,11 @@ class SelfPlay : public Behaviour {
         anchor_(std::move(anchor)) {}
 
   Traits traits() const override { return {}; }
-  Control ControlOf(const Situation& situation, Random& random) const override {
-    return ControlAmong(opponents_, situation, random);
+  const Adviser* adviser() const override {
+    return anchor_ ? &*anchor_ : nullptr;
+  }
+  Control ControlOf(const Situation& situation) const override {
+    return ControlAmong(opponents_, situation);
   }
 
   Choice Choose(const Situation& situation, std::span<const float> logits,
@@ -48,10 +51,12 @@ class SelfPlay : public Behaviour {
         has_barrier_ && legal != ActionSet::Discards(legal.discards());
     Choice choice = {ShortlistOf(logits, keeps_all ? 0 : least_odds_)};
     choice.chosen = SampleFrom(choice.shortlist, random);
-    if (anchor_ != nullptr && logits.size() > 1) {
+    if (anchor_ && logits.size() > 1) {
+      Random fixed;
       choice.anchor_distance = ChargeForDistance(
-          *anchor_, static_cast<float>(AnchorMultiplierOf(checkpoint_)),
-          situation.table.view(), choice.shortlist, choice.penalties);
+          anchor_->Rank(situation.table.view(), situation.advice, fixed),
+          static_cast<float>(AnchorMultiplierOf(checkpoint_)), choice.shortlist,
+          choice.penalties);
     }
     return choice;
   }
@@ -61,25 +66,26 @@ class SelfPlay : public Behaviour {
   const bool has_barrier_;
   const float least_odds_;
   const OpponentPool& opponents_;
-  const std::unique_ptr<Agent> anchor_;
+  const std::optional<Adviser> anchor_;
 };
 
 // A teacher plays in the policy's place, with a few moves at random.
 class FollowTeacher : public Behaviour {
  public:
   FollowTeacher(const proto::TeacherConfig& config,
-                const OpponentPool& opponents, std::unique_ptr<Agent> teacher)
+                const OpponentPool& opponents, Adviser teacher)
       : config_(config), opponents_(opponents), teacher_(std::move(teacher)) {}
 
   Traits traits() const override { return {.asks_policy = false}; }
-  Control ControlOf(const Situation& situation, Random& random) const override {
-    return ControlAmong(opponents_, situation, random);
+  const Adviser* adviser() const override { return &teacher_; }
+  Control ControlOf(const Situation& situation) const override {
+    return ControlAmong(opponents_, situation);
   }
 
   Choice Choose(const Situation& situation, std::span<const float> /*logits*/,
                 Random& random) const override {
     const SeatView view = situation.table.view();
-    const Ranking ranking = teacher_->Rank(view, random);
+    const Ranking ranking = teacher_.Rank(view, situation.advice, random);
     const auto odds_of = [&](const RankedAction& ranked) {
       return std::pow(ranked.probability / ranking[0].probability,
                       1 / config_.temperature());
@@ -103,7 +109,7 @@ class FollowTeacher : public Behaviour {
  private:
   const proto::TeacherConfig& config_;
   const OpponentPool& opponents_;
-  const std::unique_ptr<Agent> teacher_;
+  const Adviser teacher_;
 };
 
 // Every seat does what the log says.
@@ -112,8 +118,7 @@ class FollowLogs : public Behaviour {
   Traits traits() const override {
     return {.asks_policy = false, .follows_logs = true};
   }
-  Control ControlOf(const Situation& situation,
-                    Random& /*random*/) const override {
+  Control ControlOf(const Situation& situation) const override {
     if (situation.logged->taught) return {};
     return {.action = situation.logged->action};
   }
@@ -141,8 +146,7 @@ class ExploreValues : public Behaviour {
   Traits traits() const override {
     return {.has_style = false, .values_forced_moves = true};
   }
-  Control ControlOf(const Situation& /*situation*/,
-                    Random& /*random*/) const override {
+  Control ControlOf(const Situation& /*situation*/) const override {
     return {};
   }
 
@@ -180,14 +184,14 @@ StatusOr<std::unique_ptr<Behaviour>> MakeBehaviour(
   if (!config.logs().files().empty()) return std::make_unique<FollowLogs>();
 
   ZIMO_ASSIGN_OR_RETURN(const Rules rules, ParseRules(config.rules()));
-  std::unique_ptr<Agent> agent;
+  std::optional<Adviser> agent;
   if (stage == Stage::IMITATION) {
-    ZIMO_ASSIGN_OR_RETURN(agent, LoadAgent(rules, checkpoint.teacher()));
+    ZIMO_ASSIGN_OR_RETURN(agent, Adviser::Load(rules, checkpoint.teacher()));
     return std::make_unique<FollowTeacher>(config.teacher(), opponents,
-                                           std::move(agent));
+                                           *std::move(agent));
   }
   if (stage == Stage::SELF_PLAY && !checkpoint.anchor().name().empty()) {
-    ZIMO_ASSIGN_OR_RETURN(agent, LoadAgent(rules, checkpoint.anchor()));
+    ZIMO_ASSIGN_OR_RETURN(agent, Adviser::Load(rules, checkpoint.anchor()));
   }
   return std::make_unique<SelfPlay>(checkpoint, opponents, std::move(agent));
 }

@@ -23,11 +23,15 @@ struct Situation {
   const Table& table;
   HandAddress hand;
   const ScriptedHand::Step* logged;  // Null unless the table follows a log.
+  // The logits of the behaviour's adviser, if a device has worked them out.
+  std::span<const float> advice = {};
 };
 
 // Whose decision it is.
 struct Control {
-  std::optional<Action> action = {};  // Set if it is not the learner's.
+  // One of these is set if it is not the learner's.
+  std::optional<Action> action = {};
+  const Adviser* opponent = nullptr;
   bool against_opponents = false;
 };
 
@@ -53,8 +57,9 @@ class Behaviour {
   virtual ~Behaviour() = default;
 
   virtual Traits traits() const = 0;
-  virtual Control ControlOf(const Situation& situation,
-                            Random& random) const = 0;
+  // The teacher or anchor whom it asks at each choice, or null.
+  virtual const Adviser* adviser() const { return nullptr; }
+  virtual Control ControlOf(const Situation& situation) const = 0;
   // `logits` has one for each legal action, if it asks the policy.
   virtual Choice Choose(const Situation& situation,
                         std::span<const float> logits,

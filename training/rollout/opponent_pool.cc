@@ -62,19 +62,6 @@ Status StoreAgents(const RoomFamily& family, proto::Checkpoint& checkpoint) {
       .In("teacher");
 }
 
-StatusOr<std::unique_ptr<Agent>> LoadAgent(const Rules& rules,
-                                           const proto::Opponent& stored) {
-  if (stored.bot().empty()) {
-    return MakeAgent(stored.name(), rules, Coverage::kWaived);
-  }
-  ZIMO_ASSIGN_OR_RETURN(const BotFile file, ParseBotFile(stored.bot()));
-  ZIMO_ASSIGN_OR_RETURN(Bot bot, Bot::Create(file));
-  auto agent = std::make_unique<Bot>(std::move(bot));
-  if (stored.endings().empty()) return agent;
-  ZIMO_ASSIGN_OR_RETURN(const AgentName name, ParseAgentName(stored.endings()));
-  return WithEndings(std::move(agent), name);
-}
-
 StatusOr<OpponentPool> OpponentPool::Load(const Rules& rules,
                                           const proto::Checkpoint& checkpoint) {
   OpponentPool pool;
@@ -82,20 +69,19 @@ StatusOr<OpponentPool> OpponentPool::Load(const Rules& rules,
   for (const auto* list :
        {&checkpoint.fixed_opponents(), &checkpoint.past_versions()}) {
     for (const proto::Opponent& opponent : *list) {
-      ZIMO_ASSIGN_OR_RETURN(pool.agents_.emplace_back(),
-                            LoadAgent(rules, opponent));
+      ZIMO_ASSIGN_OR_RETURN(pool.members_.emplace_back(),
+                            Adviser::Load(rules, opponent));
     }
   }
   return pool;
 }
 
 Lineup OpponentPool::LineupFor(HandAddress hand, int players) const {
-  if (agents_.empty()) return {};
+  if (members_.empty()) return {};
   Random random(StreamSeed(hand.seed, hand.table, hand.hand, kLineupStream));
   if (random.Uniform() >= share_) return {};
   const auto learner = static_cast<Seat>(random.Below(players));
-  return {agents_[random.Below(static_cast<int>(agents_.size()))].get(),
-          learner};
+  return {&members_[random.Below(static_cast<int>(members_.size()))], learner};
 }
 
 }  // namespace zimo

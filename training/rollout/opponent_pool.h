@@ -3,14 +3,13 @@
 #ifndef ZIMO_TRAINING_ROLLOUT_OPPONENT_POOL_H_
 #define ZIMO_TRAINING_ROLLOUT_OPPONENT_POOL_H_
 
-#include <memory>
 #include <vector>
 
-#include "agents/agent.h"
 #include "base/status.h"
 #include "env/rules/room_family.h"
 #include "env/table/match.h"
 #include "proto/checkpoint.pb.h"
+#include "training/rollout/adviser.h"
 
 namespace zimo {
 
@@ -20,7 +19,7 @@ struct Lineup {
     return opponent == nullptr || seat == learner;
   }
 
-  const Agent* opponent = nullptr;  // Null for self-play.
+  const Adviser* opponent = nullptr;  // Null for self-play.
   Seat learner = 0;
 };
 
@@ -28,20 +27,19 @@ struct Lineup {
 // into the checkpoint, so that resuming does not depend on them. Unless the
 // config has `any_rules`, each must cover the run's rooms.
 Status StoreAgents(const RoomFamily& family, proto::Checkpoint& checkpoint);
-StatusOr<std::unique_ptr<Agent>> LoadAgent(const Rules& rules,
-                                           const proto::Opponent& stored);
 
 class OpponentPool {
  public:
   static StatusOr<OpponentPool> Load(const Rules& rules,
                                      const proto::Checkpoint& checkpoint);
 
+  const std::vector<Adviser>& members() const { return members_; }
   // Hashed from the address, so it needs no state of its own.
   Lineup LineupFor(HandAddress hand, int players) const;
 
  private:
   double share_ = 0;
-  std::vector<std::unique_ptr<Agent>> agents_;
+  std::vector<Adviser> members_;
 };
 
 }  // namespace zimo

@@ -1,4 +1,4 @@
-// The threads of a run, each with the actor that plays its tables.
+// The threads of a run, and the actors that play their tables.
 
 #ifndef ZIMO_TRAINING_ROLLOUT_WORKERS_H_
 #define ZIMO_TRAINING_ROLLOUT_WORKERS_H_
@@ -23,12 +23,13 @@ class Workers {
     return pool_.Share(worker, count);
   }
 
-  // In worker order.
+  // In table order. The learner says how many each thread has.
   void AddActor(std::unique_ptr<Actor> actor) {
     actors_.push_back(std::move(actor));
   }
   void ClearActors() { actors_.clear(); }
-  Actor& actor(int worker) { return *actors_[worker]; }
+  int actors() const { return static_cast<int>(actors_.size()); }
+  Actor& actor(int index) { return *actors_[index]; }
 
   // Calls job(worker) on every worker at once, and returns the first error.
   template <typename Job>

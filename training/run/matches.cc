@@ -1,7 +1,7 @@
 #include "training/run/matches.h"
 
 #include <algorithm>
-#include <array>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -23,33 +23,37 @@ ArenaOptions OwnShare(const MatchOptions& options, const ProcessGroup& group) {
   return {.deals = edge(group.rank() + 1) - edge(group.rank()),
           .seed = options.seed,
           .purpose = WallsFor::kSelection,
-          .threads = options.threads,
+          .threads = options.trainer.threads(),
           .progress = [&options](std::int64_t) { return options.interrupt(); },
           .first_deal = edge(group.rank())};
 }
 
-StatusOr<Bot> PlayerOf(const BotFile& file) {
-  StatusOr<Bot> bot = Bot::Create(file);
+StatusOr<BatchableBot> TrainedBot(const BotFile& file) {
+  StatusOr<BatchableBot> bot = BatchableBot::Create(file);
   if (bot.ok()) return bot;
   return Failure("training has diverged: ", bot.status().message());
 }
 
 StatusOr<std::string> PlayShareAgainstGreedy(const BotFile& file,
-                                             const Rules& rules,
+                                             const Trainer& trainer,
                                              ArenaOptions arena,
                                              std::optional<Seconds> limit) {
-  ZIMO_ASSIGN_OR_RETURN(const Bot bot, PlayerOf(file));
-  ZIMO_ASSIGN_OR_RETURN(const Room room, Room::Create(rules));
+  ZIMO_ASSIGN_OR_RETURN(const BatchableBot bot, TrainedBot(file));
+  ZIMO_ASSIGN_OR_RETURN(const Player player, trainer.PlayerOf(bot));
+  ZIMO_ASSIGN_OR_RETURN(const Room room, Room::Create(trainer.family().base()));
+  const GreedyAgent greedy;
   const Clock::time_point start = Clock::now();
   const std::int64_t share = arena.deals;
   PlayStats stats;
   // Each round is what should fit in the time that is left, at the pace so far.
   // The first walls are a rough guide, so a round grows only fourfold.
-  std::int64_t round = limit ? std::max(arena.threads, 2) : share;
+  const int fewest =
+      std::max(arena.threads, 2) * (player.policy ? kDealsInBatch : 1);
+  std::int64_t round = limit ? fewest : share;
   while (round > 0 && stats.deals() < share) {
     arena.deals = std::min(round, share - stats.deals());
     ZIMO_ASSIGN_OR_RETURN(const PlayStats played,
-                          Evaluate(room, bot, GreedyAgent(), arena));
+                          Evaluate(room, player, Player{&greedy}, arena));
     stats += played;
     arena.first_deal += arena.deals;
     const double time_left =
@@ -62,15 +66,17 @@ StatusOr<std::string> PlayShareAgainstGreedy(const BotFile& file,
 
 StatusOr<RunningMean> PlayShareAgainstBot(const BotFile& file,
                                           const BotFile& other_file,
-                                          const Rules& rules,
+                                          const Trainer& trainer,
                                           const ArenaOptions& arena) {
-  ZIMO_ASSIGN_OR_RETURN(const Bot bot, PlayerOf(file));
-  ZIMO_ASSIGN_OR_RETURN(const Bot other, Bot::Create(other_file));
-  ZIMO_ASSIGN_OR_RETURN(const Room room, Room::Create(rules));
-  const std::array<const Agent*, 1> entrants = {&bot};
-  ZIMO_ASSIGN_OR_RETURN(
-      const Comparison comparison,
-      Compare(room, entrants, other, {.arena = arena, .remove_luck = true}));
+  ZIMO_ASSIGN_OR_RETURN(const BatchableBot bot, TrainedBot(file));
+  ZIMO_ASSIGN_OR_RETURN(const BatchableBot other,
+                        BatchableBot::Create(other_file));
+  ZIMO_ASSIGN_OR_RETURN(const Player player, trainer.PlayerOf(bot));
+  ZIMO_ASSIGN_OR_RETURN(const Player against, trainer.PlayerOf(other));
+  ZIMO_ASSIGN_OR_RETURN(const Room room, Room::Create(trainer.family().base()));
+  ZIMO_ASSIGN_OR_RETURN(const Comparison comparison,
+                        Compare(room, std::span(&player, 1), against,
+                                {.arena = arena, .remove_luck = true}));
   return comparison.entrants[0].points;
 }
 
@@ -82,7 +88,7 @@ StatusOr<PlayStats> PlayGreedy(const BotFile& bot, const MatchOptions& options,
   ZIMO_ASSIGN_OR_RETURN(
       const std::vector<std::string> shares,
       GatherResults(
-          group, PlayShareAgainstGreedy(bot, options.rules,
+          group, PlayShareAgainstGreedy(bot, options.trainer,
                                         OwnShare(options, group), time_limit)));
   PlayStats stats;
   for (const std::string& packed : shares) {
@@ -95,17 +101,14 @@ StatusOr<PlayStats> PlayGreedy(const BotFile& bot, const MatchOptions& options,
 StatusOr<double> DrawnShareAmongCopies(const BotFile& file,
                                        const MatchOptions& options) {
   constexpr std::int64_t kMostWalls = 200;
-  ZIMO_ASSIGN_OR_RETURN(const Bot bot, PlayerOf(file));
-  ZIMO_ASSIGN_OR_RETURN(const Room room, Room::Create(options.rules));
+  const Trainer& trainer = options.trainer;
+  ZIMO_ASSIGN_OR_RETURN(const BatchableBot bot, TrainedBot(file));
+  ZIMO_ASSIGN_OR_RETURN(const Player player, trainer.PlayerOf(bot));
+  ZIMO_ASSIGN_OR_RETURN(const Room room, Room::Create(trainer.family().base()));
+  ArenaOptions arena = OwnShare(options, ProcessGroup());
+  arena.deals = std::min(arena.deals, kMostWalls);
   ZIMO_ASSIGN_OR_RETURN(const PlayStats stats,
-                        Evaluate(room, bot, bot,
-                                 {.deals = std::min(options.deals, kMostWalls),
-                                  .seed = options.seed,
-                                  .purpose = WallsFor::kSelection,
-                                  .threads = options.threads,
-                                  .progress = [&options](std::int64_t) {
-                                    return options.interrupt();
-                                  }}));
+                        Evaluate(room, player, player, arena));
   return stats.ToJson()["drawn_rate"].get<double>();
 }
 
@@ -116,7 +119,7 @@ StatusOr<RunningMean> PlayBot(const BotFile& bot, const BotFile& other,
   ArenaOptions arena = OwnShare(options, group);
   arena.seed = StreamSeed(options.seed, group.rank());
   return SumOverGroup(group,
-                      PlayShareAgainstBot(bot, other, options.rules, arena));
+                      PlayShareAgainstBot(bot, other, options.trainer, arena));
 }
 
 }  // namespace zimo

@@ -15,14 +15,14 @@
 #include "eval/play_stats.h"
 #include "eval/running_mean.h"
 #include "training/process_group.h"
+#include "training/trainer.h"
 
 namespace zimo {
 
 struct MatchOptions {
-  Rules rules;
+  const Trainer& trainer;  // Its rules are played, on its threads and device.
   std::int64_t deals;
   std::uint64_t seed;
-  int threads;
   // An error from this stops the match, in every process.
   std::function<Status()> interrupt = [] { return Ok(); };
 };

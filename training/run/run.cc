@@ -112,10 +112,9 @@ Status PlayClosingMatches(const RunRequest& request, ProcessGroup& group,
     request.say(absl::StrCat("Playing ", config.final_deals(),
                              " walls against ", opponent, "."));
   };
-  const MatchOptions options = {.rules = trainer.family().base(),
+  const MatchOptions options = {.trainer = trainer,
                                 .deals = config.final_deals(),
                                 .seed = config.seed(),
-                                .threads = trainer.threads(),
                                 .interrupt = [&] {
                                   return request.stop_requested()
                                              ? Failure("stopped; the bot is ",

@@ -77,10 +77,9 @@ class TrainingLoop {
     ZIMO_ASSIGN_OR_RETURN(
         const PlayStats strength,
         PlayGreedy(bot,
-                   {.rules = trainer_.family().base(),
+                   {.trainer = trainer_,
                     .deals = config_.probe_deals(),
-                    .seed = static_cast<std::uint64_t>(trainer_.steps()),
-                    .threads = trainer_.threads()},
+                    .seed = static_cast<std::uint64_t>(trainer_.steps())},
                    group_,
                    Seconds(kShortestProbeSeconds + kProbeShareOfRun * before)));
     if (keeper_ != nullptr) {

@@ -30,8 +30,10 @@ class TorchCpuModule final : public CpuModule {
     return Guarded([&] {
       std::optional<c10::InferenceMode> no_gradients;
       if (!for_backward) no_gradients.emplace();
-      outputs_[worker] = module_.Forward(AsTensors(batch, at::kCPU),
-                                         /*with_heads=*/for_backward);
+      const TensorBatch tensors = AsTensors(batch, Delivery(at::kCPU));
+      outputs_[worker] = for_backward
+                             ? at::cat(module_.ForwardWithHeads(tensors))
+                             : module_.Forward(tensors);
       CopyOut(outputs_[worker], outputs.data());
       return Ok();
     });

@@ -1,12 +1,13 @@
 // Any graph, run in LibTorch.
 //
 //   const GraphModule policy(plan, device);
-//   const at::Tensor logits = policy.Forward(AsTensors(batch, device));
+//   const at::Tensor logits = policy.Forward(AsTensors(batch, delivery));
 //   const at::Tensor gradient = policy.Gradient(logits.sum());
 
 #ifndef ZIMO_TRAINING_TORCH_GRAPH_MODULE_H_
 #define ZIMO_TRAINING_TORCH_GRAPH_MODULE_H_
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <utility>
@@ -16,6 +17,7 @@
 #include "torch/csrc/autograd/autograd.h"
 #include "training/torch/interface.h"
 #include "training/torch/operations.h"
+#include "training/torch/parcel.h"
 #include "training/torch/tensors.h"
 
 namespace zimo {
@@ -29,16 +31,16 @@ struct TensorBatch {
 };
 
 // On the CPU the batch's arrays must outlive the result.
-inline TensorBatch AsTensors(const BatchView& batch, at::Device device) {
+inline TensorBatch AsTensors(const BatchView& batch, const Delivery& delivery) {
   TensorBatch tensors = {batch.decisions,
                          {},
-                         ViewAsTensor(batch.owners, device),
-                         ViewAsTensor(batch.actions, device)};
+                         delivery.Of(batch.owners),
+                         delivery.Of(batch.actions)};
   for (const BatchView::Column& column : batch.columns) {
     const std::int64_t rows =
         column.per_choice ? std::ssize(batch.owners) : batch.decisions;
     tensors.columns.push_back(
-        ViewAsTensor(column.bytes, device).view({rows, column.width}));
+        delivery.Of(column.bytes).view({rows, column.width}));
   }
   return tensors;
 }
@@ -53,43 +55,20 @@ class GraphModule {
     }
   }
 
-  // A number for each choice of the batch, and then perhaps all the numbers of
-  // each head in turn. Threads may call these at once.
-  at::Tensor Forward(const TensorBatch& batch, bool with_heads = false) const {
-    const bool one_choice_each = batch.owners.size(0) == batch.decisions;
-    auto column = batch.columns.begin();
-    std::vector<at::Tensor> results(stored_.size());
-    std::vector<int> uses(stored_.size());
-    for (std::size_t place = 0; place < results.size(); ++place) {
-      const Value& value = plan_.values[place];
-      if (value.kind == Kind::kInput) results[place] = Input(*column++, place);
-      if (value.kind != Kind::kNode) continue;
-      if (value.is_only_for_heads && !with_heads) continue;
-      Operands operands;
-      for (const auto& [from, is_layer_weight, repeated] : value.operands) {
-        const Value& operand = plan_.values[from];
-        if (operand.kind == Kind::kFrozen || operand.kind == Kind::kTrained) {
-          operands.push_back(is_layer_weight ? stored_[from]
-                                             : stored_[from].unsqueeze(0));
-          continue;
-        }
-        operands.push_back(repeated && !one_choice_each
-                               ? results[from].index_select(0, batch.owners)
-                               : results[from]);
-        // Its memory is then still in the cache when the next result needs
-        // some.
-        if (++uses[from] == operand.uses) results[from].reset();
-      }
-      results[place] = Compute(value, std::move(operands));
-    }
+  // A number for each choice of the batch. Threads may call these at once.
+  at::Tensor Forward(const TensorBatch& batch) const {
+    return ByChoice(Results(batch, /*with_heads=*/false)[plan_.logits], batch);
+  }
 
+  // The same, and then all the numbers of each head.
+  std::vector<at::Tensor> ForwardWithHeads(const TensorBatch& batch) const {
+    const std::vector<at::Tensor> results = Results(batch, /*with_heads=*/true);
     std::vector<at::Tensor> outputs = {ByChoice(results[plan_.logits], batch)};
-    if (!with_heads || plan_.heads.empty()) return outputs[0];
     for (const int head : plan_.heads) {
       outputs.push_back(
           results[head].expand({batch.decisions, -1}).reshape(-1));
     }
-    return at::cat(outputs);
+    return outputs;
   }
 
   // The loss's derivative by each of weights(). Unlike backward(), grad()
@@ -116,6 +95,46 @@ class GraphModule {
   using Kind = ModulePlan::Kind;
   using Value = ModulePlan::Value;
 
+  // By value. Only the outputs are sure to be left.
+  std::vector<at::Tensor> Results(const TensorBatch& batch,
+                                  bool with_heads) const {
+    const bool one_choice_each = batch.owners.size(0) == batch.decisions;
+    auto column = batch.columns.begin();
+    std::vector<at::Tensor> results(stored_.size());
+    std::vector<int> uses(stored_.size());
+    for (std::size_t place = 0; place < results.size(); ++place) {
+      const Value& value = plan_.values[place];
+      if (value.kind == Kind::kInput) results[place] = Input(*column++, place);
+      if (value.kind != Kind::kNode) continue;
+      if (value.is_only_for_heads && !with_heads) continue;
+      Operands operands;
+      for (const auto& [from, is_layer_weight, repeated] : value.operands) {
+        const Value& operand = plan_.values[from];
+        if (operand.kind == Kind::kFrozen || operand.kind == Kind::kTrained) {
+          operands.push_back(is_layer_weight ? stored_[from]
+                                             : stored_[from].unsqueeze(0));
+          continue;
+        }
+        operands.push_back(repeated && !one_choice_each
+                               ? results[from].index_select(0, batch.owners)
+                               : results[from]);
+        // Its memory is then still in the cache when the next result needs
+        // some.
+        if (++uses[from] == operand.uses) results[from].reset();
+      }
+      if (value.node.op == Op::kTake) operands.push_back(stored_[place]);
+      results[place] = IsOutput(place)
+                           ? ComputeInFloat32(value, std::move(operands))
+                           : Compute(value, std::move(operands));
+    }
+    return results;
+  }
+
+  bool IsOutput(std::size_t place) const {
+    return std::cmp_equal(place, plan_.logits) ||
+           std::ranges::count(plan_.heads, static_cast<int>(place)) > 0;
+  }
+
   at::Tensor ByChoice(const at::Tensor& logits,
                       const TensorBatch& batch) const {
     if (plan_.logits_are_per_choice) return logits.reshape(-1);
@@ -130,6 +149,9 @@ class GraphModule {
           .view(value.shape)
           .detach()
           .requires_grad_();
+    }
+    if (value.kind == Kind::kNode && value.node.op == Op::kTake) {
+      return CopyAsTensor(value.node.indices, device);
     }
     if (value.numbers.empty()) return {};
     const at::Tensor numbers = CopyAsTensor(value.numbers, device);
@@ -154,9 +176,19 @@ class GraphModule {
     return ApplyOp(value.node, operands);
   }
 
+  // bf16 has under three digits, too few to tell close choices apart.
+  static at::Tensor ComputeInFloat32(const Value& value, Operands operands) {
+    const c10::impl::ExcludeDispatchKeyGuard no_autocast(
+        c10::autocast_dispatch_keyset);
+    for (at::Tensor& operand : operands) {
+      if (operand.is_floating_point()) operand = operand.to(at::kFloat);
+    }
+    return Compute(value, std::move(operands));
+  }
+
   const ModulePlan plan_;
   const at::Tensor weights_;
-  // By value: a stored tensor, or an input's scales if it has any.
+  // By value: a stored tensor, a take's indices, or an input's scales.
   std::vector<at::Tensor> stored_;
   std::vector<at::Tensor> trained_;
 };

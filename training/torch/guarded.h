@@ -7,6 +7,7 @@
 
 #include "ATen/Parallel.h"
 #include "base/status.h"
+#include "c10/core/DeviceGuard.h"
 #include "c10/util/Exception.h"
 
 namespace zimo {
@@ -23,6 +24,15 @@ auto Guarded(Body body) -> decltype(body()) {
   } catch (const std::exception& error) {
     return Failure("LibTorch: ", error.what());
   }
+}
+
+// The same, with the device as this thread's current one.
+template <typename Body>
+auto GuardedOn(c10::Device device, Body body) -> decltype(body()) {
+  return Guarded([&] {
+    const c10::DeviceGuard current(device);
+    return body();
+  });
 }
 
 }  // namespace zimo

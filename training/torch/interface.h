@@ -120,25 +120,30 @@ struct OptimizerState {
   std::vector<float> variance;
 };
 
-// A network on a device, with its optimizer and the inputs of one rollout. Only
-// the functions whose names say so wait for the device.
-class DeviceNetwork {
+// Of a GPU's matrix products. Weights and their updates are always float32.
+enum class Precision : std::uint8_t { kFloat32, kTf32, kBf16 };
+
+// Host memory that goes to a device in one transfer.
+class Parcel {
  public:
-  virtual ~DeviceNetwork() = default;
+  virtual ~Parcel() = default;
 
-  virtual void ForgetInputs() = 0;
-  // Keeps the batch's rows after those sent before, and may start a forward
-  // pass on them.
-  virtual Status Send(const BatchView& batch, bool forward) = 0;
-  virtual StatusOr<std::vector<float>> WaitForOutputs() = 0;
-
-  virtual std::int64_t steps() const = 0;
-  virtual std::vector<float> WaitForWeights() const = 0;
-  virtual OptimizerState WaitForOptimizer() const = 0;
+  virtual std::span<std::uint8_t> bytes() const = 0;
 };
 
-// The policy and the critic, which learn together.
-class DeviceNetworks {
+// A network on a device. Here and below, only the functions whose names say so
+// wait for the device.
+class DeviceModule {
+ public:
+  virtual ~DeviceModule() = default;
+
+  virtual void ForgetInputs() = 0;
+  virtual std::vector<float> WaitForWeights() const = 0;
+};
+
+// The policy and the critic, which learn together. Each keeps the rows of every
+// batch that it is sent, one after another, until it is told to forget them.
+class DeviceTraining {
  public:
   struct Start {
     ModulePlan plan;
@@ -150,20 +155,46 @@ class DeviceNetworks {
     bool muon;
   };
 
-  virtual ~DeviceNetworks() = default;
+  virtual ~DeviceTraining() = default;
 
-  virtual DeviceNetwork& policy() = 0;
-  virtual DeviceNetwork& critic() = 0;
-  // One step of the optimizers. Its batches have row numbers, and no columns.
-  virtual Status Learn(const MinibatchView& minibatch,
+  virtual DeviceModule& module(NetworkRole network) = 0;
+  virtual std::int64_t steps(NetworkRole network) const = 0;
+  virtual OptimizerState WaitForOptimizer(NetworkRole network) const = 0;
+
+  // One step of the optimizers. The minibatch lies in the parcel, and has row
+  // numbers in place of columns. Rows past the last target are padding.
+  virtual Status Learn(const Parcel& parcel, const MinibatchView& minibatch,
                        const Objective& objective) = 0;
   // Of the steps since the last call. One that is not finite is an error.
   virtual StatusOr<Losses> WaitForLosses() = 0;
 };
 
-// Their names in PyTorch's profiler.
-inline constexpr char kSendInputsEvent[] = "zimo::send_inputs";
-inline constexpr char kWaitForDeviceEvent[] = "zimo::wait_for_device";
+class Device {
+ public:
+  struct Request {
+    DeviceModule* module;
+    BatchView batch;
+    bool needs_outputs;
+  };
+
+  virtual ~Device() = default;
+
+  // Any thread may call it.
+  virtual StatusOr<std::unique_ptr<Parcel>> NewParcel(
+      std::int64_t bytes) const = 0;
+  // For a network that only plays. It never runs in bf16.
+  virtual StatusOr<std::unique_ptr<DeviceModule>> Load(
+      const ModulePlan& plan) const = 0;
+  // The group is one process alone or is from JoinGroup, and must outlive it.
+  virtual StatusOr<std::unique_ptr<DeviceTraining>> StartTraining(
+      const DeviceTraining::Start& policy, const DeviceTraining::Start& critic,
+      const DeviceTraining::Settings& settings, ProcessGroup& group) const = 0;
+
+  // Sends the parcel, in which every batch lies. Gives a number for each choice
+  // of each request that needs them, in turn; with none, it does not wait.
+  virtual StatusOr<std::vector<float>> WaitForOutputs(
+      const Parcel& parcel, std::span<const Request> requests) const = 0;
+};
 
 class Torch {
  public:
@@ -172,11 +203,8 @@ class Torch {
 
   virtual StatusOr<std::unique_ptr<CpuModule>> MakeCpuModule(
       const ModulePlan& plan, int workers) const = 0;
-  // The group is one process alone or is from JoinGroup, and must outlive them.
-  virtual StatusOr<std::unique_ptr<DeviceNetworks>> MakeDeviceNetworks(
-      const DeviceNetworks::Start& policy, const DeviceNetworks::Start& critic,
-      const DeviceNetworks::Settings& settings, const std::string& device,
-      ProcessGroup& group) const = 0;
+  virtual StatusOr<std::unique_ptr<Device>> OpenDevice(
+      const std::string& name, Precision precision) const = 0;
   // A group that torch.distributed has set up, for tensors on `device`.
   virtual StatusOr<std::unique_ptr<ProcessGroup>> JoinGroup(
       const std::string& name, const std::string& device) const = 0;

@@ -8,7 +8,7 @@
 #include "torch/cuda.h"
 #include "torch/version.h"
 #include "training/torch/cpu_module.h"
-#include "training/torch/device_networks.h"
+#include "training/torch/device.h"
 #include "training/torch/interface.h"
 #include "training/torch/process_group.h"
 
@@ -28,15 +28,11 @@ class Library final : public Torch {
     });
   }
 
-  StatusOr<std::unique_ptr<DeviceNetworks>> MakeDeviceNetworks(
-      const DeviceNetworks::Start& policy, const DeviceNetworks::Start& critic,
-      const DeviceNetworks::Settings& settings, const std::string& device,
-      ProcessGroup& group) const override {
-    return Guarded([&]() -> StatusOr<std::unique_ptr<DeviceNetworks>> {
+  StatusOr<std::unique_ptr<Device>> OpenDevice(
+      const std::string& name, Precision precision) const override {
+    return Guarded([&]() -> StatusOr<std::unique_ptr<Device>> {
       at::set_num_threads(1);
-      const c10::DeviceGuard on_device{at::Device(device)};
-      return std::make_unique<TorchDeviceNetworks>(policy, critic, settings,
-                                                   at::Device(device), group);
+      return std::make_unique<TorchDevice>(at::Device(name), precision);
     });
   }
 

@@ -1,6 +1,7 @@
 // A graph's operations in LibTorch. Every operand has a batch axis in front of
 // its own shape, of length 1 where the whole batch shares it. The exception is
-// a layer's stored tensors, which have none.
+// a layer's stored tensors, which have none. A take's indices are its second
+// operand.
 
 #ifndef ZIMO_TRAINING_TORCH_OPERATIONS_H_
 #define ZIMO_TRAINING_TORCH_OPERATIONS_H_
@@ -13,7 +14,6 @@
 
 #include "ATen/ATen.h"
 #include "agents/network/graph.h"
-#include "training/torch/tensors.h"
 
 namespace zimo {
 
@@ -147,7 +147,7 @@ inline at::Tensor ApplyOp(const Node& node, const Operands& in) {
     case Op::kSlice:
       return x.slice(axis, node.start, node.end);
     case Op::kTake:
-      return x.index_select(axis, ViewAsTensor(node.indices, x.device()));
+      return x.index_select(axis, in[1]);
     case Op::kConcat:
       return Concatenate(in, axis);
   }

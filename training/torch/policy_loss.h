@@ -9,16 +9,17 @@
 #include "ATen/ATen.h"
 #include "training/losses/terms.h"
 #include "training/torch/interface.h"
-#include "training/torch/tensors.h"
+#include "training/torch/parcel.h"
 
 namespace zimo {
 
 // A log-softmax over each decision's own choices.
 inline at::Tensor LogProbabilities(const at::Tensor& logits,
-                                   const BatchView& batch) {
+                                   const BatchView& batch,
+                                   const Delivery& delivery) {
   // Finite, so that an empty slot's gradient is 0 and not NaN.
   constexpr float kEmptySlotLogit = -1e30F;
-  const at::Tensor places = ViewAsTensor(batch.places, logits.device());
+  const at::Tensor places = delivery.Of(batch.places);
   return at::full({batch.decisions * batch.places_per_decision},
                   kEmptySlotLogit, logits.options())
       .scatter(0, places, logits)
@@ -28,13 +29,13 @@ inline at::Tensor LogProbabilities(const at::Tensor& logits,
       .gather(0, places);
 }
 
-// Sends all the targets in one transfer, and gives a column for each field.
+// A column for each field.
 inline ChoiceTargets<at::Tensor> TargetTensors(
-    std::span<const ChoiceTargets<float>> targets, at::Device device) {
+    std::span<const ChoiceTargets<float>> targets, const Delivery& delivery) {
   constexpr std::int64_t kFields = sizeof(targets[0]) / sizeof(float);
   const auto* first = reinterpret_cast<const float*>(targets.data());
   const at::Tensor rows =
-      ViewAsTensor(std::span(first, targets.size() * kFields), device)
+      delivery.Of(std::span(first, targets.size() * kFields))
           .view({-1, kFields});
   return targets[0].Map(
       [&](const float& field) { return rows.select(1, &field - first); });
@@ -43,12 +44,12 @@ inline ChoiceTargets<at::Tensor> TargetTensors(
 // Each has an element for every choice. The minibatch must have a decision.
 inline PolicyTerms<at::Tensor> PolicyTermsOf(const at::Tensor& logits,
                                              const MinibatchView& minibatch,
+                                             const Delivery& delivery,
                                              const Objective& objective) {
   const at::Tensor log_probabilities =
-      LogProbabilities(logits, minibatch.policy);
+      LogProbabilities(logits, minibatch.policy, delivery);
   return PolicyTermsOf(log_probabilities.exp(), log_probabilities,
-                       TargetTensors(minibatch.targets, logits.device()),
-                       objective);
+                       TargetTensors(minibatch.targets, delivery), objective);
 }
 
 }  // namespace zimo

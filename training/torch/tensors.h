@@ -5,6 +5,7 @@
 
 #include <cstring>
 #include <ranges>
+#include <vector>
 
 #include "ATen/ATen.h"
 
@@ -34,6 +35,12 @@ inline void CopyOut(const at::Tensor& tensor, void* out) {
   if (dense.numel() > 0) {
     std::memcpy(out, dense.const_data_ptr(), dense.nbytes());
   }
+}
+
+inline std::vector<float> WaitFor(const at::Tensor& tensor) {
+  std::vector<float> floats(tensor.numel());
+  CopyOut(tensor, floats.data());
+  return floats;
 }
 
 }  // namespace zimo
