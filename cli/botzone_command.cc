@@ -5,8 +5,8 @@
 
 #include "agents/roster.h"
 #include "cli/commands.h"
+#include "env/query/botzone_tiles.h"
 #include "env/room.h"
-#include "sdk/botzone/carried_bot.h"
 #include "sdk/botzone/interaction.h"
 
 namespace zimo {

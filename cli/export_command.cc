@@ -8,6 +8,7 @@
 #include "cli/commands.h"
 #include "cli/output.h"
 #include "cli/output_file.h"
+#include "env/query/botzone_tiles.h"
 #include "env/rules/presets.h"
 #include "env/rules/rules_json.h"
 #include "proto/rules_file.h"

@@ -20,6 +20,11 @@ class TileBag {
     bag.layers_.fill(kinds);
     return bag;
   }
+  static TileBag OneOfEach(KindSet kinds) {
+    TileBag bag;
+    bag.layers_[0] = kinds;
+    return bag;
+  }
 
   // `copies` is from 1 to 4.
   KindSet AtLeast(int copies) const { return layers_[copies - 1]; }

@@ -21,7 +21,6 @@
 
 namespace zimo {
 
-inline constexpr std::string_view kContestRules = "mcr";
 inline constexpr std::size_t kMostContestLogBytes = 1 << 16;
 
 // Whether a line is the first of a hand.

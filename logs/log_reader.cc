@@ -8,6 +8,7 @@
 
 #include "base/input_file.h"
 #include "base/json.h"
+#include "env/query/botzone_tiles.h"
 #include "env/query/json_fields.h"
 #include "logs/contest_log.h"
 
@@ -78,7 +79,7 @@ Status HandReader::ReadInto(std::string_view text, LoggedHand& hand,
   if (OpensContestLog(text)) {
     ZIMO_ASSIGN_OR_RETURN(ContestLog read, ReadContestLog(text));
     hand.id = read.id;
-    ZIMO_ASSIGN_OR_RETURN(hand.room, RoomOf({{"rules", kContestRules}}));
+    ZIMO_ASSIGN_OR_RETURN(hand.room, RoomOf({{"rules", kBotzoneRules}}));
     hand.verdict = Referee(*hand.room, read.log);
     hand.log = std::move(read.log);
     return Ok();

@@ -13,12 +13,6 @@ namespace {
 
 constexpr int kWinningTiles = kDealtTiles + 1;
 
-TileBag OneOfEach(KindSet kinds) {
-  TileBag tiles;
-  tiles.AddKinds(kinds);
-  return tiles;
-}
-
 // To fourteen different tiles from among `kinds`, which has at least as many.
 Distance ToSinglesOf(KindSet kinds, const Hand& hand) {
   const KindSet held = kinds & hand.naturals.kinds();
@@ -31,7 +25,8 @@ template <typename Fits>
 void AddSingles(KindSet held, KindSet more, const Fits& fits,
                 const TargetVisitor& visit) {
   if (!fits(held)) return;
-  if (CountKinds(held) == kWinningTiles) return visit({OneOfEach(held)});
+  if (CountKinds(held) == kWinningTiles)
+    return visit({TileBag::OneOfEach(held)});
   for (const Tile tile : SetBits(more)) {
     more &= ~Kind(tile);
     AddSingles(held | Kind(tile), more, fits, visit);
@@ -52,7 +47,7 @@ Distance OrphansDistance(const Room& /*room*/, const Hand& hand,
 void OrphansTargets(const Rules& /*rules*/, const Hand& /*hand*/,
                     const TargetVisitor& visit) {
   for (const Tile pair : SetBits(kOrphanKinds)) {
-    visit({OneOfEach(kOrphanKinds).With(pair)});
+    visit({TileBag::OneOfEach(kOrphanKinds).With(pair)});
   }
 }
 
@@ -164,7 +159,7 @@ Distance KnittedStraightDistance(const Room& room, const Hand& hand,
 void KnittedStraightTargets(const Rules& /*rules*/, const Hand& hand,
                             const TargetVisitor& visit) {
   for (const KindSet knit : kKnits) {
-    visit({OneOfEach(knit), hand.sets_needed - kKnittedSets, 1});
+    visit({TileBag::OneOfEach(knit), hand.sets_needed - kKnittedSets, 1});
   }
 }
 

@@ -86,8 +86,7 @@ void GoalFinder::ForEach(const Route& route, const Scope& scope,
 int GoalFinder::SetsBesideMelds(const Placement& placement) const {
   if (hand_.sets_needed == kSetsInHand) return 0;
   return CountKinds(placement.triplets & ~melded_triplets_) +
-         placement.runs.CountBeyond(chows_) +
-         (placement.knit != 0 ? kKnittedSets : 0);
+         placement.runs.CountBeyond(chows_) + placement.knit_sets();
 }
 
 const GoalFinder::Lacks& GoalFinder::LacksOf(int list, int size) {

@@ -195,7 +195,7 @@ int LookAhead::MeasureRoute(int index, int least_missing, int most_missing) {
   goals_.ForEach(route, scope, std::ref(measure));
   // A narrower route that is needed for a win may lie where this did not look.
   if (!bars_wins_ ||
-      (!effort_.is_thorough && room_.routes().traits().more_detours > 0)) {
+      (!effort_.is_thorough && room_.routes().traits().trusts_wider_routes)) {
     return nearest;
   }
   return std::max(least_missing, std::min(nearest, scope.sure_within + 1));

@@ -13,6 +13,8 @@
 
 namespace zimo {
 
+inline constexpr std::string_view kBotzoneRules = "mcr";
+
 std::string BotzoneTileText(Tile tile);
 StatusOr<Tile> ParseBotzoneTile(std::string_view word);
 // The contest names a chow by its middle tile. This gives its lowest.

@@ -35,30 +35,38 @@ void ForEachLadder(KindSet starts, bool is_pure,
   }
 }
 
-TileBag OneOfEachKind(KindSet kinds) {
-  TileBag bag;
-  bag.AddKinds(kinds);
-  return bag;
+// What a win scores for the way that it is won, and for the seat's melds.
+int OfficialPointsOfSeat(Fact shape, const Facts& facts) {
+  using enum Fact;
+  const bool self_draw = facts[kSelfDraw] != 0;
+  int points = self_draw ? RowOf(Fan::kSelfDrawn).points : 0;
+  // The other shapes are concealed by their nature, and score nothing for it.
+  if (facts[kNoOpenMeld] != 0 &&
+      (shape == kSets || shape == kKnittedStraight)) {
+    points =
+        RowOf(self_draw ? Fan::kFullyConcealed : Fan::kConcealedHand).points;
+  }
+  return points + facts[kKongs] + facts[kConcealedKongs];
 }
 
 class OfficialTraitMaker {
  public:
-  explicit OfficialTraitMaker(const Rules& rules) : tiles_(rules.tiles) {
+  explicit OfficialTraitMaker(const Rules& rules)
+      : tiles_(rules.tiles), lists_(rules) {
     using enum Fan;
     traits_.usual_points = 1;
+    traits_.points_of_seat = OfficialPointsOfSeat;
+    traits_.facts_of_seat = {Fact::kNoOpenMeld, Fact::kKongs,
+                             Fact::kConcealedKongs};
+    traits_.has_small_items = true;
     traits_.more_detours = 4;
+    traits_.trusts_wider_routes = true;
     for (const auto& [shape, fan] :
          {std::pair(Fact::kSevenPairs, kSevenPairs),
           std::pair(Fact::kThirteenOrphans, kThirteenOrphans),
           std::pair(Fact::kKnitted, kLesserHonoursAndKnitted),
           std::pair(Fact::kKnittedStraight, kKnittedStraight)}) {
-      if (NeededFor(rules, shape).empty()) {
-        Add(fan,
-            {.fact = shape,
-             .shape = shape,
-             .list = shape == Fact::kKnittedStraight ? Keep(KnittedStraights())
-                                                     : Trait::kNone});
-      }
+      if (NeededFor(rules, shape).empty()) Add(fan, traits_.OfShape(shape));
     }
     AddChows();
     AddPungs();
@@ -85,11 +93,6 @@ class OfficialTraitMaker {
     return trait.family;
   }
 
-  int Keep(PlacementList list) {
-    traits_.lists.push_back(std::move(list));
-    return static_cast<int>(traits_.lists.size()) - 1;
-  }
-
   void Mix(std::initializer_list<int> parts) {
     TraitList& mix = traits_.mixes.emplace_back();
     for (const int part : parts) mix.push_back(part);
@@ -98,37 +101,28 @@ class OfficialTraitMaker {
   int Chows(bool is_pure, std::initializer_list<int> steps) {
     PlacementList list;
     ForEachLadder(RunsIn(tiles_), is_pure, steps, [&](KindSet runs) {
-      list.Add({.runs = OneOfEachKind(runs)});
+      list.Add({.runs = TileBag::OneOfEach(runs)});
     });
-    return Keep(std::move(list));
+    return traits_.Keep(std::move(list));
   }
 
   int Pungs(KindSet kinds, bool concealed = false) {
-    PlacementList list = {{}, {}, concealed};
-    for (const Tile tile : SetBits(kinds & tiles_)) {
-      list.Add({.triplets = Kind(tile)});
-    }
-    return Keep(std::move(list));
+    return traits_.Keep(lists_.Triplets(kinds, concealed));
   }
 
   int PungAndPair(KindSet pungs, KindSet pairs) {
     PlacementList list;
     for (const Tile pung : SetBits(pungs & tiles_)) {
       for (const Tile pair : SetBits(pairs & tiles_)) {
-        list.Add({.triplets = Kind(pung), .pairs = OneOfEachKind(Kind(pair))});
+        list.Add(
+            {.triplets = Kind(pung), .pairs = TileBag::OneOfEach(Kind(pair))});
       }
     }
-    return Keep(std::move(list));
+    return traits_.Keep(std::move(list));
   }
 
   int OneSuit(KindSet also) {
-    PlacementList list;
-    for (int suit = 0; suit < kSuits; ++suit) {
-      if ((GroupKinds(suit) & tiles_) != 0) {
-        list.Add({.kinds = GroupKinds(suit) | also});
-      }
-    }
-    return Keep(std::move(list));
+    return traits_.Keep(lists_.Suits(/*one=*/true, also));
   }
 
   // Mixed shifted chows are the commonest fan, and two short of the minimum.
@@ -170,7 +164,7 @@ class OfficialTraitMaker {
     ForEachLadder(tiles_, /*is_pure=*/false, {1},
                   [&](KindSet pungs) { shifted.Add({.triplets = pungs}); });
     Add(kMixedShiftedPungs,
-        {.list = Keep(std::move(shifted)), .only_if_begun = true});
+        {.list = traits_.Keep(std::move(shifted)), .only_if_begun = true});
   }
 
   void AddKindsOfTile() {
@@ -200,12 +194,13 @@ class OfficialTraitMaker {
       }
     }
     Add(kAllTypes, {.every_suit = true,
-                    .list = Keep(std::move(both)),
+                    .list = traits_.Keep(std::move(both)),
                     .only_if_begun = true,
                     .points = dragon + wind});
   }
 
   const KindSet tiles_;
+  const ListMaker lists_;
   Traits traits_;
 };
 
@@ -213,19 +208,6 @@ class OfficialTraitMaker {
 
 Traits OfficialTraits(const Rules& rules) {
   return OfficialTraitMaker(rules).Take();
-}
-
-int OfficialPointsOfSeat(Fact shape, const Facts& facts) {
-  using enum Fact;
-  const bool self_draw = facts[kSelfDraw] != 0;
-  int points = self_draw ? RowOf(Fan::kSelfDrawn).points : 0;
-  // The other shapes are concealed by their nature, and score nothing for it.
-  if (facts[kNoOpenMeld] != 0 &&
-      (shape == kSets || shape == kKnittedStraight)) {
-    points =
-        RowOf(self_draw ? Fan::kFullyConcealed : Fan::kConcealedHand).points;
-  }
-  return points + facts[kKongs] + facts[kConcealedKongs];
 }
 
 }  // namespace zimo

@@ -6,15 +6,11 @@
 #define ZIMO_ENV_ROUTES_OFFICIAL_TRAITS_H_
 
 #include "env/routes/trait.h"
-#include "env/rules/facts.h"
 #include "env/rules/rules.h"
 
 namespace zimo {
 
 Traits OfficialTraits(const Rules& rules);
-
-// What a win scores for the way that it is won, and for the seat's melds.
-int OfficialPointsOfSeat(Fact shape, const Facts& facts);
 
 }  // namespace zimo
 

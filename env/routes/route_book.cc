@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <utility>
 
-#include "env/routes/official_traits.h"
 #include "env/routes/route_chooser.h"
 #include "env/rules/share.h"
 
@@ -26,17 +25,13 @@ FactSet FactsOfWins(const CompiledRows& rows) {
   return for_wins;
 }
 
-std::vector<Fact> SeatFactsRead(const Rules& rules, const CompiledRows& rows) {
+std::vector<Fact> SeatFactsRead(const Rules& rules, const CompiledRows& rows,
+                                const Traits& traits) {
   FactSet for_wins = FactsOfWins(rows);
   for_wins.Add(Fact::kMelds);
   // It tells whether an open meld is a pung, which may yet become a kong.
   if (for_wins.Has(Fact::kKongs)) for_wins.Add(Fact::kChows);
-  if (rules.scoring == Scoring::kOfficial) {
-    for (const Fact fact :
-         {Fact::kNoOpenMeld, Fact::kKongs, Fact::kConcealedKongs}) {
-      for_wins.Add(fact);
-    }
-  }
+  for (const Fact fact : traits.facts_of_seat) for_wins.Add(fact);
   if (rules.ready_call != ReadyCall::kNever) for_wins.Add(Fact::kDeclared);
   FactSet for_shares;
   for (const CompiledPayment& row : rows.payments) {
@@ -64,7 +59,7 @@ RouteBook::RouteBook(const Rules& rules,
       rows_(std::move(rows)),
       traits_(TraitsOf(rules, rows_->reads)),
       bars_wins_(rules.min_value > 0 || !rules.conditions.empty()),
-      seat_facts_(SeatFactsRead(rules, *rows_)) {
+      seat_facts_(SeatFactsRead(rules, *rows_, traits_)) {
   using enum Fact;
   const FactSet for_wins = FactsOfWins(*rows_);
   for (const Fact fact : kMeldedFacts) {
@@ -107,8 +102,8 @@ int RouteBook::CountOf(const Route& route, Facts& facts) const {
   if (!ScoresInCode(rules_)) return rows_->patterns.Count(facts);
   int count = traits_.sure_points + UsualPointsOn(route);
   for (const int trait : route.traits) count += traits_.all[trait].points;
-  if (rules_.scoring == Scoring::kOfficial) {
-    count += OfficialPointsOfSeat(route.shape, facts);
+  if (traits_.points_of_seat != nullptr) {
+    count += traits_.points_of_seat(route.shape, facts);
   }
   facts[Fact::kValue] = std::min(count, WordOf(Fact::kValue).most);
   return count;
@@ -205,8 +200,8 @@ RouteBook::Verdict RouteBook::JudgeAs(const Route& route,
     verdict.legality = Legality::kNever;
   } else if (!likely) {
     verdict.legality = Legality::kUnlikely;
-    // Small fan come at about two for each tile that is spent on them.
-    verdict.guess = rules_.scoring == Scoring::kOfficial
+    // Small items come at about two for each tile that is spent on them.
+    verdict.guess = traits_.has_small_items
                         ? std::clamp((rules_.min_value - count + 1) / 2, 1, 3)
                         : 1;
   } else if (!sure && bars_wins_) {
@@ -230,21 +225,20 @@ RouteBook::Verdict RouteBook::Judge(const Route& route, const RouteFacts& facts,
 
 Appraisal RouteBook::AppraisalOf(const Verdict& verdict) const {
   const float pay = verdict.pay / plain_pay_;
-  return {
-      .value = verdict.value,
-      .discard_value = verdict.discard_value,
-      .pay = pay,
-      .pay_byte = AmountByte(pay),
-      .tier = static_cast<std::uint8_t>(TierOf(verdict.pay)),
-      .legality = verdict.legality,
-      .guess = static_cast<std::uint8_t>(verdict.guess),
-      .has_tier = rules_.scoring != Scoring::kOfficial || verdict.guess == 0,
-      .declares = verdict.declares,
-      .adds_no_win = false,
-      .adds_no_tier = false,
-      .claims = 0,
-      .kongs = 0,
-      .calls = {}};
+  return {.value = verdict.value,
+          .discard_value = verdict.discard_value,
+          .pay = pay,
+          .pay_byte = AmountByte(pay),
+          .tier = static_cast<std::uint8_t>(TierOf(verdict.pay)),
+          .legality = verdict.legality,
+          .guess = static_cast<std::uint8_t>(verdict.guess),
+          .has_tier = !traits_.has_small_items || verdict.guess == 0,
+          .declares = verdict.declares,
+          .adds_no_win = false,
+          .adds_no_tier = false,
+          .claims = 0,
+          .kongs = 0,
+          .calls = {}};
 }
 
 Appraisal RouteBook::PlainWinOf(const Facts& seat, bool declares) const {

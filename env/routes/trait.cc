@@ -4,7 +4,6 @@
 #include <initializer_list>
 #include <utility>
 
-#include "base/bits.h"
 #include "env/routes/official_traits.h"
 
 namespace zimo {
@@ -18,119 +17,6 @@ enum Family : std::uint8_t {
   kRanksFamily,
   kPairFamily,
   kFirstOwnFamily,
-};
-
-TileBag BagOf(std::initializer_list<int> tiles) {
-  TileBag bag;
-  for (const int tile : tiles) bag.Add(tile);
-  return bag;
-}
-
-// The placement lists. Each leaves out what the tile set lacks.
-class ListMaker {
- public:
-  explicit ListMaker(const Rules& rules)
-      : tiles_(rules.tiles), runs_(RunsIn(rules.tiles)) {}
-
-  // Each suit, or all but each suit, with the kinds of `also`.
-  PlacementList Suits(bool one, KindSet also) const {
-    PlacementList list;
-    for (int suit = 0; suit < kSuits; ++suit) {
-      const KindSet own = GroupKinds(suit);
-      const KindSet kinds = one ? own : kSuitKinds & ~own;
-      if ((kinds & tiles_) != 0) list.Add({.kinds = kinds | also});
-    }
-    return list;
-  }
-
-  PlacementList Triplets(KindSet kinds, bool concealed = false) const {
-    PlacementList list = {{}, {}, concealed};
-    for (const Tile tile : SetBits(kinds & tiles_)) {
-      list.Add({.triplets = Kind(tile)});
-    }
-    return list;
-  }
-
-  PlacementList Pairs(KindSet kinds) const {
-    PlacementList list;
-    for (const Tile tile : SetBits(kinds & tiles_)) {
-      list.Add({.pairs = BagOf({tile})});
-    }
-    return list;
-  }
-
-  PlacementList Straights() const {
-    PlacementList list;
-    for (const Tile one : SetBits(runs_ & InEverySuit(1))) {
-      list.Add({.runs = BagOf({one, one + 3, one + 6})});
-    }
-    return list;
-  }
-
-  PlacementList TwinRuns() const {
-    PlacementList list = {{}, {}, /*concealed=*/true};
-    for (const Tile run : SetBits(runs_)) list.Add({.runs = BagOf({run, run})});
-    for (const Tile run : SetBits(runs_)) {
-      list.AddRare({.runs = BagOf({run, run, run, run})});
-    }
-    return list;
-  }
-
-  // Two pairs of seven, a triplet and a run, the pair and two runs, or four
-  // runs.
-  PlacementList FourAlikes() const {
-    PlacementList list;
-    for (const Tile tile : SetBits(tiles_)) {
-      list.Add({.pairs = BagOf({tile, tile})});
-      const KindSet through = RunsThrough(tile, tiles_);
-      for (const Tile run : SetBits(through)) {
-        list.Add({.triplets = Kind(tile), .runs = BagOf({run})});
-        for (const Tile other : SetBits(through & ~(Kind(run) - 1))) {
-          list.Add({.runs = BagOf({run, other}), .pairs = BagOf({tile})});
-        }
-      }
-    }
-    for (const Tile tile : SetBits(tiles_)) {
-      AddFourRuns(RunsThrough(tile, tiles_), {}, list);
-    }
-    return list;
-  }
-
-  PlacementList LinkedTriplets() const {
-    PlacementList list = {{}, {}, /*concealed=*/true};
-    for (const Tile run : SetBits(runs_)) {
-      list.Add({.triplets = RunKinds(Kind(run))});
-    }
-    return list;
-  }
-
-  // A triplet in each suit, and a run through one of them.
-  PlacementList TenOfARank() const {
-    PlacementList list;
-    for (int rank = 0; rank < kRanks; ++rank) {
-      const KindSet kinds = InEverySuit(1U << rank);
-      if ((kinds & ~tiles_) != 0) continue;
-      for (const Tile tile : SetBits(kinds)) {
-        for (const Tile run : SetBits(RunsThrough(tile, tiles_))) {
-          list.Add({.triplets = kinds, .runs = BagOf({run})});
-        }
-      }
-    }
-    return list;
-  }
-
- private:
-  // Each mix of `runs` that brings those so far up to four.
-  static void AddFourRuns(KindSet runs, const TileBag& so_far,
-                          PlacementList& list) {
-    if (so_far.size() == kSetsInHand) return list.AddRare({.runs = so_far});
-    for (const Tile run : SetBits(runs)) {
-      AddFourRuns(runs & ~(Kind(run) - 1), so_far.With(run), list);
-    }
-  }
-
-  KindSet tiles_;
-  KindSet runs_;
 };
 
 class TraitMaker {
@@ -161,11 +47,6 @@ class TraitMaker {
     });
   }
 
-  int Keep(PlacementList list) {
-    traits_.lists.push_back(std::move(list));
-    return static_cast<int>(traits_.lists.size()) - 1;
-  }
-
   void Add(Trait trait, const Item& item = {}) {
     if (by_zui_ && trait.times <= std::ssize(item.points)) {
       trait.points = item.points[trait.times - 1];
@@ -181,7 +62,7 @@ class TraitMaker {
                   const Item& item = {}) {
     most = std::min(most, list.common);
     Trait trait = {.family = next_family_++, .fact = fact};
-    trait.list = Keep(std::move(list));
+    trait.list = traits_.Keep(std::move(list));
     for (trait.times = 1; trait.times <= most; ++trait.times) {
       trait.level = trait.times;
       Add(trait, item);
@@ -194,13 +75,11 @@ class TraitMaker {
     for (const Fact shape : {kSevenPairs, kThirteenOrphans, kUnconnected,
                              kKnitted, kKnittedStraight, kAnyFourteen}) {
       if (!NeededFor(rules_, shape).empty()) continue;
-      Add({.family = kShapeFamily,
-           .fact = shape,
-           .shape = shape,
-           .list = shape == kKnittedStraight ? Keep(KnittedStraights())
-                                             : Trait::kNone},
-          shape == kSevenPairs ? Item{"seven_pairs", "七对", {zui_.seven_pairs}}
-                               : Item{});
+      Trait trait = traits_.OfShape(shape);
+      trait.family = kShapeFamily;
+      Add(trait, shape == kSevenPairs
+                     ? Item{"seven_pairs", "七对", {zui_.seven_pairs}}
+                     : Item{});
     }
   }
 
@@ -235,7 +114,7 @@ class TraitMaker {
       if (!Reads({fact})) continue;
       Add({.family = kPairFamily,
            .fact = fact,
-           .list = Keep(lists_.Pairs(kinds))});
+           .list = traits_.Keep(lists_.Pairs(kinds))});
     }
   }
 
@@ -246,7 +125,7 @@ class TraitMaker {
       Add({.family = kSuitsFamily,
            .fact = fact,
            .level = level,
-           .list = Keep(std::move(list))},
+           .list = traits_.Keep(std::move(list))},
           item);
     };
     if (Reads({kSuitCount})) {
@@ -322,11 +201,7 @@ class TraitMaker {
         Fact::kSets, lists_.TenOfARank(), 1,
         {"ten_of_a_rank", "10同", {zui_.ten_of_a_rank + 6 * zui_.same_rank}});
     if (!rules_.seven_pairs) return;
-    PlacementList fours;
-    for (const Tile tile : SetBits(rules_.tiles)) {
-      fours.Add({.pairs = BagOf({tile, tile})});
-    }
-    AddCounted(Fact::kSevenPairs, std::move(fours), 2,
+    AddCounted(Fact::kSevenPairs, lists_.DoubledPairs(), 2,
                {"four_alike",
                 "活",
                 {zui_.luxury_seven_pairs - zui_.seven_pairs + zui_.four_alike,
@@ -344,22 +219,16 @@ class TraitMaker {
 
 }  // namespace
 
-TileBag Placement::Tiles() const {
-  TileBag tiles = pairs + pairs;
-  tiles.AddKinds(knit);
-  for (int copies = 1; copies <= 3; ++copies) tiles.AddKinds(triplets);
-  for (int copies = 1; copies <= kCopies; ++copies) {
-    const KindSet starts = runs.AtLeast(copies);
-    if (starts == 0) break;
-    for (int steps = 0; steps < 3; ++steps) tiles.AddKinds(starts << steps);
-  }
-  return tiles;
+int Traits::Keep(PlacementList list) {
+  lists.push_back(std::move(list));
+  return static_cast<int>(lists.size()) - 1;
 }
 
-PlacementList KnittedStraights() {
-  PlacementList list = {{}, {}, /*concealed=*/true};
-  for (const KindSet knit : kKnits) list.Add({.knit = knit});
-  return list;
+Trait Traits::OfShape(Fact shape) {
+  return {.fact = shape,
+          .shape = shape,
+          .list = shape == Fact::kKnittedStraight ? Keep(ListMaker::Knits())
+                                                  : Trait::kNone};
 }
 
 Traits TraitsOf(const Rules& rules, const FactSet& reads) {

@@ -9,57 +9,17 @@
 #ifndef ZIMO_ENV_ROUTES_TRAIT_H_
 #define ZIMO_ENV_ROUTES_TRAIT_H_
 
-#include <algorithm>
 #include <cstdint>
 #include <string_view>
 #include <vector>
 
 #include "base/small_vector.h"
 #include "env/hand/allowed_groups.h"
-#include "env/hand/knits.h"
+#include "env/routes/placement.h"
 #include "env/rules/facts.h"
 #include "env/rules/rules.h"
-#include "env/tile_bag.h"
 
 namespace zimo {
-
-// One way to have a trait, such as "the straight in dots".
-struct Placement {
-  // Every tile of the required groups.
-  TileBag Tiles() const;
-  int sets() const {
-    return CountKinds(triplets) + runs.size() + (knit != 0 ? kKnittedSets : 0);
-  }
-
-  KindSet kinds = kAllKinds;  // Whole suits, and all the honours or none.
-  KindSet triplets = 0;
-  TileBag runs = {};  // By lowest tile.
-  TileBag pairs = {};
-  KindSet knit = 0;
-};
-
-struct PlacementList {
-  void Add(const Placement& placement) {
-    placements.push_back(placement);
-    tiles.push_back(placement.Tiles());
-    most_tiles = std::max(most_tiles, tiles.back().size());
-    ++common;
-  }
-  // One that play hardly ever comes near, and so only a thorough search tries.
-  // These come after all the others.
-  void AddRare(const Placement& placement) {
-    placements.push_back(placement);
-    tiles.push_back(placement.Tiles());
-  }
-
-  std::vector<Placement> placements;
-  std::vector<TileBag> tiles;
-  bool concealed = false;  // Whether a meld cannot supply the groups.
-  int common = 0;          // How many are not rare.
-  int most_tiles = 0;      // Of those.
-};
-
-PlacementList KnittedStraights();
 
 enum class WildUse : std::uint8_t {
   kAny,
@@ -105,16 +65,30 @@ struct Traits {
   static constexpr int kMostLists = 20;
   static constexpr int kLongestList = 511;
 
+  // Gives its place in `lists`.
+  int Keep(PlacementList list);
+  // The trait of having a winning shape. Any list that it needs is kept.
+  Trait OfShape(Fact shape);
+
   std::vector<Trait> all;  // Family by family.
   std::vector<PlacementList> lists;
   FactSet steered;  // The facts that no hand has more of than its traits say.
   // Where the scorer is code: what every win has, and what a usual one adds.
   int sure_points = 0;
   int usual_points = 0;
+  // It may also count something for the way of winning and the seat's melds.
+  int (*points_of_seat)(Fact shape, const Facts& facts) = nullptr;
+  std::vector<Fact> facts_of_seat;  // Those that it reads.
+  // Whether a route short of the minimum can make it up from small items, which
+  // no trait steers for. Such a route is in no tier of value.
+  bool has_small_items = false;
   // If there are any, only these are tried besides the plain route.
   std::vector<TraitList> mixes;
   // Added to a search's detours, where many placements are often as near.
   int more_detours = 0;
+  // Whether play takes a route to be as far off as the search found a wider one
+  // to be, though that search passed over some placements.
+  bool trusts_wider_routes = false;
 };
 
 // The room's shapes, what its tests read, and what a scorer in code pays for.

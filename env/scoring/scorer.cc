@@ -65,8 +65,7 @@ Points TotalPaid(const Room& room, const Win& win, const Facts& facts,
 // Keeps the best of the readings that pass the room's conditions.
 class Judge {
  public:
-  // `least_wait` is what the cheapest of
-  // the hand's discard wins counts.
+  // `least_wait` is what the cheapest of the hand's discard wins counts.
   Judge(const Room& room, const Win& win, const CodeScorer& code,
         std::span<const CompiledTest> conditions, int least_wait, Score& best)
       : room_(room),

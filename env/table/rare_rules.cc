@@ -3,6 +3,7 @@
 
 #include <bit>
 
+#include "env/hand/completion.h"
 #include "env/scoring/scorer.h"
 #include "env/table/table.h"
 #include "env/view/legal_actions.h"
@@ -105,6 +106,39 @@ WinWay Table::WithHiddenWays(Seat winner, const Win& win) const {
     with.way.no_rival_wilds &= (tiles.kinds() & public_.wild_kinds) == 0;
   }
   return ScoreWin(*room_, with).wins ? with.way : win.way;
+}
+
+[[gnu::noinline]] void Table::NoteWinThrownAway(Tile tile) {
+  Win win = ViewOf(seat_).Holding();
+  win.tile = tile;
+  if (WinsOnOffer(*room_, win.hand, win.melds, win.wild_kinds, tile)) {
+    NotePassedWin(win);
+  }
+}
+
+[[gnu::noinline]] void Table::NoteFollowing(Tile tile) {
+  const Rules& rules = room_->rules();
+  if (rules.follow_payment == 0 && !rules.follow_loses_deal) return;
+  if (room_->SeatAfter(seat_) != public_.dealer || public_.AnyMeld() ||
+      public_.face_up.Count(tile) != rules.players) {
+    return;
+  }
+  public_.dealer_followed = true;
+  for (int steps = 1; steps < rules.players; ++steps) {
+    Pay(public_.dealer, room_->SeatAfter(public_.dealer, steps),
+        rules.follow_payment, PaidFor::kFollow);
+  }
+}
+
+[[gnu::noinline]] unsigned Table::SeatsThatMayBeScattered() const {
+  const KindSet offered = Kind(public_.offer.tile);
+  unsigned seats = 0;
+#pragma GCC unroll 4
+  for (Seat seat = 0; seat < kMaxPlayers; ++seat) {
+    const TileBag& tiles = private_[seat].tiles;
+    seats |= unsigned{MayBeScattered(*room_, tiles.kinds() | offered)} << seat;
+  }
+  return seats;
 }
 
 }  // namespace zimo

@@ -258,28 +258,6 @@ void Table::NotePassedWin(const Win& win) {
   if (score.wins) passed = std::max(passed, score.count);
 }
 
-[[gnu::noinline]] void Table::NoteWinThrownAway(Tile tile) {
-  Win win = ViewOf(seat_).Holding();
-  win.tile = tile;
-  if (WinsOnOffer(*room_, win.hand, win.melds, win.wild_kinds, tile)) {
-    NotePassedWin(win);
-  }
-}
-
-[[gnu::noinline]] void Table::NoteFollowing(Tile tile) {
-  const Rules& rules = room_->rules();
-  if (rules.follow_payment == 0 && !rules.follow_loses_deal) return;
-  if (room_->SeatAfter(seat_) != public_.dealer || public_.AnyMeld() ||
-      public_.face_up.Count(tile) != rules.players) {
-    return;
-  }
-  public_.dealer_followed = true;
-  for (int steps = 1; steps < rules.players; ++steps) {
-    Pay(public_.dealer, room_->SeatAfter(public_.dealer, steps),
-        rules.follow_payment, PaidFor::kFollow);
-  }
-}
-
 [[gnu::noinline]] void Table::DeclareKong(Action kong) {
   const Tile tile = kong.tile();
   // A kong among the dealt tiles is made as soon as it can be.
@@ -305,18 +283,6 @@ inline void Table::OpenOffer(Offer offer) {
 }
 
 // One bit for each, with the tile on offer.
-[[gnu::noinline]] unsigned Table::SeatsThatMayBeScattered() const {
-  if (!room_->scatters_only_knits()) return ~0U;
-  const KindSet offered = Kind(public_.offer.tile);
-  unsigned seats = 0;
-#pragma GCC unroll 4
-  for (Seat seat = 0; seat < kMaxPlayers; ++seat) {
-    const TileBag& tiles = private_[seat].tiles;
-    seats |= unsigned{MayBeKnitted(tiles.kinds() | offered)} << seat;
-  }
-  return seats;
-}
-
 // Asks the next seat that could claim, `steps` or more after the offerer.
 void Table::AskFrom(int steps) {
   const Rules& rules = room_->rules();

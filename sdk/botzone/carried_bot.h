@@ -13,7 +13,6 @@
 
 namespace zimo {
 
-inline constexpr std::string_view kBotzoneRules = "mcr";
 inline constexpr std::size_t kSizeDigits = 12;
 
 inline std::string WithCarriedBot(std::string_view program,

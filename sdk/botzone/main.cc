@@ -9,6 +9,7 @@
 #include "agents/bot/bot_file.h"
 #include "base/file.h"
 #include "base/status.h"
+#include "env/query/botzone_tiles.h"
 #include "env/room.h"
 #include "sdk/botzone/carried_bot.h"
 #include "sdk/botzone/interaction.h"
