@@ -1,10 +1,8 @@
-#include <cstddef>
 #include <cstdint>
 #include <iostream>
 #include <memory>
 #include <span>
 #include <string>
-#include <utility>
 #include <vector>
 
 #include "absl/strings/str_cat.h"
@@ -19,8 +17,7 @@
 #include "cli/output_file.h"
 #include "cli/progress.h"
 #include "cli/stop_signal.h"
-#include "env/rules/rules_json.h"
-#include "eval/comparison.h"
+#include "eval/evaluation.h"
 #include "proto/rules_file.h"
 
 namespace zimo {
@@ -30,7 +27,7 @@ class EvalCommand : public Command {
  public:
   void Declare(Flags& flags) override {
     options_.arena.threads = AvailableCores();
-    options_.arena.deals = 2000;
+    options_.arena.deals = kUsualDeals;
     flags.Rules(rules_);
     flags.Texts("--agent", agents_,
                 "random, greedy, planner, pretrained, a bot file, a run's "
@@ -91,19 +88,16 @@ class EvalCommand : public Command {
       exec_.interrupted = StopRequested;
       ZIMO_ASSIGN_OR_RETURN(per_wall_, OutputFile::Create(per_wall_path_));
     }
-    std::vector<Named> agents;
+    std::vector<std::unique_ptr<Agent>> agents;
+    std::vector<NamedPlayer> players;
     for (const std::string& name : agents_) {
       ZIMO_ASSIGN_OR_RETURN(
-          auto agent,
+          agents.emplace_back(),
           MakeAgentOrProgram(name, rules, CoverageFor(any_rules_), exec_));
-      agents.push_back({name, std::move(agent)});
+      players.push_back({name, {agents.back().get()}});
     }
 
-    ZIMO_ASSIGN_OR_RETURN(
-        const Json answer,
-        round_robin ? PlayRoundRobin(room, agents)
-                    : Play(room, std::span(agents).first(agents.size() - 1),
-                           agents.back()));
+    ZIMO_ASSIGN_OR_RETURN(const Json answer, Play(room, players, round_robin));
     if (per_wall_) ZIMO_RETURN_IF_ERROR(per_wall_->Commit());
     const std::string text =
         json_ ? PrintJson(answer) : DescribeEvaluation(answer);
@@ -113,101 +107,26 @@ class EvalCommand : public Command {
   }
 
  private:
-  static constexpr std::int64_t kDealsToDecide = 200'000;
-
-  struct Named {
-    std::string name;
-    std::unique_ptr<Agent> agent;
-  };
-
-  StatusOr<Json> PlayRoundRobin(const Room& room,
-                                std::span<const Named> agents) {
-    Json results = Json::array();
-    for (const Named& agent : agents) {
-      for (const Named& against : agents) {
-        if (&agent == &against) continue;
-        ZIMO_ASSIGN_OR_RETURN(Json result, Play(room, {&agent, 1}, against));
-        results.push_back(std::move(result));
-      }
-    }
-    return Json{{"results", results}};
-  }
-
-  StatusOr<Json> Play(const Room& room, std::span<const Named> entrants,
-                      const Named& against) {
+  // `agents` end with the opponent, unless it is a round robin.
+  StatusOr<Json> Play(const Room& room, std::span<const NamedPlayer> agents,
+                      bool round_robin) {
+    const auto entrants = agents.first(round_robin ? 1 : agents.size() - 1);
+    const std::int64_t most = options_.arena.deals * std::ssize(entrants);
     Progress progress;
-    ComparisonOptions options = options_;
-    const std::int64_t most = options.arena.deals * std::ssize(entrants);
-    options.arena.progress = [&](std::int64_t done) {
+    EvaluationOptions options = {options_};
+    options.comparison.arena.progress = [&](std::int64_t done) {
       progress.Show(static_cast<double>(done) / static_cast<double>(most),
                     absl::StrCat(done, " of ", most));
       if (!StopRequested()) return Ok();
       return Failure("stopped; ", per_wall_path_, " is unchanged");
     };
     if (per_wall_) {
-      options.each_deal = [&](std::int64_t deal,
-                              std::span<const Points> points) {
-        return per_wall_->Write(DealLines(entrants, against, deal, points));
+      options.each_wall = [&](const Json& wall) {
+        return per_wall_->Write(PrintJson(wall) + "\n");
       };
     }
-    std::vector<const Agent*> agents;
-    for (const Named& entrant : entrants) agents.push_back(entrant.agent.get());
-    ZIMO_ASSIGN_OR_RETURN(const Comparison comparison,
-                          Compare(room, agents, *against.agent, options));
-    return ToJson(room, entrants, against, comparison);
-  }
-
-  static std::string DealLines(std::span<const Named> entrants,
-                               const Named& against, std::int64_t deal,
-                               std::span<const Points> points) {
-    std::string lines;
-    for (std::size_t i = 0; i < entrants.size(); ++i) {
-      const Json line = {{"agent", entrants[i].name},
-                         {"against", against.name},
-                         {"deal", deal},
-                         {"points", points[i]}};
-      absl::StrAppend(&lines, PrintJson(line), "\n");
-    }
-    return lines;
-  }
-
-  Json ToJson(const Room& room, std::span<const Named> entrants,
-              const Named& against, const Comparison& comparison) const {
-    const auto add_points = [&](const RunningMean& points, Json& figure) {
-      figure["points_per_hand"] = points.mean();
-      figure["ci95"] = points.Ci95();
-    };
-    const auto add_anytime = [&](const RunningMean& points, Json& figure) {
-      if (!options_.until_decided) return;
-      figure["anytime_ci95"] = comparison.AnytimeCi95(points);
-    };
-    Json answer = Json::object();
-    for (std::size_t i = 0; i < entrants.size(); ++i) {
-      const auto& [stats, points] = comparison.entrants[i];
-      Json result = {{"rules", RulesToShortJson(room.rules())},
-                     {"agent", entrants[i].name},
-                     {"against", against.name}};
-      result.update(stats.ToJson());
-      if (options_.arena.matches) {
-        result["placings"] = stats.PlacingsJson(room.players());
-      }
-      if (options_.remove_luck) {
-        result["with_luck"] = {{"points_per_hand", stats.PointsPerHand()},
-                               {"ci95", stats.Ci95()}};
-        add_points(points, result);
-      }
-      add_anytime(points, result);
-      answer["results"].push_back(std::move(result));
-    }
-    if (entrants.size() == 1) answer = Json(answer["results"][0]);
-    for (const auto& [a, b, points] : comparison.differences) {
-      Json difference = {{"a", entrants[a].name}, {"b", entrants[b].name}};
-      add_points(points, difference);
-      add_anytime(points, difference);
-      answer["differences"].push_back(std::move(difference));
-    }
-    if (options_.until_decided) answer["decided"] = comparison.Decided();
-    return answer;
+    return round_robin ? PlayRoundRobin(room, agents, options)
+                       : PlayAgainst(room, entrants, agents.back(), options);
   }
 
   std::string rules_ = "ningdu";

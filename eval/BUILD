@@ -29,11 +29,13 @@ cc_library(
     srcs = [
         "arena.cc",
         "comparison.cc",
+        "evaluation.cc",
         "play_stats.cc",
     ],
     hdrs = [
         "arena.h",
         "comparison.h",
+        "evaluation.h",
         "play_stats.h",
     ],
     visibility = USERS,

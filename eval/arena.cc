@@ -1,6 +1,7 @@
 #include "eval/arena.h"
 
 #include <algorithm>
+#include <array>
 #include <atomic>
 #include <cstddef>
 #include <functional>
@@ -22,8 +23,9 @@ constexpr int kDealsInBlock = 4;
 class Game {
  public:
   Game(const Room& room, const ArenaOptions& options, std::int64_t deal,
-       Seat seat, DealTally& tally)
-      : dealing_(options.matches ? Dealing::kMatches : Dealing::kFixed),
+       Seat seat, int number, DealTally& tally)
+      : number_(number),
+        dealing_(options.matches ? Dealing::kMatches : Dealing::kFixed),
         hands_(options.matches ? room.rules().hands_per_match : 1),
         address_{WallSeed(options.purpose, options.seed),
                  static_cast<std::uint64_t>(deal)},
@@ -35,12 +37,14 @@ class Game {
                                         : nullptr) {}
 
   SeatView view() const { return table_.view(); }
+  TurnPlace place() const { return {number_, !asked_[table_.seat_to_act()]}; }
   const LuckWeights& luck() const { return luck_; }
 
   void Apply(Action action) {
     if (table_.seat_to_act() == seat_) {
       tally_->AddDecision(table_.legal(), action);
     }
+    asked_[table_.seat_to_act()] = true;
     table_.Apply(action);
     if (prospects_ == nullptr || table_.done()) return;
     const DrawLuck drawn =
@@ -71,10 +75,13 @@ class Game {
     if (++address_.hand == hands_) {
       return tally_->AddMatch(totals_, room.players(), seat_);
     }
+    asked_ = {};
     table_ =
         Table(room, DealHand(room, dealing_, address_, table_.outcome().next));
   }
 
+  int number_;
+  std::array<bool, kMaxPlayers> asked_ = {};  // In this hand.
   Dealing dealing_;
   std::uint64_t hands_;
   HandAddress address_;
@@ -90,7 +97,7 @@ class Game {
 using PlayGames = std::function<Status(std::span<Game>)>;
 
 // The deals from `first` up to `end`, counted from the options' first.
-Status PlayBlock(const Room& room, const ArenaOptions& options,
+Status PlayBlock(const Room& room, const ArenaOptions& options, int worker,
                  std::int64_t first, std::int64_t end, const PlayGames& play,
                  PlayStats& stats) {
   std::vector<DealTally> tallies(end - first);
@@ -98,7 +105,9 @@ Status PlayBlock(const Room& room, const ArenaOptions& options,
   games.reserve(tallies.size() * room.players());
   for (std::int64_t deal = first; deal < end; ++deal) {
     for (Seat seat = 0; seat < room.players(); ++seat) {
-      games.emplace_back(room, options, options.first_deal + deal, seat,
+      const int number =
+          worker * kDealsInBatch * kMaxPlayers + static_cast<int>(games.size());
+      games.emplace_back(room, options, options.first_deal + deal, seat, number,
                          tallies[deal - first]);
     }
   }
@@ -135,7 +144,7 @@ StatusOr<PlayStats> PlayAll(const Room& room, const ArenaOptions& options,
       const std::int64_t first = next.fetch_add(block_size);
       const std::int64_t end = std::min(first + block_size, options.deals);
       if (first >= end) break;
-      status = PlayBlock(room, options, first, end, play, own);
+      status = PlayBlock(room, options, worker, first, end, play, own);
       done += end - first;
       if (status.ok() && worker == 0 && options.progress) {
         status = options.progress(done);
@@ -157,10 +166,13 @@ StatusOr<PlayStats> PlayAll(const Room& room, const ArenaOptions& options,
 Status AskPolicy(const BatchPolicy& policy, std::span<Game* const> games) {
   if (games.empty()) return Ok();
   std::vector<SeatView> views;
-  views.reserve(games.size());
-  for (const Game* game : games) views.push_back(game->view());
+  std::vector<TurnPlace> places;
+  for (const Game* game : games) {
+    views.push_back(game->view());
+    places.push_back(game->place());
+  }
   std::vector<Action> actions(games.size());
-  ZIMO_RETURN_IF_ERROR(policy(views, actions));
+  ZIMO_RETURN_IF_ERROR(policy(views, places, actions));
   for (std::size_t row = 0; row < games.size(); ++row) {
     const Status legal = CheckLegal(actions[row].id(), views[row].legal(),
                                     views[row].room().actions());

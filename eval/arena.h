@@ -66,8 +66,16 @@ StatusOr<PlayStats> Evaluate(const Room& room, const Agent& agent,
 // A thread plays this many deals in step, if a side is a policy.
 inline constexpr int kDealsInBatch = 256;
 
+// Where a decision comes from, for a policy that keeps memory.
+struct TurnPlace {
+  // No two games in progress share it, but a later game may have it again.
+  std::int32_t table = 0;
+  bool new_hand = true;  // It is the seat's first decision of the hand.
+};
+
 // Writes one action for each view. It is called from every thread in use.
 using BatchPolicy = std::function<Status(std::span<const SeatView> views,
+                                         std::span<const TurnPlace> places,
                                          std::span<Action> actions)>;
 
 // An agent, or a policy that is quicker on many positions at once.

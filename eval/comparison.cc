@@ -16,8 +16,12 @@ constexpr std::int64_t kFewestHandsToDecide = 2000;
 
 // Rounds grow with the deals played, and not with the threads, so that the
 // result is the same on any machine.
-std::int64_t DealsInRound(std::int64_t played) {
-  return std::clamp<std::int64_t>(played / 4, 128, 8192);
+std::int64_t DealsInRound(std::int64_t played,
+                          const ComparisonOptions& options) {
+  constexpr std::int64_t kMost = 8192;
+  // Only these learn anything from the rounds so far.
+  if (!options.remove_luck && !options.until_decided) return kMost;
+  return std::clamp<std::int64_t>(played / 4, 128, kMost);
 }
 
 // One entrant's deals of one round.
@@ -114,7 +118,8 @@ StatusOr<Comparison> Compare(const Room& room, std::span<const Player> entrants,
   }
   for (std::int64_t played = 0; played < options.arena.deals;) {
     arena.first_deal = played;
-    arena.deals = std::min(DealsInRound(played), options.arena.deals - played);
+    arena.deals =
+        std::min(DealsInRound(played, options), options.arena.deals - played);
     for (std::size_t i = 0; i < entrants.size(); ++i) {
       ZIMO_RETURN_IF_ERROR(rounds[i].Play(room, entrants[i], against, arena,
                                           comparison.entrants[i].stats));

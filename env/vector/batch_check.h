@@ -20,6 +20,13 @@ inline Status CheckOptions(const VectorEnvOptions& options) {
   }
   ZIMO_RETURN_IF_ERROR(CheckThreads(options.threads));
   ZIMO_RETURN_IF_ERROR(CheckCriticVersion(options.critic_version));
+  if (options.more_observations.size() > kMostMoreObservations) {
+    return BadInput("there can be at most ", kMostMoreObservations,
+                    " more observations");
+  }
+  if (options.halves && options.tables < kHalves) {
+    return BadInput("halves need at least ", kHalves, " tables");
+  }
   return options.rooms.empty() ? BadInput("no rules were given") : Ok();
 }
 

@@ -122,6 +122,7 @@ StatusOr<SavedTable> ReadTable(std::span<const Room> rooms,
   const HandAddress address = {number("seed"), number("table"), number("hand")};
   const Random random(number("random"));
   const bool scores_reported = fields.Flag("scores_reported");
+  const int asked = fields.Int("asked", 0, (1 << kMaxPlayers) - 1, 0);
   const Json& current = fields.Required("current");
   ZIMO_RETURN_IF_ERROR(fields.status());
 
@@ -136,6 +137,7 @@ StatusOr<SavedTable> ReadTable(std::span<const Room> rooms,
       ReadLog(*room, current, history.current()).In("current"));
   TableInPlay play(table, address);
   play.random = random;
+  play.asked = asked;
   if (scores_reported) play.reported = table.scores();
   return SavedTable{play, history};
 }
@@ -200,6 +202,7 @@ std::string SaveTable(const TableInPlay& play, const History& history) {
                {"hand", play.address.hand},
                {"random", play.random.state()},
                {"scores_reported", play.reported == play.table.scores()},
+               {"asked", play.asked},
                {"current", LogToJson(room, history.current())}};
   if (history.ended() != nullptr) {
     json["ended"] = LogToJson(room, *history.ended());

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <atomic>
 #include <cstddef>
-#include <functional>
 #include <string_view>
 #include <utility>
 
@@ -11,7 +10,6 @@
 #include "env/action_check.h"
 #include "env/critic/hidden_inputs.h"
 #include "env/vector/batch_check.h"
-#include "env/vector/history_json.h"
 
 namespace zimo {
 namespace {
@@ -40,8 +38,6 @@ void Prefetch(const void* start, std::size_t bytes) {
   }
 }
 
-Status NoHistory() { return BadInput("this environment keeps no history"); }
-
 }  // namespace
 
 int ActionCount(const VectorEnvOptions& options) {
@@ -58,11 +54,6 @@ int CriticBytes(int critic_version) {
              : sizeof(HiddenInputsAndTiles);
 }
 
-StatusOr<std::string> TableState::Save() const {
-  if (!history_) return NoHistory();
-  return SaveTable(play_, *history_);
-}
-
 StatusOr<std::unique_ptr<VectorEnv>> VectorEnv::Create(
     const VectorEnvOptions& options) {
   ZIMO_RETURN_IF_ERROR(CheckOptions(options));
@@ -77,6 +68,8 @@ StatusOr<std::unique_ptr<VectorEnv>> VectorEnv::Create(
 VectorEnv::VectorEnv(const VectorEnvOptions& options, std::vector<Room> rooms)
     : rooms_(std::move(rooms)),
       observation_(options.observation),
+      more_observations_(options.more_observations),
+      skip_forced_(options.skip_forced),
       dealing_(options.dealing),
       first_table_(options.first_table),
       actions_(ActionCount(options)),
@@ -89,24 +82,23 @@ VectorEnv::VectorEnv(const VectorEnvOptions& options, std::vector<Room> rooms)
       legal_(options.tables),
       pool_(std::min(options.threads, options.tables)) {
   Reset(options.seed);
+  if (!options.halves) return;
+  for (int half = 0; half < kHalves; ++half) {
+    sent_[half].actions.resize(TablesOf(half).end - TablesOf(half).begin);
+  }
+  halves_.emplace([this](int half) {
+    StepTables(TablesOf(half), sent_[half].actions, sent_[half].out);
+  });
 }
 
-bool VectorEnv::Owns(const Room& room) const {
-  return !std::less()(&room, &rooms_.front()) &&
-         !std::less()(&rooms_.back(), &room);
-}
-
-void VectorEnv::StartAfresh(int index, std::uint64_t seed) {
-  const HandAddress address = {seed, first_table_ + index, 0};
-  const Room& room = rooms_[address.table % rooms_.size()];
-  const Deal deal = DealHand(room, dealing_, address);
-  Put(index, {Table(room, deal), address});
-  if (histories_.empty()) return;
-  histories_[index] = {};
-  histories_[index].current().Restart(deal);
+Status VectorEnv::CheckNoHalfIsAway() const {
+  if (!halves_ || !halves_->AnyIsAway()) return Ok();
+  return BadInput("half ", halves_->IsAway(0) ? 0 : 1,
+                  " has been sent; receive it first");
 }
 
 Status VectorEnv::Observe(const StepBuffers& out) {
+  ZIMO_RETURN_IF_ERROR(CheckNoHalfIsAway());
   ZIMO_RETURN_IF_ERROR(CheckSizes(out));
   std::ranges::fill(out.rewards, 0);
   std::ranges::fill(out.dones, 0);
@@ -119,35 +111,78 @@ Status VectorEnv::Observe(const StepBuffers& out) {
 
 Status VectorEnv::Step(std::span<const std::int32_t> actions,
                        const StepBuffers& out) {
+  ZIMO_RETURN_IF_ERROR(CheckNoHalfIsAway());
   ZIMO_RETURN_IF_ERROR(CheckSizes(out));
   ZIMO_RETURN_IF_ERROR(CheckActions(actions));
+  StepTables({0, size()}, actions, out);
+  return Ok();
+}
+
+Status VectorEnv::Send(int half, std::span<const std::int32_t> actions,
+                       const StepBuffers& out) {
+  if (!halves_) return BadInput("this environment was made without halves");
+  if (half < 0 || half >= kHalves)
+    return BadInput("a half is 0 or 1, not ", half);
+  if (halves_->IsAway(half)) {
+    return BadInput("half ", half, " has been sent already; receive it first");
+  }
+  ZIMO_RETURN_IF_ERROR(CheckSizes(out));
+  // On this thread, as the pool may be at work on the other half.
+  ZIMO_RETURN_IF_ERROR(CheckEachAction(TablesOf(half), actions));
+  std::ranges::copy(actions, sent_[half].actions.begin());
+  sent_[half].out = out;
+  halves_->Send(half);
+  return Ok();
+}
+
+StatusOr<int> VectorEnv::Receive() {
+  if (halves_ && halves_->AnyIsAway()) return halves_->Receive();
+  return BadInput("no half has been sent");
+}
+
+void VectorEnv::StepTables(ThreadPool::Range tables,
+                           std::span<const std::int32_t> actions,
+                           const StepBuffers& out) {
   pool_.Run([&](int worker) {
-    const auto [begin, end] = pool_.Share(worker, size());
+    const ThreadPool::Range share =
+        pool_.Share(worker, tables.end - tables.begin);
+    const int begin = tables.begin + share.begin;
+    const int end = tables.begin + share.end;
     const std::size_t width =
         out.observations.empty() ? 0 : ObservationBytes(observation_);
     const std::size_t bytes = (end - begin) * (sizeof(TableInPlay) + width);
     const int prefetch_end = bytes > kTableBytesInCache ? end : 0;
     const std::size_t row_bytes = bytes > kBytesInCache ? width : 0;
-    RunWidest([&, first = begin, last = end] {
-      for (int index = first; index < last; ++index) {
+    RunWidest([&] {
+      const std::int32_t* action = actions.data() + share.begin;
+      for (int index = begin, last = end; index < last; ++index) {
         if (const int ahead = index + kPrefetchTables; ahead < prefetch_end) {
           Prefetch(&states_[ahead], sizeof(TableInPlay) - Table::kColdBytes);
           Prefetch(Row(out.observations, ahead, width), row_bytes);
         }
-        StepTable(index, Action(actions[index]), out);
+        StepTable(index, Action(*action++), out);
         Describe(index, out);
       }
     });
   });
-  return Ok();
+}
+
+[[gnu::noinline]] void VectorEnv::PlayForcedMoves(int index) {
+  Table& table = states_[index].table;
+  while (table.legal().size() == 1) {
+    const Action only = *table.legal().begin();
+    table.Apply(only);
+    if (!histories_.empty()) histories_[index].current().Add(only);
+  }
 }
 
 inline void VectorEnv::StepTable(int index, Action action,
                                  const StepBuffers& out) {
   TableInPlay& state = states_[index];
-  Table& table = state.table;
-  table.Apply(action);
+  const Table& table = state.table;
+  state.Answer(action);
   if (!histories_.empty()) histories_[index].current().Add(action);
+  if (skip_forced_) PlayForcedMoves(index);
   // Payments at the deal are thus reported with the hand's first step.
   Points differences = 0;
   for (Seat seat = 0; seat < kMaxPlayers; ++seat) {
@@ -173,11 +208,10 @@ inline void VectorEnv::StepTable(int index, Action action,
 void VectorEnv::DealNextHand(int index) {
   TableInPlay& state = states_[index];
   ++state.address.hand;
-  state.reported = {};
   const Room& room = state.table.room();
   const Deal deal =
       DealHand(room, dealing_, state.address, state.table.outcome().next);
-  state.table = Table(room, deal);
+  state.StartHand(room, deal);
   if (histories_.empty()) return;
   histories_[index].EndHand();
   histories_[index].current().Restart(deal);
@@ -195,6 +229,7 @@ inline void VectorEnv::Describe(int index, const StepBuffers& out) {
         observation_, table.view(),
         Row(out.observations, index, ObservationBytes(observation_)));
   }
+  if (!more_observations_.empty()) DescribeMore(index, out);
   legal_[index] = legal;
   if (!out.masks.empty()) {
     legal.WriteMask(Row(out.masks, index, actions_), actions_);
@@ -213,6 +248,17 @@ inline void VectorEnv::Describe(int index, const StepBuffers& out) {
   }
 }
 
+[[gnu::noinline]] void VectorEnv::DescribeMore(int index,
+                                               const StepBuffers& out) const {
+  for (std::size_t i = 0; i < more_observations_.size(); ++i) {
+    if (out.more_observations[i].empty()) continue;
+    const Observation kind = more_observations_[i];
+    EncodeObservation(
+        kind, table(index).view(),
+        Row(out.more_observations[i], index, ObservationBytes(kind)));
+  }
+}
+
 Status VectorEnv::CheckActions(std::span<const std::int32_t> actions) {
   ZIMO_RETURN_IF_ERROR(CheckActionCount(actions.size(), size()));
   std::atomic<bool> refused = false;
@@ -222,9 +268,17 @@ Status VectorEnv::CheckActions(std::span<const std::int32_t> actions) {
     for (int i = begin; i < end; ++i) legal &= IsLegal(legal_[i], actions[i]);
     if (!legal) refused = true;
   });
-  for (int index = 0; refused && index < size(); ++index) {
-    ZIMO_RETURN_IF_ERROR(
-        AtTable(index, CheckLegal(actions[index], legal_[index], actions_)));
+  return refused ? CheckEachAction({0, size()}, actions) : Ok();
+}
+
+Status VectorEnv::CheckEachAction(ThreadPool::Range tables,
+                                  std::span<const std::int32_t> actions) const {
+  ZIMO_RETURN_IF_ERROR(
+      CheckActionCount(actions.size(), tables.end - tables.begin));
+  for (int index = tables.begin; index < tables.end; ++index) {
+    const std::int32_t action = actions[index - tables.begin];
+    if (IsLegal(legal_[index], action)) continue;
+    return AtTable(index, CheckLegal(action, legal_[index], actions_));
   }
   return Ok();
 }
@@ -244,108 +298,14 @@ Status VectorEnv::CheckSizes(const StepBuffers& out) const {
   ZIMO_RETURN_IF_ERROR(check("dones", out.dones, 1));
   ZIMO_RETURN_IF_ERROR(check("critic", out.critic, critic_bytes()));
   ZIMO_RETURN_IF_ERROR(check("endings", out.endings, 1));
+  for (std::size_t i = 0; i < out.more_observations.size(); ++i) {
+    const Observation kind = i < more_observations_.size()
+                                 ? more_observations_[i]
+                                 : Observation::kNone;
+    ZIMO_RETURN_IF_ERROR(check("more_observations", out.more_observations[i],
+                               ObservationBytes(kind)));
+  }
   return check("random_actions", out.random_actions, 1);
-}
-
-void VectorEnv::Put(int index, const TableInPlay& play) {
-  states_[index] = play;
-  legal_[index] = play.table.legal();
-}
-
-void VectorEnv::Reset(std::uint64_t seed) {
-  for (int index = 0; index < size(); ++index) StartAfresh(index, seed);
-}
-
-Status VectorEnv::ResetTo(int index, const HandStart& start) {
-  ZIMO_ASSIGN_OR_RETURN(const Table started,
-                        StartTable(table(index).room(), start));
-  Put(index, {started, states_[index].address});
-  if (!histories_.empty()) histories_[index].current().Restart(start);
-  return Ok();
-}
-
-Status VectorEnv::ResetTable(int index, const Deal& deal) {
-  ZIMO_RETURN_IF_ERROR(CheckTableIndex(index, size()));
-  const Room& room = table(index).room();
-  ZIMO_ASSIGN_OR_RETURN(
-      const Deal checked,
-      MakeDeal(room, std::span(deal.wall).first(room.wall_size()),
-               deal.dealership, deal.jing_roll, deal.exchange_to,
-               deal.round_wind));
-  return ResetTo(index, checked);
-}
-
-Status VectorEnv::ResetFromSnapshot(int index, const Snapshot& snapshot,
-                                    std::uint64_t seed) {
-  ZIMO_RETURN_IF_ERROR(CheckTableIndex(index, size()));
-  return ResetTo(index, SampledStart{snapshot, seed});
-}
-
-Status VectorEnv::ReplayTable(int index, std::uint64_t hand_number,
-                              std::span<const Action> actions) {
-  ZIMO_RETURN_IF_ERROR(CheckTableIndex(index, size()));
-  return ReplayTable(index, hand_number, table(index).room(), {}, actions);
-}
-
-Status VectorEnv::ReplayTable(int index, std::uint64_t hand_number,
-                              const Room& room,
-                              const std::optional<HandStart>& start,
-                              std::span<const Action> actions) {
-  ZIMO_RETURN_IF_ERROR(CheckTableIndex(index, size()));
-  if (!Owns(room)) {
-    return BadInput("that room is not one of this environment's");
-  }
-  HandAddress address = states_[index].address;
-  address.hand = hand_number;
-  const HandStart from = start ? *start : DealHand(room, dealing_, address);
-  ZIMO_ASSIGN_OR_RETURN(const Table started, StartTable(room, from));
-  TableInPlay state(started, address);
-  for (const Action action : actions) {
-    ZIMO_RETURN_IF_ERROR(
-        AtTable(index, CheckLegal(action.id(), state.table.legal(), actions_)));
-    state.table.Apply(action);
-    state.reported = state.table.scores();
-  }
-  if (state.table.done()) {
-    return BadInput("table ", index, ": the actions finish the hand");
-  }
-  Put(index, state);
-  if (histories_.empty()) return Ok();
-  HandLog& log = histories_[index].current();
-  log.Restart(from);
-  for (const Action action : actions) log.Add(action);
-  return Ok();
-}
-
-StatusOr<TableState> VectorEnv::Clone(int index) const {
-  ZIMO_RETURN_IF_ERROR(CheckTableIndex(index, size()));
-  TableState state(states_[index]);
-  if (!histories_.empty()) state.history_ = histories_[index];
-  return state;
-}
-
-Status VectorEnv::Restore(int index, const TableState& state) {
-  ZIMO_RETURN_IF_ERROR(CheckTableIndex(index, size()));
-  if (!Owns(state.table().room())) {
-    return BadInput("that state was cloned from another environment");
-  }
-  Put(index, state.play_);
-  if (!histories_.empty()) histories_[index] = *state.history_;
-  return Ok();
-}
-
-StatusOr<TableState> VectorEnv::Load(std::string_view saved) const {
-  ZIMO_ASSIGN_OR_RETURN(const SavedTable loaded, LoadTable(rooms_, saved));
-  if (loaded.play.table.done()) return BadInput("the saved hand is over");
-  TableState state(loaded.play);
-  state.history_ = loaded.history;
-  return state;
-}
-
-StatusOr<std::string> VectorEnv::RecordOf(int index, WhichHand which) const {
-  ZIMO_RETURN_IF_ERROR(CheckTableIndex(index, size()));
-  if (histories_.empty()) return NoHistory();
-  return RecordText(table(index).room(), histories_[index], which);
 }
 
 StepStorage::StepStorage(const VectorEnv& env, Extras extras) {
@@ -358,6 +318,16 @@ StepStorage::StepStorage(const VectorEnv& env, Extras extras) {
   endings_.resize(tables);
   if (extras.critic) critic_.resize(tables * env.critic_bytes());
   if (extras.random_actions) random_actions_.resize(tables);
+  for (const Observation kind : env.more_observations()) {
+    more_observations_.emplace_back(tables * ObservationBytes(kind));
+  }
+}
+
+StepBuffers StepStorage::buffers() {
+  StepBuffers buffers = {observations_, masks_,  seats_,          rewards_,
+                         dones_,        critic_, random_actions_, endings_};
+  std::ranges::copy(more_observations_, buffers.more_observations.begin());
+  return buffers;
 }
 
 }  // namespace zimo

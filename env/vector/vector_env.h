@@ -14,6 +14,7 @@
 #ifndef ZIMO_ENV_VECTOR_VECTOR_ENV_H_
 #define ZIMO_ENV_VECTOR_VECTOR_ENV_H_
 
+#include <array>
 #include <cstdint>
 #include <memory>
 #include <optional>
@@ -33,11 +34,13 @@
 #include "env/table/match.h"
 #include "env/table/table.h"
 #include "env/vector/ending.h"
+#include "env/vector/half_queue.h"
 #include "env/vector/history.h"
 
 namespace zimo {
 
 inline constexpr int kMaxTables = 1 << 20;
+inline constexpr int kMostMoreObservations = 3;
 
 struct VectorEnvOptions {
   // Table i plays in rooms[i % rooms.size()].
@@ -54,6 +57,12 @@ struct VectorEnvOptions {
   int critic_version = 3;
   // Keeps each table's deal and actions, which records and saving need.
   bool keep_history = false;
+  // Written by the same step, each to a buffer of its own.
+  std::vector<Observation> more_observations = {};
+  // A step plays on through decisions that have one legal action.
+  bool skip_forced = false;
+  // Starts the thread that Send needs.
+  bool halves = false;
 };
 
 // The widths of a row of `masks`, and of `critic`.
@@ -74,6 +83,9 @@ struct StepBuffers {
   std::span<std::int32_t> random_actions;
   // [tables]. A row is written only by a step that ends a hand at its table.
   std::span<Ending> endings = {};
+  // In the order of the options' `more_observations`.
+  std::array<std::span<std::uint8_t>, kMostMoreObservations> more_observations =
+      {};
 };
 
 // One table's whole state. It belongs to the environment that made it.
@@ -104,10 +116,17 @@ class VectorEnv {
 
   int size() const { return static_cast<int>(states_.size()); }
   Observation observation() const { return observation_; }
+  std::span<const Observation> more_observations() const {
+    return more_observations_;
+  }
   int actions() const { return actions_; }
   int critic_bytes() const { return CriticBytes(critic_version_); }
   const Table& table(int index) const { return states_[index].table; }
   std::span<const Room> rooms() const { return rooms_; }
+  // Whether the seat to act has yet to be asked anything in this hand.
+  bool IsNewHand(int index) const {
+    return !states_[index].HasBeenAsked(table(index).seat_to_act());
+  }
 
   // Describes every table as it stands, with no rewards. Call it before the
   // first step, and after any of the resets below.
@@ -116,6 +135,19 @@ class VectorEnv {
   // Plays one action at each table; a table that finishes deals its next hand.
   // If any action is illegal, no table changes and nothing is written.
   Status Step(std::span<const std::int32_t> actions, const StepBuffers& out);
+
+  // With `halves`, starts a step of half 0 or 1, and returns at once. There is
+  // an action for each of its tables, and only their rows of `out` are written.
+  // Until it is received, its tables and those rows must be left alone, and all
+  // calls but these two and Reset are refused.
+  Status Send(int half, std::span<const std::int32_t> actions,
+              const StepBuffers& out);
+  // Waits for the half that was sent first, and says which it is.
+  StatusOr<int> Receive();
+  ThreadPool::Range TablesOf(int half) const {
+    return {size() * half / kHalves, size() * (half + 1) / kHalves};
+  }
+  Status CheckNoHalfIsAway() const;
 
   // Starts every table afresh, as if just created with this seed.
   void Reset(std::uint64_t seed);
@@ -138,6 +170,16 @@ class VectorEnv {
   StatusOr<TableState> Clone(int index) const;
   // Into any table of this environment, which then repeats the clone's future.
   Status Restore(int index, const TableState& state);
+  // The same for many tables. Restore gives the nth of them states[which[n]].
+  // Here and in Redeal, a call that is refused changes nothing.
+  Status Clone(std::span<const std::int32_t> tables,
+               std::span<TableState> states) const;
+  Status Restore(std::span<const std::int32_t> tables,
+                 std::span<const TableState> states,
+                 std::span<const std::int32_t> which);
+  // Deals anew all that the seat to act cannot see, as ResetFromSnapshot does
+  // with its snapshot. Each table gets tiles and random actions of its own.
+  Status Redeal(std::span<const std::int32_t> tables, std::uint64_t seed);
   // Makes a clone of this environment's from what any with those rules saved.
   StatusOr<TableState> Load(std::string_view saved) const;
 
@@ -147,18 +189,35 @@ class VectorEnv {
  private:
   VectorEnv(const VectorEnvOptions& options, std::vector<Room> rooms);
 
+  // A step that has been sent.
+  struct SentStep {
+    std::vector<std::int32_t> actions;
+    StepBuffers out = {};
+  };
+
   bool Owns(const Room& room) const;
+  Status CheckTable(int index) const;
+  Status CheckTables(std::span<const std::int32_t> tables) const;
   void StartAfresh(int index, std::uint64_t seed);
   Status CheckSizes(const StepBuffers& out) const;
   Status CheckActions(std::span<const std::int32_t> actions);
+  Status CheckEachAction(ThreadPool::Range tables,
+                         std::span<const std::int32_t> actions) const;
   void Put(int index, const TableInPlay& play);
   Status ResetTo(int index, const HandStart& start);
   void DealNextHand(int index);
+  void StepTables(ThreadPool::Range tables,
+                  std::span<const std::int32_t> actions,
+                  const StepBuffers& out);
+  void PlayForcedMoves(int index);
   void StepTable(int index, Action action, const StepBuffers& out);
   void Describe(int index, const StepBuffers& out);
+  void DescribeMore(int index, const StepBuffers& out) const;
 
   const std::vector<Room> rooms_;
   const Observation observation_;
+  const std::vector<Observation> more_observations_;
+  const bool skip_forced_;
   const Dealing dealing_;
   const std::uint64_t first_table_;
   const int actions_;
@@ -171,6 +230,9 @@ class VectorEnv {
   // A dense copy, so that checking a batch does not pull in every table.
   std::vector<ActionSet> legal_;
   ThreadPool pool_;
+  std::array<SentStep, kHalves> sent_;
+  // Last, so that its thread ends before anything that it uses.
+  std::optional<HalfQueue> halves_;
 };
 
 // Buffers for callers that have none of their own.
@@ -182,10 +244,7 @@ class StepStorage {
   };
   explicit StepStorage(const VectorEnv& env, Extras extras = {});
 
-  StepBuffers buffers() {
-    return {observations_, masks_,  seats_,          rewards_,
-            dones_,        critic_, random_actions_, endings_};
-  }
+  StepBuffers buffers();
 
  private:
   std::vector<std::uint8_t> observations_;
@@ -196,6 +255,7 @@ class StepStorage {
   std::vector<std::uint8_t> critic_;
   std::vector<std::int32_t> random_actions_;
   std::vector<Ending> endings_;
+  std::vector<std::vector<std::uint8_t>> more_observations_;
 };
 
 }  // namespace zimo

@@ -1,10 +1,16 @@
-"""Compares stepping from Python with `zimo bench`, taking turns."""
+"""Compares stepping from Python with `zimo bench`, taking turns.
+
+It then times the calls that a search makes.
+"""
 
 import argparse
 import json
 import statistics
 import subprocess
 import time
+import timeit
+
+import numpy as np
 
 import zimo
 
@@ -43,3 +49,16 @@ for kind in ("none", "planes", "features"):
         f"{kind:9} C++ {native / 1e6:6.2f}M steps/s   "
         f"Python {python / 1e6:6.2f}M   {python / native:.0%}"
     )
+
+env = zimo.VectorEnv(tables=options.tables, random_actions=True)
+python_rate(env)
+everywhere = np.arange(options.tables)
+states = env.clone(everywhere)
+for name, call, tables in [
+    ("clone of one", lambda: env.clone(0), 1),
+    ("clone", lambda: env.clone(everywhere, out=states), options.tables),
+    ("restore", lambda: env.restore(everywhere, states), options.tables),
+    ("redeal", lambda: env.redeal(everywhere), options.tables),
+]:
+    times = timeit.repeat(call, number=100, repeat=options.turns)
+    print(f"{name:12} {1e4 * statistics.median(times) / tables:.2f} µs a table")

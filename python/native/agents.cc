@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <filesystem>
 #include <optional>
+#include <span>
 #include <string>
 #include <tuple>
 #include <utility>
@@ -16,7 +17,7 @@
 #include "env/query/json_fields.h"
 #include "env/rules/room_family.h"
 #include "env/rules/rules_json.h"
-#include "eval/arena.h"
+#include "eval/evaluation.h"
 #include "python/native/binding.h"
 #include "python/native/python_calls.h"
 
@@ -32,7 +33,8 @@ class PolicyAgent : public FallibleAgent {
   StatusOr<Action> TryDecide(const SeatView& view,
                              Random& /*random*/) const override {
     Action action;
-    ZIMO_RETURN_IF_ERROR(policy_({&view, 1}, {&action, 1}));
+    const TurnPlace alone;
+    ZIMO_RETURN_IF_ERROR(policy_({&view, 1}, {&alone, 1}, {&action, 1}));
     return action;
   }
 
@@ -40,28 +42,51 @@ class PolicyAgent : public FallibleAgent {
   const BatchPolicy& policy_;
 };
 
-StatusOr<PlayStats> Play(const Room& room, const Player& player,
-                         const Player& against, const ArenaOptions& options) {
+StatusOr<Json> Play(const Room& room, std::span<const NamedPlayer> players,
+                    bool round_robin, const EvaluationOptions& options) {
   const nb::gil_scoped_release released;
-  return Evaluate(room, player, against, options);
+  if (round_robin) return PlayRoundRobin(room, players, options);
+  return PlayAgainst(room, players.first(players.size() - 1), players.back(),
+                     options);
 }
 
-std::string RunArena(const std::string& rules, nb::handle player,
-                     nb::handle against, std::int64_t deals, bool matches,
-                     std::uint64_t seed, int threads) {
+// `given` ends with the opponent, unless it is a round robin.
+std::string RunArena(const std::string& rules, nb::tuple given,
+                     const std::vector<std::string>& names, bool round_robin,
+                     const ComparisonOptions& comparison, bool per_wall) {
   const Room room = Take(Room::Parse(rules));
-  PythonCalls calls(nb::make_tuple(player, against));
-  const StatusOr<PlayStats> stats =
-      Play(room, calls.players()[0], calls.players()[1],
-           {.deals = deals,
-            .matches = matches,
-            .seed = seed,
-            .threads = threads,
-            .progress = [&](std::int64_t) { return calls.CheckSignals(); }});
-  calls.Finish(stats.status());
-  Json result = stats->ToJson();
-  if (matches) result["placings"] = stats->PlacingsJson(room.players());
-  return PrintJson(result);
+  PythonCalls calls(std::move(given));
+  std::vector<NamedPlayer> players;
+  for (const Player& player : calls.players()) {
+    players.push_back({names.at(players.size()), player});
+  }
+  if (players.size() < 2) Check(BadInput("give at least one agent"));
+  EvaluationOptions options = {comparison};
+  options.comparison.arena.progress = [&](std::int64_t) {
+    return calls.CheckSignals();
+  };
+  Json walls = Json::array();
+  if (per_wall) {
+    options.each_wall = [&](const Json& wall) {
+      walls.push_back(wall);
+      return Ok();
+    };
+  }
+  StatusOr<Json> answer = Play(room, players, round_robin, options);
+  calls.Finish(answer.status());
+  if (per_wall) (*answer)["per_wall"] = std::move(walls);
+  return PrintJson(*answer);
+}
+
+ComparisonOptions NewComparison(std::int64_t deals, bool matches,
+                                std::uint64_t seed, int threads,
+                                bool remove_luck, bool until_decided) {
+  return {.arena = {.deals = deals,
+                    .matches = matches,
+                    .seed = seed,
+                    .threads = threads},
+          .remove_luck = remove_luck,
+          .until_decided = until_decided};
 }
 
 StatusOr<Json> AnswerAs(const Player& player, const std::string& text) {
@@ -111,6 +136,10 @@ void CheckCovers(const std::string& own_rules,
 
 void BindAgents(nb::module_& module) {
   nb::class_<SharedAgent>(module, "Agent").def(nb::new_(&NewAgent));
+  nb::class_<ComparisonOptions>(module, "Comparison")
+      .def(nb::new_(&NewComparison));
+  module.attr("USUAL_DEALS") = kUsualDeals;
+  module.attr("DEALS_TO_DECIDE") = kDealsToDecide;
   module.def("bot_path", BotPath);
   module.def("check_covers", CheckCovers);
   module.def("decide", DecideSnapshot);

@@ -38,6 +38,7 @@ void BindEnvironments(nb::module_& module);
 void BindAgents(nb::module_& module);
 void BindExamples(nb::module_& module);
 void BindNetworks(nb::module_& module);
+void BindSuits(nb::module_& module);
 
 // Raises ValueError for bad input, and RuntimeError for any other failure.
 inline void Check(const Status& status) {
@@ -98,8 +99,8 @@ struct SharedAgent {
 template <typename Env>
 class Exclusive {
  public:
-  Exclusive(std::unique_ptr<Env> env, int threads)
-      : env_(std::move(env)), threads_owner_(threads > 1 ? getpid() : 0) {}
+  Exclusive(std::unique_ptr<Env> env, bool has_threads)
+      : env_(std::move(env)), threads_owner_(has_threads ? getpid() : 0) {}
   Exclusive(const Exclusive&) = delete;
   Exclusive& operator=(const Exclusive&) = delete;
   ~Exclusive() {

@@ -164,4 +164,5 @@ NB_MODULE(_core, module) {
   zimo::python::BindExamples(module);
   zimo::python::BindNetworks(module);
   zimo::python::BindEnvironments(module);
+  zimo::python::BindSuits(module);
 }

@@ -28,9 +28,10 @@ PythonCalls::PythonCalls(nb::tuple given) : given_(std::move(given)) {
         nb::cast<std::tuple<nb::callable, std::string, std::string>>(one);
     const Function function = {callable, Take(ParseObservation(observation)),
                                name};
-    players_.push_back({.policy = [this, function](auto views, auto actions) {
-      return Ask(function, views, actions);
-    }});
+    players_.push_back(
+        {.policy = [this, function](auto views, auto places, auto actions) {
+          return Ask(function, views, places, actions);
+        }});
   }
 }
 
@@ -62,6 +63,7 @@ void PythonCalls::Finish(const Status& status) const {
 
 Status PythonCalls::Ask(const Function& function,
                         std::span<const SeatView> views,
+                        std::span<const TurnPlace> places,
                         std::span<Action> actions) {
   const std::size_t rows = views.size();
   const std::size_t bytes = ObservationBytes(function.observation);
@@ -71,7 +73,10 @@ Status PythonCalls::Ask(const Function& function,
   }
   std::vector<std::uint8_t> observations(rows * bytes);
   std::vector<std::uint8_t> masks(rows * width);
+  std::vector<std::int32_t> turns;
   for (std::size_t row = 0; row < rows; ++row) {
+    turns.insert(turns.end(),
+                 {places[row].table, views[row].seat(), places[row].new_hand});
     EncodeObservation(function.observation, views[row],
                       observations.data() + row * bytes);
     for (const Action action : views[row].legal()) {
@@ -81,7 +86,8 @@ Status PythonCalls::Ask(const Function& function,
   return Run([&] {
     const auto chosen = nb::cast<Array<const std::int64_t>>(
         function.callable(ToNumpy(std::move(observations), {rows, bytes}),
-                          ToNumpy(std::move(masks), {rows, width})));
+                          ToNumpy(std::move(masks), {rows, width}),
+                          ToNumpy(std::move(turns), {rows, 3})));
     if (chosen.size() != rows) Check(BadInput("give one action for each row"));
     for (std::size_t row = 0; row < rows; ++row) {
       const std::int64_t id = chosen.data()[row];

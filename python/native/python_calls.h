@@ -38,7 +38,7 @@ class PythonCalls {
   template <typename Job>
   Status Run(const Job& job);
   Status Ask(const Function& function, std::span<const SeatView> views,
-             std::span<Action> actions);
+             std::span<const TurnPlace> places, std::span<Action> actions);
 
   nb::tuple given_;  // Keeps alive what `players_` points to.
   std::vector<Player> players_;

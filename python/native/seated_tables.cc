@@ -11,7 +11,7 @@ namespace zimo {
 namespace {
 
 void Play(SavedTable& game, Action action) {
-  game.play.table.Apply(action);
+  game.play.Answer(action);
   game.history.current().Add(action);
 }
 
@@ -72,8 +72,7 @@ Status SeatedTables::Deal(std::span<const std::uint8_t> chosen,
       const zimo::Deal deal =
           DealHand(room_, dealing_, play.address, play.table.outcome().next);
       ++play.address.hand;
-      play.table = Table(room_, deal);
-      play.reported = {};
+      play.StartHand(room_, deal);
       game.history.current().Restart(deal);
       PlayAgents(game, opponents);
     });
@@ -188,6 +187,7 @@ void SeatedTables::PlayAgents(Game& game, Opponents opponents) const {
 Status SeatedTables::PlayPolicies(Opponents opponents) {
   std::vector<Game*> waiting;
   std::vector<SeatView> views;
+  std::vector<TurnPlace> places;
   std::vector<Action> actions;
   for (bool asked = true; std::exchange(asked, false);) {
     for (const Player& opponent : opponents) {
@@ -195,15 +195,18 @@ Status SeatedTables::PlayPolicies(Opponents opponents) {
       if (!opponent.policy) continue;
       waiting.clear();
       views.clear();
-      for (Game& game : games_) {
+      places.clear();
+      for (int index = 0; index < size(); ++index) {
+        Game& game = games_[index];
         if (OpponentToAct(game, opponents) != &opponent) continue;
         waiting.push_back(&game);
         views.push_back(game.play.table.view());
+        places.push_back({index, !game.play.HasBeenAsked(views.back().seat())});
       }
       if (waiting.empty()) continue;
       asked = true;
       actions.resize(waiting.size());
-      ZIMO_RETURN_IF_ERROR(opponent.policy(views, actions));
+      ZIMO_RETURN_IF_ERROR(opponent.policy(views, places, actions));
       for (std::size_t row = 0; row < waiting.size(); ++row) {
         Play(*waiting[row], actions[row]);
       }

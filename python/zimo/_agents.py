@@ -1,4 +1,4 @@
-"""Players of every kind, and the arena that measures them."""
+"""Players of every kind."""
 
 import contextlib
 import functools
@@ -34,8 +34,6 @@ from zimo._vector import VectorEnv
 # A player as `_core` takes it: its own agent, or a function with the names of
 # its observation and of itself.
 Native: TypeAlias = _core.Agent | tuple[Function, str, str]
-
-_MAX_DEALS = 10**9
 
 
 def _bot_in_checkpoint(path: str) -> bytes:
@@ -237,70 +235,11 @@ def as_opponent(
     agent: AnyAgent,
     rules: str,
     observation: Observation | None,
-    any_rules: bool = False,
+    **options: Any,
 ) -> Agent:
     """Gives `observation` only to a function that names none of its own."""
     if isinstance(agent, Agent):
         return agent
     if callable(agent) and declared_observation(agent):
         observation = None
-    return Agent(agent, rules, any_rules=any_rules, observation=observation)
-
-
-def _deals_and_matches(deals: int, matches: bool | int) -> tuple[int, bool]:
-    if matches is None or isinstance(matches, bool | np.bool_) or matches == 0:
-        return whole("deals", deals, 1, _MAX_DEALS), bool(matches)
-    return whole("matches", matches, 1, _MAX_DEALS), True
-
-
-def eval(
-    agent: AnyAgent,
-    against: AnyAgent = "greedy",
-    *,
-    rules: Rules | None = None,
-    deals: int = 2000,
-    matches: bool | int = False,
-    seed: int = 0,
-    threads: int | None = None,
-    observation: Observation | None = None,
-    any_rules: bool = False,
-) -> dict[str, Any]:
-    """Plays `agent` in each seat in turn on each wall, as `zimo eval` does.
-
-    Args:
-        agent, against: An `Agent`, or anything that makes one. A function gets
-            batches of up to 1,024 rows.
-        rules: By default the agent's own, then the opponent's, then those of
-            a bot file on either side, as for `Agent`.
-        matches: Plays this many whole matches, by the real dealer rule, in
-            place of single deals. True plays as many as `deals`.
-        threads: By default all cores, or one with a function, which is
-            otherwise called from several threads at once.
-        observation: What a function is given, if it names none of its own. By
-            default `features`.
-    """
-    count, whole_matches = _deals_and_matches(deals, matches)
-    if observation is not None:
-        _core.observation_bytes(observation)  # Refuses an unknown one.
-    text = rules_for(rules, [agent, against])
-    opponent = as_opponent(against, text, observation, any_rules)
-    if not isinstance(agent, Agent):
-        agent = Agent(agent, text, any_rules=any_rules, observation=observation)
-    if threads is None:
-        in_python = agent._function or opponent._function
-        threads = 1 if in_python else _core.available_cores()
-    result = _core.evaluate(
-        text,
-        agent._for(text),
-        opponent._for(text),
-        count,
-        whole_matches,
-        whole("seed", seed, 0, MAX_SEED),
-        whole("threads", threads, 1, _core.MAX_THREADS),
-    )
-    entry = {
-        "rules": short_rules(text),
-        "agent": agent.name,
-        "against": opponent.name,
-    }
-    return {**entry, **json.loads(result)}
+    return Agent(agent, rules, observation=observation, **options)

@@ -85,3 +85,15 @@ def action_array(actions: ArrayLike, rows: int) -> NDArray[Any]:
     if array.dtype == np.int32:
         return np.ascontiguousarray(array)
     return np.ascontiguousarray(array, np.int64)
+
+
+def index_array(name: str, given: ArrayLike, count: int) -> NDArray[np.int32]:
+    """Takes one place among `count`, or a list of them."""
+    array = np.atleast_1d(np.asarray(given))
+    if array.size > 0 and array.dtype.kind not in "iu":
+        raise TypeError(f"{name} must be integers, not {array.dtype}")
+    if array.ndim != 1:
+        raise ValueError(f"{name} must have one axis, not {array.ndim}")
+    for extreme in (array.min(), array.max()) if array.size > 0 else ():
+        whole(name, extreme, 0, count - 1)
+    return np.ascontiguousarray(array, np.int32)

@@ -10,11 +10,13 @@ from numpy.typing import NDArray
 ACTIONS: list[str]
 CHOICES_GRAPH: str
 COMMON_ACTIONS: int
+DEALS_TO_DECIDE: int
 MAX_TABLES: int
 MAX_THREADS: int
 NO_ACTION: int
 OPERATIONS: list[str]
 SEATS: int
+USUAL_DEALS: int
 VERSION: str
 
 class Agent:
@@ -23,7 +25,7 @@ class Agent:
     ) -> None: ...
 
 _Function: TypeAlias = Callable[
-    [NDArray[np.uint8], NDArray[np.uint8]], NDArray[np.int64]
+    [NDArray[np.uint8], NDArray[np.uint8], NDArray[np.int32]], NDArray[np.int64]
 ]
 # A function comes with the names of its observation and of itself.
 _Player: TypeAlias = Agent | tuple[_Function, str, str]
@@ -40,6 +42,9 @@ class Options:
         first_table: int,
         critic_version: int,
         keep_history: bool,
+        more_observations: Sequence[str],
+        skip_forced: bool,
+        halves: bool,
         /,
     ) -> None: ...
     @property
@@ -52,16 +57,41 @@ class TableState:
     def hand_number(self) -> int: ...
     def save(self) -> str: ...
 
-class Vector:
+class States:
+    def __init__(self, states: Sequence[TableState], /) -> None: ...
+    def __len__(self) -> int: ...
+    def at(self, place: int, /) -> TableState: ...
+
+class Buffers:
     def __init__(
         self,
-        options: Options,
         arrays: Sequence[NDArray[Any]],
         endings: NDArray[np.uint8],
+        more_observations: Sequence[NDArray[np.uint8]],
         /,
     ) -> None: ...
-    def step(self, actions: NDArray[np.int32 | np.int64], /) -> None: ...
-    def observe(self) -> None: ...
+
+class Comparison:
+    def __init__(
+        self,
+        deals: int,
+        matches: bool,
+        seed: int,
+        threads: int,
+        remove_luck: bool,
+        until_decided: bool,
+        /,
+    ) -> None: ...
+
+_Actions: TypeAlias = NDArray[np.int32 | np.int64]
+_Places: TypeAlias = NDArray[np.int32]
+
+class Vector:
+    def __init__(self, options: Options, /) -> None: ...
+    def step(self, actions: _Actions, out: Buffers, /) -> None: ...
+    def send(self, half: int, actions: _Actions, out: Buffers, /) -> None: ...
+    def receive(self) -> int: ...
+    def observe(self, out: Buffers, /) -> None: ...
     def reset(self, seed: int, /) -> None: ...
     def reset_table(
         self,
@@ -78,10 +108,15 @@ class Vector:
         self, table: int, snapshot: str, seed: int, /
     ) -> None: ...
     def save(self) -> list[str]: ...
-    def load(self, table: int, saved: str, /) -> None: ...
+    def load(self, saved: str, /) -> TableState: ...
     def record(self, table: int, ended: bool, /) -> str: ...
     def clone(self, table: int, /) -> TableState: ...
     def restore(self, table: int, state: TableState, /) -> None: ...
+    def clone_into(self, tables: _Places, states: States, /) -> None: ...
+    def restore_from(
+        self, tables: _Places, states: States, which: _Places, /
+    ) -> None: ...
+    def redeal(self, tables: _Places, seed: int, /) -> None: ...
     def snapshot(self, table: int, /) -> str: ...
     def decide(
         self, players: tuple[_Player, ...], seed: int, /
@@ -91,7 +126,7 @@ class Seated:
     def __init__(
         self,
         options: Options,
-        arrays: Sequence[NDArray[Any]],
+        buffers: Buffers,
         seating: Sequence[int | None],
         /,
     ) -> None: ...
@@ -141,12 +176,11 @@ def encoder_inputs(
 ) -> list[tuple[str, int, list[int], bool, list[float]]]: ...
 def evaluate(
     rules: str,
-    player: _Player,
-    against: _Player,
-    deals: int,
-    matches: bool,
-    seed: int,
-    threads: int,
+    players: tuple[_Player, ...],
+    names: Sequence[str],
+    round_robin: bool,
+    comparison: Comparison,
+    per_wall: bool,
     /,
 ) -> str: ...
 def hint(request: str, /) -> str: ...
@@ -156,6 +190,9 @@ def legal_logits(
     file: bytes, rows: NDArray[np.uint8], masks: NDArray[np.uint8], /
 ) -> NDArray[np.float32]: ...
 def observation_bytes(observation: str, /) -> int: ...
+def permute_rows(
+    observation: str, rows: NDArray[np.uint8], orders: NDArray[np.int32], /
+) -> NDArray[np.uint8]: ...
 def players(rules: str, /) -> int: ...
 def read_bot(
     name: str, rules: str, /
@@ -180,6 +217,7 @@ def serialize_critic(
     /,
 ) -> bytes: ...
 def short_rules(rules: str, /) -> str: ...
+def suit_symmetries(rules: str, /) -> list[tuple[list[int], list[int]]]: ...
 def write_file(path: str, data: bytes, /) -> None: ...
 def examples(
     record: str,

@@ -1,9 +1,10 @@
 """A Python function in a seat."""
 
 import functools
+import inspect
 import os
 from collections.abc import Callable, Iterator, Mapping
-from typing import Any, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -11,8 +12,30 @@ from numpy.typing import ArrayLike, NDArray
 from zimo import _core
 from zimo._arguments import Observation, action_array, rules_text, short_rules
 
-# From a batch of observations and their masks to an action for each.
-Policy: TypeAlias = Callable[[NDArray[np.uint8], NDArray[np.bool_]], ArrayLike]
+# From a batch of observations and their masks, and `turns` if it has such a
+# parameter, to an action for each.
+Policy: TypeAlias = Callable[..., ArrayLike]
+
+
+class Turns(NamedTuple):
+    """Where each row of a batch comes from, for a function that keeps memory.
+
+    Memory belongs to a table and a seat. Where `new_hand` is true, the seat's
+    last hand at that table has ended, and this is its first decision since.
+    """
+
+    tables: NDArray[np.int32]
+    seats: NDArray[np.int32]
+    new_hand: NDArray[np.bool_]
+
+
+def _takes_turns(policy: Policy) -> bool:
+    try:
+        # A PyTorch module's own signature says nothing.
+        signature = inspect.signature(getattr(policy, "forward", policy))
+    except (TypeError, ValueError):
+        return False
+    return "turns" in signature.parameters
 
 
 def _owners(policy: object) -> Iterator[object]:
@@ -46,8 +69,11 @@ def declared_observation(policy: Policy) -> Observation | None:
 class Function:
     """A policy, with what it says that it reads and plays."""
 
+    _takes_turns = False
+
     def __init__(self, policy: Policy, observation: Observation | None) -> None:
         self.policy = policy
+        self._takes_turns = _takes_turns(policy)
         self.name: str = getattr(policy, "__name__", type(policy).__name__)
         own = declared_observation(policy)
         if own and observation and own.lower() != observation.lower():
@@ -76,9 +102,16 @@ class Function:
             ) from None
 
     def __call__(
-        self, observations: NDArray[np.uint8], masks: NDArray[np.uint8]
+        self,
+        observations: NDArray[np.uint8],
+        masks: NDArray[np.uint8],
+        turns: NDArray[np.int32],
     ) -> NDArray[np.int64]:
-        actions = self.policy(observations, masks.view(np.bool_))
+        more = {}
+        if self._takes_turns:
+            tables, seats, new_hand = turns.T.copy()
+            more["turns"] = Turns(tables, seats, new_hand != 0)
+        actions = self.policy(observations, masks.view(np.bool_), **more)
         try:
             return action_array(actions, len(masks)).astype(np.int64)
         except (TypeError, ValueError) as error:

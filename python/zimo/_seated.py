@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from zimo import _core
 from zimo._agents import Agent, Native
 from zimo._arguments import MAX_SEED, Dealing, Observation, flag, whole
+from zimo._buffers import make_buffers
 from zimo._pickling import Stored
 from zimo._vector import prepare_tables
 
@@ -120,8 +121,9 @@ class Seated(Stored):
     def _open(self, **settings: Any) -> None:
         self._settings = dict(settings)
         rules, seating = settings.pop("rules"), settings.pop("seating")
-        options, self.arrays, shared = prepare_tables([rules], **settings)
-        self.native = _core.Seated(options, shared, seating)
+        options, forms = prepare_tables([rules], **settings)
+        self.arrays = make_buffers(forms, {})
+        self.native = _core.Seated(options, self.arrays._native, seating)
         self.dealt = False
 
     def _describe(self) -> tuple[dict[str, Any], bytes]:

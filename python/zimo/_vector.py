@@ -1,13 +1,12 @@
 """Many tables stepped together, with the caller in every seat."""
 
 import json
-import math
 import secrets
 from collections.abc import Mapping, Sequence
-from typing import Any, NamedTuple
+from typing import Any, cast, overload
 
 import numpy as np
-from numpy.typing import ArrayLike, DTypeLike, NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from zimo import _core
 from zimo._arguments import (
@@ -17,28 +16,18 @@ from zimo._arguments import (
     Rules,
     action_array,
     flag,
+    index_array,
     rules_text,
     to_json,
     whole,
 )
+from zimo._buffers import Buffers, Endings, Forms, Step, make_buffers
 from zimo._pickling import Stored
+from zimo._states import TableState, TableStates
 
 # The text of each action that all rooms have, by number.
 ACTIONS: tuple[str, ...] = tuple(_core.ACTIONS[: _core.COMMON_ACTIONS])
 
-# What JAX asks of memory that it is to share, and a cache line.
-_ALIGNMENT = 64
-
-# The struct in env/vector/ending.h.
-_ENDING = np.dtype(
-    [
-        ("winners", np.bool_, _core.SEATS),
-        ("self_draw", np.bool_, _core.SEATS),
-        ("payer", np.int8, _core.SEATS),
-        ("drawn", np.bool_),
-    ]
-)
-_NO_ENDING = np.array((False, False, -1, False), _ENDING)
 _NEWEST_CRITIC = 3
 # Pickles of format 1 may hold rows of the critic's first version.
 _FIRST_CRITIC_BYTES = 304
@@ -69,72 +58,6 @@ def layout(name: str, version: int | None = None) -> dict[str, slice]:
     }
 
 
-class Step(NamedTuple):
-    """An environment's arrays, a row for each table. Each step rewrites them.
-
-    Where `dones` is true, `rewards` closes the finished hand and the other
-    arrays describe the next one. An array that was not asked for is empty.
-    """
-
-    observations: NDArray[np.uint8]
-    masks: NDArray[np.bool_]
-    seats: NDArray[np.int32]
-    rewards: NDArray[np.float32]
-    dones: NDArray[np.bool_]
-    critic: NDArray[np.uint8]
-    random_actions: NDArray[np.int32]
-
-
-class Endings(NamedTuple):
-    """What ended the hands that the last step finished, a row for each table.
-
-    The first three are [tables, 4], by seat. `payer` is the seat whose tile a
-    winner took, or -1. A table whose hand goes on has nothing set.
-    """
-
-    winners: NDArray[np.bool_]
-    self_draw: NDArray[np.bool_]
-    payer: NDArray[np.int8]
-    drawn: NDArray[np.bool_]
-
-
-class TableState(Stored):
-    """One table's whole state, from `VectorEnv.clone`.
-
-    It fits its environment, and copies of that. A state that has itself been
-    pickled or copied fits any environment with its rules.
-    """
-
-    _DESCRIBED = ("_state", "_env")
-
-    def __init__(self, state: _core.TableState, env: "VectorEnv") -> None:
-        self._state: _core.TableState | str = state
-        self._env: VectorEnv | None = env
-
-    @property
-    def hand_number(self) -> int:
-        if isinstance(self._state, str):
-            return int(json.loads(self._state)["hand"])
-        return self._state.hand_number
-
-    def _saved(self) -> str:
-        state = self._state
-        return state if isinstance(state, str) else state.save()
-
-    def _describe(self) -> tuple[dict[str, Any], bytes]:
-        return {"table": self._saved()}, b""
-
-    def _rebuild(self, fields: dict[str, Any], data: bytes) -> None:
-        self._state, self._env = fields["table"], None
-
-
-def _aligned_zeros(dtype: DTypeLike, *shape: int) -> NDArray[Any]:
-    size = math.prod(shape) * np.dtype(dtype).itemsize
-    memory = np.zeros(size + _ALIGNMENT, np.uint8)
-    start = -memory.ctypes.data % _ALIGNMENT
-    return memory[start : start + size].view(dtype).reshape(shape)
-
-
 def prepare_tables(
     rooms: Sequence[str],
     tables: int,
@@ -146,8 +69,11 @@ def prepare_tables(
     critic: int = 0,
     random_actions: bool = False,
     history: bool = False,
-) -> tuple[_core.Options, Step, list[NDArray[Any]]]:
-    """Gives checked options, new arrays, and those as `_core` takes them."""
+    more_observations: Sequence[Observation] = (),
+    skip_forced: bool = False,
+    halves: bool = False,
+) -> tuple[_core.Options, Forms]:
+    """Gives checked options, and the forms of the arrays that are written."""
     if critic is None or isinstance(critic, bool | np.bool_):
         critic = _NEWEST_CRITIC if critic else 0
     critic = whole("critic", critic, 0, _NEWEST_CRITIC)
@@ -162,25 +88,35 @@ def prepare_tables(
         whole("first_table", first_table, 0, MAX_SEED),
         critic or _NEWEST_CRITIC,
         flag("history", history),
+        more_observations,
+        flag("skip_forced", skip_forced),
+        flag("halves", halves),
     )
-    step = Step(
-        _aligned_zeros(np.uint8, tables, _core.observation_bytes(observation)),
-        _aligned_zeros(np.bool_, tables, options.actions),
-        _aligned_zeros(np.int32, tables),
-        _aligned_zeros(np.float32, tables, _core.SEATS),
-        _aligned_zeros(np.bool_, tables),
-        _aligned_zeros(np.uint8, tables, options.critic_bytes if critic else 0),
-        _aligned_zeros(np.int32, tables if random_actions else 0),
-    )
-    shared = [a.view(np.uint8) if a.dtype == np.bool_ else a for a in step]
-    return options, step, shared
+    forms: Forms = {
+        "observations": (
+            np.uint8,
+            (tables, _core.observation_bytes(observation)),
+        ),
+        "masks": (np.bool_, (tables, options.actions)),
+        "seats": (np.int32, (tables,)),
+        "rewards": (np.float32, (tables, _core.SEATS)),
+        "dones": (np.bool_, (tables,)),
+        "critic": (np.uint8, (tables, options.critic_bytes if critic else 0)),
+        "random_actions": (np.int32, (tables if random_actions else 0,)),
+        **{
+            name: (np.uint8, (tables, _core.observation_bytes(name)))
+            for name in more_observations
+        },
+    }
+    return options, forms
 
 
 class VectorEnv(Stored):
     """Tables for self-play. One that finishes deals its next hand at once.
 
     Every method that returns a `Step` returns the same arrays, rewritten in
-    place. They stay valid after the environment is gone.
+    place, unless it is given others as `out`. They stay valid after the
+    environment is gone.
 
     Args:
         rules: The rules, or a list that the tables take in turn.
@@ -194,13 +130,20 @@ class VectorEnv(Stored):
             each be a part of a larger one.
         history: Keep each table's deal and actions, for `record`, pickles and
             copies. It takes about 2 KB a table.
+        more_observations: Up to three others that each step writes too, in a
+            `Step`'s dict of that name.
+        skip_forced: A step plays on through decisions that have one legal
+            action, and its rewards include what they paid.
+        halves: Allows `send` and `recv`.
     """
 
     _DESCRIBED = (
         "_rooms",
         "_settings",
+        "_forms",
+        "_own",
         "_step",
-        "_endings",
+        "_sent",
         "_native",
         "_tables",
         "_lineage",
@@ -223,7 +166,12 @@ class VectorEnv(Stored):
         random_actions: bool = False,
         first_table: int = 0,
         history: bool = True,
+        more_observations: Observation | Sequence[Observation] = (),
+        skip_forced: bool = False,
+        halves: bool = False,
     ) -> None:
+        if isinstance(more_observations, str):
+            more_observations = [more_observations]
         rooms = rules if isinstance(rules, list) else [rules]
         self._open(
             [rules_text(room) for room in rooms],
@@ -236,6 +184,9 @@ class VectorEnv(Stored):
             critic=critic,
             random_actions=random_actions,
             history=history,
+            more_observations=list(dict.fromkeys(more_observations)),
+            skip_forced=skip_forced,
+            halves=halves,
         )
         # Its copies keep this, and so accept its clones.
         self._lineage = secrets.token_hex(8)
@@ -243,21 +194,57 @@ class VectorEnv(Stored):
     def __len__(self) -> int:
         return self._tables
 
-    def step(self, actions: ArrayLike) -> Step:
-        """Plays an action at each table. If one is illegal, none is played."""
-        self._native.step(action_array(actions, self._tables))
-        return self._step
+    def buffers(
+        self,
+        *,
+        more_observations: Mapping[str, Any] | None = None,
+        **arrays: Any,
+    ) -> Buffers:
+        """Gives another `Step`, for `out`, over the caller's own memory.
 
-    def observe(self) -> Step:
+        Args:
+            arrays: By their names in a `Step`: arrays, or tensors on the CPU,
+                pinned or not. Any that is left out is made.
+        """
+        return make_buffers(
+            self._forms, {**arrays, **(more_observations or {})}
+        )
+
+    def step(self, actions: ArrayLike, out: Buffers | None = None) -> Buffers:
+        """Plays an action at each table. If one is illegal, none is played."""
+        out = self._own if out is None else self._writable(out)
+        self._native.step(action_array(actions, self._tables), out._native)
+        self._step = out
+        return out
+
+    def observe(self, out: Buffers | None = None) -> Buffers:
         """Describes the tables as they stand, with no rewards."""
-        self._native.observe()
-        return self._step
+        out = self._own if out is None else self._writable(out)
+        self._native.observe(out._native)
+        self._step = out
+        return out
+
+    def send(
+        self, half: int, actions: ArrayLike, out: Buffers | None = None
+    ) -> None:
+        """Starts a step of half 0 or 1 of the tables, and returns at once.
+
+        Only that half's rows are written. Leave them alone until `recv`.
+        """
+        out = self._own if out is None else self._writable(out)
+        rows = len(out.half(half).seats)
+        self._native.send(half, action_array(actions, rows), out._native)
+        self._sent[half] = out
+
+    def recv(self) -> tuple[int, Buffers]:
+        """Waits for the half that was sent first. Gives it, and its rows."""
+        half = self._native.receive()
+        self._step = self._sent.pop(half)
+        return half, self._step.half(half)
 
     def endings(self) -> Endings:
         """Says what ended the hands where the last step's `dones` is true."""
-        endings = self._endings.copy()
-        endings[~self._step.dones] = _NO_ENDING
-        return Endings(*(endings[name].copy() for name in Endings._fields))
+        return self._step.endings()
 
     def record(self, table: int, *, ended: bool = False) -> dict[str, Any]:
         """Gives a table's hand so far, or the last that ended, for `replay`."""
@@ -265,7 +252,7 @@ class VectorEnv(Stored):
         record: dict[str, Any] = json.loads(text)
         return record
 
-    def reset(self, seed: int | None = None) -> Step:
+    def reset(self, seed: int | None = None) -> Buffers:
         """Starts every table afresh, from this seed or the last one given."""
         if seed is not None:
             self._settings["seed"] = whole("seed", seed, 0, MAX_SEED)
@@ -301,49 +288,113 @@ class VectorEnv(Stored):
         `seed` deals the tiles that the snapshot does not show. Without one,
         each call deals them afresh, from a stream of the environment's seed.
         """
-        from_stream = seed is None
-        if seed is None:
-            place = int(self._settings["first_table"]), self._snapshots_dealt
-            stream = np.random.SeedSequence(
-                int(self._settings["seed"]), spawn_key=place
-            )
-            seed = int(stream.generate_state(1, np.uint64)[0])
-        self._native.reset_from_snapshot(
-            table, to_json(snapshot), whole("seed", seed, 0, MAX_SEED)
-        )
-        self._snapshots_dealt += from_stream
+        text = to_json(snapshot)
+        self._native.reset_from_snapshot(table, text, self._dealing_seed(seed))
+        self._snapshots_dealt += seed is None
 
-    def clone(self, table: int) -> TableState:
-        """Saves a table, hidden tiles and later deals included."""
-        return TableState(self._native.clone(table), self)
+    def redeal(self, tables: ArrayLike, *, seed: int | None = None) -> None:
+        """Deals anew what the seat to act cannot see. Call `observe` next.
 
-    def restore(self, table: int, state: TableState) -> None:
-        """Puts a clone at any of these tables. Call `observe` afterwards."""
-        if not isinstance(state, TableState):
-            raise TypeError(f"state must come from clone(), not {state!r}")
-        if state._env is self and not isinstance(state._state, str):
-            self._native.restore(table, state._state)
-        elif state._env is None or state._env._lineage == self._lineage:
-            self._native.load(table, state._saved())
+        Each table gets tiles of its own. `seed` is as in `reset_from_snapshot`.
+        """
+        places = index_array("tables", tables, self._tables)
+        self._native.redeal(places, self._dealing_seed(seed))
+        self._snapshots_dealt += seed is None
+
+    @overload
+    def clone(self, table: int) -> TableState: ...
+    @overload
+    def clone(
+        self,
+        table: Sequence[int] | NDArray[Any],
+        out: TableStates | None = None,
+    ) -> TableStates: ...
+    def clone(
+        self, table: ArrayLike, out: TableStates | None = None
+    ) -> TableState | TableStates:
+        """Saves a table, hidden tiles and later deals included.
+
+        Args:
+            table: A table's number, or a list of them.
+            out: An earlier result of the same length, to write over.
+        """
+        if out is None and (isinstance(table, int) or np.ndim(table) == 0):
+            return TableState(self._native.clone(cast(int, table)), self)
+        if out is None:
+            out = TableStates(self)
+        elif not isinstance(out, TableStates) or out._env is not self:
+            raise ValueError("out must come from this environment's clone()")
+        places = index_array("tables", table, self._tables)
+        self._native.clone_into(places, out._states)
+        return out
+
+    def restore(
+        self,
+        table: ArrayLike,
+        state: TableState | Sequence[TableState],
+        which: ArrayLike | None = None,
+    ) -> None:
+        """Puts clones at any of these tables. Call `observe` afterwards.
+
+        Args:
+            table: A table's number, or a list of them.
+            state: One for all those tables, or one for each.
+            which: For each table, the place of its own among the states.
+        """
+        if isinstance(state, TableState) and np.ndim(table) == 0:
+            self._native.restore(cast(int, table), self._adopt(state))
+            return
+        if isinstance(state, TableStates) and state._env is self:
+            states = state._states
         else:
-            raise ValueError(
-                "that state was cloned from another environment; "
-                "copy.copy(state) fits any with its rules"
-            )
+            given = state if isinstance(state, Sequence) else [state]
+            states = _core.States([self._adopt(one) for one in given])
+        places = index_array("tables", table, self._tables)
+        if which is None:
+            is_one = isinstance(state, TableState)
+            which = np.zeros_like(places) if is_one else np.arange(len(states))
+        self._native.restore_from(
+            places, states, index_array("which", which, len(states))
+        )
 
     def snapshot(self, table: int) -> dict[str, Any]:
         """Gives what the seat to act can see, as `zimo serve` takes it."""
         snapshot: dict[str, Any] = json.loads(self._native.snapshot(table))
         return snapshot
 
+    def _writable(self, out: Buffers) -> Buffers:
+        if not hasattr(out, "_native"):
+            raise TypeError("out must come from buffers(), and be whole")
+        return out
+
+    def _dealing_seed(self, seed: int | None) -> int:
+        if seed is not None:
+            return whole("seed", seed, 0, MAX_SEED)
+        place = int(self._settings["first_table"]), self._snapshots_dealt
+        stream = np.random.SeedSequence(
+            int(self._settings["seed"]), spawn_key=place
+        )
+        return int(stream.generate_state(1, np.uint64)[0])
+
+    def _adopt(self, state: TableState) -> _core.TableState:
+        if not isinstance(state, TableState):
+            raise TypeError(f"state must come from clone(), not {state!r}")
+        if state._env is self and not isinstance(state._state, str):
+            return state._state
+        if state._env is None or state._env._lineage == self._lineage:
+            return self._native.load(state._saved())
+        raise ValueError(
+            "that state was cloned from another environment; "
+            "copy.copy(state) fits any with its rules"
+        )
+
     def _open(self, rooms: list[str], **settings: Any) -> None:
         self._rooms, self._settings = rooms, settings
-        options, self._step, shared = prepare_tables(rooms, **settings)
+        options, self._forms = prepare_tables(rooms, **settings)
+        self._own = self._step = self.buffers()
+        self._sent: dict[int, Buffers] = {}
         self._tables = len(self._step.seats)
-        self._endings = np.zeros(self._tables, _ENDING)
-        self._native = _core.Vector(
-            options, shared, self._endings.view(np.uint8)
-        )
+        self._native = _core.Vector(options)
 
     def _describe(self) -> tuple[dict[str, Any], bytes]:
         fields = {
@@ -353,7 +404,7 @@ class VectorEnv(Stored):
             "tables": self._native.save(),
         }
         # Observing again would lose the rewards, and draw new random actions.
-        arrays = (*self._step, self._endings)
+        arrays = self._step._arrays()
         return fields, b"".join(array.tobytes() for array in arrays)
 
     def _migrate(
@@ -376,12 +427,12 @@ class VectorEnv(Stored):
         if len(fields["tables"]) != self._tables:
             raise ValueError(f"it does not hold {self._tables} whole tables")
         for table, saved in enumerate(fields["tables"]):
-            self._native.load(table, saved)
+            self._native.restore(table, self._native.load(saved))
 
     def _rebuild(self, fields: dict[str, Any], data: bytes) -> None:
         self._open_tables(fields)
         self._lineage = fields["lineage"]
-        arrays = (*self._step, self._endings)
+        arrays = self._step._arrays()
         if len(data) != sum(array.nbytes for array in arrays):
             raise ValueError(f"it does not hold {self._tables} whole tables")
         start = 0

@@ -93,9 +93,11 @@ cc_test(
         exclude = ["vector/vector_env_test.cc"],
     ),
     deps = [
+        "//agents:scripted",
         "//env:query",
         "//env:vector",
         "//eval:allocation_count",
+        "//eval:random_rooms",
         "//tests/support",
         "//tests/support:results",
         "@conda//:gtest_main",

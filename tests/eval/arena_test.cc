@@ -58,6 +58,7 @@ TEST_P(Arena, ThreadsAndBatchingChangeNothing) {
                 .ToJson(),
             alone);
   const BatchPolicy batched = [&](std::span<const SeatView> views,
+                                  std::span<const TurnPlace>,
                                   std::span<Action> actions) {
     Random unused;
     for (std::size_t i = 0; i < views.size(); ++i) {
@@ -109,6 +110,7 @@ TEST(ArenaRates, SeatsThatTieShareTheirPlaces) {
 
 TEST(ArenaErrors, RefusesAnIllegalActionFromAPolicy) {
   const BatchPolicy passes = [](std::span<const SeatView>,
+                                std::span<const TurnPlace>,
                                 std::span<Action> actions) {
     std::ranges::fill(actions, Action::Pass());
     return Ok();

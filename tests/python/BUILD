@@ -10,6 +10,7 @@ package_test(
         "gym_test.py",
         "imports_test.py",
         "measure_values_test.py",
+        "own_loop_test.py",
         "pickle_test.py",
         "pins_test.py",
         "players_test.py",

@@ -20,7 +20,9 @@ class DevicePolicy {
                DeviceQueue& queue)
       : bot_(bot), module_(std::move(module)), queue_(queue) {}
 
-  Status Decide(std::span<const SeatView> views, std::span<Action> actions) {
+  Status Decide(std::span<const SeatView> views,
+                std::span<const TurnPlace> /*places*/,
+                std::span<Action> actions) {
     Batch batch = bot_.EmptyBatch();
     for (const SeatView& view : views) bot_.AddTo(batch, view);
     ZIMO_ASSIGN_OR_RETURN(const std::vector<float> logits, LogitsOf(batch));
