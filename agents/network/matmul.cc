@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstring>
 
+#include "agents/network/zero_negatives.h"
 #include "base/wide_code.h"
 
 namespace zimo {
@@ -12,20 +13,6 @@ namespace {
 // A slice of `right` this deep stays in the first-level cache.
 constexpr std::int64_t kDepthAtOnce = 128;
 constexpr int kFewestLanes = 4;
-
-// Works on the numbers' bits, since GCC compares vectors that are wider than
-// its default target's one lane at a time. A NaN stays, whatever its sign.
-template <typename Floats>
-[[gnu::always_inline]] inline void ZeroNegatives(Floats& numbers) {
-  using Bits [[gnu::vector_size(sizeof(Floats))]] = std::uint32_t;
-  constexpr std::uint32_t kFraction = (1U << 23) - 1;
-  Bits bits;
-  std::memcpy(&bits, &numbers, sizeof(bits));
-  // Adding the fraction's bits carries a negative NaN's sign away.
-  const Bits is_negative = (bits & (bits + kFraction)) >> 31;
-  bits &= is_negative - 1;
-  std::memcpy(&numbers, &bits, sizeof(bits));
-}
 
 // Sums a tile of kRows x (kVectors x kWidth) outputs in registers, over the
 // slice of the depth that starts at `from`. A tile that hangs over the last row

@@ -3,68 +3,112 @@
 #include <algorithm>
 #include <cmath>
 #include <cstddef>
+#include <cstring>
 
-#include "base/bits.h"
+#include "agents/network/zero_negatives.h"
 #include "base/wide_code.h"
 
 namespace zimo {
+namespace {
 
-void PackedInputs::FindLiveInputs(std::span<const std::uint8_t> bytes,
-                                  std::span<const std::uint8_t> usual) {
-  const std::int64_t width = std::ssize(usual);
-  terms_.assign(1, 0);
-  usual_.assign(1, 0);
-  slices_.clear();
-  for (std::int64_t first = 0; first < width; first += kVectorLanes) {
-    // The last slice starts early, so as not to run over the row's end.
-    const std::int64_t from = std::min(first, width - kVectorLanes);
-    const ByteVector expected = LoadBytes(&usual[from]);
-    ByteVector changes = {};
-    for (std::size_t at = from; at < bytes.size(); at += width) {
-      changes |= LoadBytes(&bytes[at]) ^ expected;
-    }
-    const unsigned live = LaneBits(changes != 0) & (~0U << (first - from));
-    if (live == 0) continue;
-    Slice& slice = slices_.emplace_back(ByteVector{}, from, std::ssize(terms_));
-    for (const int lane : SetBits(live)) {
-      slice.places[terms_.size() - slice.to] = static_cast<std::int8_t>(lane);
-      terms_.push_back(static_cast<int>(1 + from + lane));
-      usual_.push_back(usual[from + lane]);
-    }
+// Up to eight vectors of a row's outputs, which stay in registers.
+template <int kWidth, int kVectors>
+struct Stripe {
+  static constexpr int kOutputs = kWidth * kVectors;
+  static constexpr int kFewestLanes = 4;
+  using Floats
+      [[gnu::vector_size(std::max(kWidth, kFewestLanes) * sizeof(float))]] =
+          float;
+
+  // Calls job(vector, place) for each.
+  template <typename Job>
+  void ForEach(const Job& job) {
+#pragma GCC unroll 8
+    for (int i = 0; i < kVectors; ++i) job(vectors[i], i * kWidth);
+  }
+
+  void Add(const float* numbers, float times = 1) {
+    ForEach([&](Floats& vector, int at) {
+      Floats loaded = {};
+      std::memcpy(&loaded, numbers + at, kWidth * sizeof(float));
+      vector += loaded * times;
+    });
+  }
+
+  void AddTo(float* numbers, float times) {
+    ForEach([&](const Floats& vector, int at) {
+      Floats sum = {};
+      std::memcpy(&sum, numbers + at, kWidth * sizeof(float));
+      sum += vector * times;
+      std::memcpy(numbers + at, &sum, kWidth * sizeof(float));
+    });
+  }
+
+  // With `other` added, and through a ReLU if that is asked.
+  template <bool kRelu>
+  void Store(const Stripe& other, float* numbers) {
+    ForEach([&](const Floats& vector, int at) {
+      Floats sum = vector + other.vectors[at / kWidth];
+      if constexpr (kRelu) ZeroNegatives(sum);
+      std::memcpy(numbers + at, &sum, kWidth * sizeof(float));
+    });
+  }
+
+  Floats vectors[kVectors] = {};
+};
+
+// Covers the outputs from `first` on with stripes, and what is left of them
+// with stripes half as wide.
+template <int kWidth, int kVectors, typename Job>
+void ForEachStripe(std::int64_t first, std::int64_t outputs, const Job& job) {
+  using Own = Stripe<kWidth, kVectors>;
+  for (; first + Own::kOutputs <= outputs; first += Own::kOutputs) {
+    job(Own(), first);
+  }
+  if constexpr (kVectors > 1) {
+    ForEachStripe<kWidth, kVectors / 2>(first, outputs, job);
+  } else if constexpr (kWidth > 1) {
+    ForEachStripe<kWidth / 2, 1>(first, outputs, job);
   }
 }
 
-void PackedInputs::Pack(std::span<const std::uint8_t> bytes,
-                        std::span<const std::uint8_t> usual) {
-  FindLiveInputs(bytes, usual);
-  const std::int64_t width = std::ssize(usual);
-  const std::int64_t rows = std::ssize(bytes) / width;
-  const std::int64_t vectors = (std::ssize(terms_) - 1) / kVectorLanes + 1;
-  const std::int64_t columns = vectors * kVectorLanes;
-  usual_.resize(columns);
-  // A slice is stored whole, and what follows it overwrites its spare lanes.
-  bytes_.resize(
-      std::max<std::size_t>(bytes_.size(), rows * columns + kVectorLanes));
-  floats_.Reshape(rows, columns);
-  RunWidestFloats([=, slices = std::span(slices_), packed = bytes_.data(),
-                   centre = usual_.data(), floats = floats_[0]]<int>() {
-    for (std::int64_t row = 0; row < rows; ++row) {
-      packed[row * columns] = 1;
-      for (const Slice& slice : slices) {
-        StoreBytes(
-            Pick(LoadBytes(&bytes[row * width + slice.from]), slice.places),
-            &packed[row * columns + slice.to]);
-      }
-    }
-    for (std::int64_t row = 0; row < rows; ++row) {
-      const std::uint8_t* __restrict const from = &packed[row * columns];
-      float* __restrict const to = &floats[row * columns];
-      for (std::int64_t i = 0; i < vectors * kVectorLanes; ++i) {
-        to[i] = static_cast<float>(from[i]) - centre[i];
-      }
-    }
+constexpr int kMostVectors = 8;
+
+// Each decision starts from the row of `starts` that lies `start_stride` on
+// from the last one's.
+void SumChanges(const ByteChanges& changes, const Rows& weights,
+                const float* starts, std::int64_t start_stride, Rows& result) {
+  const std::int64_t width = weights.width();
+  result.Reshape(std::ssize(changes.rows()), width);
+  RunWidestFloats([=, rows = changes.rows(), terms = changes.terms(),
+                   amounts = changes.amounts(), matrix = weights[0],
+                   outputs = result[0]]<int kLanes>() {
+    ForEachStripe<kLanes, kMostVectors>(
+        0, width, [&](auto sum, std::int64_t first) {
+          // A narrow stripe would wait for each addition, so it has two sums.
+          constexpr bool kIsNarrow = sum.kOutputs < kLanes * kMostVectors;
+          decltype(sum) other;
+          float* out = outputs + first;
+          int change = 0;
+          for (const ByteChanges::Row row : rows) {
+            if (row.is_first) {
+              sum = other = {};
+              sum.Add(starts + row.decision * start_stride + first);
+            }
+            for (; change < row.end; change += 2) {
+              sum.Add(matrix + first + terms[change] * width, amounts[change]);
+              (kIsNarrow ? other : sum)
+                  .Add(matrix + first + terms[change + 1] * width,
+                       amounts[change + 1]);
+            }
+            sum.template Store</*kRelu=*/true>(other, out);
+            out += width;
+          }
+        });
   });
 }
+
+}  // namespace
 
 ByteLayer::ByteLayer(const std::string& name, const Network& network,
                      std::span<const Parameter> parameters,
@@ -73,11 +117,15 @@ ByteLayer::ByteLayer(const std::string& name, const Network& network,
       inputs_(network.tensors.at(name + ".weight").shape[1]),
       weights_(weights),
       places_(name, parameters),
-      scales_(network.tensors.at(name + ".scale").values) {
+      scales_(network.tensors.at(name + ".scale").values),
+      no_bias_(outputs_) {
   for (const float mean : network.tensors.at(name + ".mean").values) {
-    const float nearest = std::clamp(std::round(mean), 0.F, 255.F);
-    usual_.push_back(static_cast<std::uint8_t>(nearest));
-    excess_.push_back(mean - nearest);
+    // A count whose spread is more than its mean is most often 0.
+    const bool is_mostly_zero = mean * scales_[usual_.size()] < 1;
+    const float usual =
+        is_mostly_zero ? 0 : std::clamp(std::round(mean), 0.F, 255.F);
+    usual_.push_back(static_cast<std::uint8_t>(usual));
+    excess_.push_back(mean - usual);
   }
   terms_.Reshape(1 + inputs_, outputs_);
   for (const Parameter& parameter : parameters) NoteChange(parameter);
@@ -97,54 +145,49 @@ void ByteLayer::NoteChange(const Parameter& parameter) {
   }
 }
 
-Matmul ByteLayer::Prepare(std::span<const std::uint8_t> bytes,
-                          Workspace& workspace, Rows& out) const {
-  workspace.inputs.Pack(bytes, usual_);
-  const std::span<const int> terms = workspace.inputs.terms();
-  const Rows& in = workspace.inputs.floats();
-  workspace.packed.Reshape(std::ssize(terms), outputs_);
-  for (std::int64_t i = 0; i < std::ssize(terms); ++i) {
-    std::copy_n(terms_[terms[i]], outputs_, workspace.packed[i]);
-  }
-  return {.rows = in.count(),
-          .depth = std::ssize(terms),
-          .columns = outputs_,
-          .left = in[0],
-          .left_row_stride = in.width(),
-          .left_depth_stride = 1,
-          .right = workspace.packed[0],
-          .out = out[0],
-          .relu = true};
-}
-
 void ByteLayer::Apply(std::span<const std::uint8_t> bytes, Workspace& workspace,
                       Rows& out) const {
-  out.Reshape(std::ssize(bytes) / inputs_, outputs_);
-  Matmul product = Prepare(bytes, workspace, out);
-  if (places_.bias) product.bias = &weights_[*places_.bias];
-  Multiply(product);
+  workspace.changes.Find(bytes, usual_, {});
+  SumChanges(workspace.changes, terms_,
+             places_.bias ? &weights_[*places_.bias] : no_bias_.data(), 0, out);
 }
 
-void ByteLayer::ApplyOnto(std::span<const std::uint8_t> bytes,
+void ByteLayer::ApplyOnto(const Rows& starts,
+                          std::span<const std::uint8_t> bytes,
+                          std::span<const std::int64_t> owners,
                           Workspace& workspace, Rows& out) const {
-  Matmul product = Prepare(bytes, workspace, out);
-  product.accumulate = true;
-  Multiply(product);
+  workspace.changes.Find(bytes, usual_, owners);
+  SumChanges(workspace.changes, terms_, starts[0], outputs_, out);
 }
 
-void ByteLayer::AddGradient(const Rows& d_out, Workspace& workspace) const {
+// A change counts in its own row, and in the decision's later ones.
+void ByteLayer::AddGradient(const Rows& d_out, Workspace& workspace,
+                            Rows& d_starts) const {
   if (workspace.gradient.count() == 0) {
     workspace.gradient.Reshape(1 + inputs_, outputs_);
     workspace.gradient.Fill(0);
   }
-  const std::span<const int> terms = workspace.inputs.terms();
-  const Rows& in = workspace.inputs.floats();
-  Multiply({std::ssize(terms), in.count(), outputs_, in[0], 1, in.width(),
-            d_out[0], workspace.packed[0]});
-  RunWidestFloats([&]<int>() {
-    for (std::int64_t i = 0; i < std::ssize(terms); ++i) {
-      AddRow(workspace.packed[i], outputs_, workspace.gradient[terms[i]]);
-    }
+  const ByteChanges& changes = workspace.changes;
+  RunWidestFloats([rows = changes.rows(), terms = changes.terms(),
+                   amounts = changes.amounts(), width = outputs_,
+                   derivatives = d_out[0], gradient = workspace.gradient[0],
+                   sums = d_starts[0]]<int kLanes>() {
+    ForEachStripe<kLanes, kMostVectors>(
+        0, width, [&](auto sum, std::int64_t first) {
+          for (std::int64_t index = std::ssize(rows) - 1; index >= 0; --index) {
+            const ByteChanges::Row row = rows[index];
+            sum.Add(derivatives + index * width + first);
+            for (int change = index == 0 ? 0 : rows[index - 1].end;
+                 change < row.end; ++change) {
+              sum.AddTo(gradient + first + terms[change] * width,
+                        amounts[change]);
+            }
+            if (!row.is_first) continue;
+            sum.template Store</*kRelu=*/false>(
+                {}, sums + row.decision * width + first);
+            sum = {};
+          }
+        });
   });
 }
 

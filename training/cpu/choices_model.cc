@@ -10,7 +10,6 @@
 #include <vector>
 
 #include "agents/network/choices_graph.h"
-#include "base/wide_code.h"
 #include "training/cpu/byte_layer.h"
 #include "training/cpu/cpu_model.h"
 #include "training/cpu/dense_layer.h"
@@ -71,7 +70,7 @@ class ChoicesModel : public CpuModel {
     return Ok();
   }
 
-  Status Backward(int worker, const Batch& batch,
+  Status Backward(int worker, const Batch& /*batch*/,
                   std::span<const float> output_gradient,
                   std::span<float> gradient) override {
     Activations& a = activations_[worker];
@@ -87,16 +86,10 @@ class ChoicesModel : public CpuModel {
     logit_.BackThroughRelu(d_logit, a.hidden, d_hidden);
     hidden_.AddGradient(a.joined, d_hidden, gradient);
     hidden_.BackThroughRelu(d_hidden, a.joined, d_joined);
-    choice_.AddGradient(d_joined, a.choice);
-    d_mix.Fill(0);
-    RunWidestFloats([&]<int>() {
-      for (std::int64_t choice = 0; choice < batch.choices(); ++choice) {
-        AddRow(d_joined[choice], d_mix.width(), d_mix[batch.owners()[choice]]);
-      }
-    });
+    choice_.AddGradient(d_joined, a.choice, d_mix);
     mix_.AddGradient(a.summary, d_mix, gradient);
     mix_.BackThroughRelu(d_mix, a.summary, d_summary);
-    context_.AddGradient(d_summary, a.context);
+    context_.AddGradient(d_summary, a.context, /*d_starts=*/a.summary);
     return Ok();
   }
 
@@ -127,13 +120,9 @@ class ChoicesModel : public CpuModel {
     context_.Apply(RowsOf(batch.columns()[0], begin, end - begin), a.context,
                    a.summary);
     mix_.Apply(a.summary, a.mix);
-    a.joined.Reshape(choices, a.mix.width());
-    for (std::int64_t choice = 0; choice < choices; ++choice) {
-      std::copy_n(a.mix[batch.owners()[first + choice] - begin], a.mix.width(),
-                  a.joined[choice]);
-    }
-    choice_.ApplyOnto(RowsOf(batch.columns()[1], first, choices), a.choice,
-                      a.joined);
+    choice_.ApplyOnto(a.mix, RowsOf(batch.columns()[1], first, choices),
+                      std::span(batch.owners()).subspan(first, choices),
+                      a.choice, a.joined);
     hidden_.Apply(a.joined, a.hidden, /*relu=*/true);
     logit_.Apply(a.hidden, a.logit);
     std::copy_n(a.logit[0], choices, outputs.begin() + first);
