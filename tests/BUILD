@@ -20,6 +20,7 @@ test_suite(
         "//tests/agents:runtime_test",
         "//tests/base:base_test",
         "//tests/env:random_play_test",
+        "//tests/env:vector_test",
         "//tests/serve:server_test",
         "//tests/training:cpu_learner_test",
     ],

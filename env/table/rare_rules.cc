@@ -130,6 +130,7 @@ WinWay Table::WithHiddenWays(Seat winner, const Win& win) const {
   }
 }
 
+// One bit for each, with the tile on offer.
 [[gnu::noinline]] unsigned Table::SeatsThatMayBeScattered() const {
   const KindSet offered = Kind(public_.offer.tile);
   unsigned seats = 0;

@@ -282,7 +282,6 @@ inline void Table::OpenOffer(Offer offer) {
   AskFrom(1);
 }
 
-// One bit for each, with the tile on offer.
 // Asks the next seat that could claim, `steps` or more after the offerer.
 void Table::AskFrom(int steps) {
   const Rules& rules = room_->rules();

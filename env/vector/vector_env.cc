@@ -14,6 +14,10 @@
 namespace zimo {
 namespace {
 
+// Play is full of branches that cannot be predicted, and describing has few. So
+// this many tables are played, and then each buffer is written for them all,
+// while they are still in the first-level cache.
+constexpr int kTablesInBlock = 12;
 // Far enough ahead to hide memory's delay, when tables outgrow the cache.
 constexpr int kPrefetchTables = 2;
 // Half of a small second-level cache. Rows are only written, so they can wait
@@ -104,7 +108,7 @@ Status VectorEnv::Observe(const StepBuffers& out) {
   std::ranges::fill(out.dones, 0);
   pool_.Run([&](int worker) {
     const auto [begin, end] = pool_.Share(worker, size());
-    for (int index = begin; index < end; ++index) Describe(index, out);
+    Describe(begin, end, out);
   });
   return Ok();
 }
@@ -155,13 +159,17 @@ void VectorEnv::StepTables(ThreadPool::Range tables,
     const std::size_t row_bytes = bytes > kBytesInCache ? width : 0;
     RunWidest([&] {
       const std::int32_t* action = actions.data() + share.begin;
-      for (int index = begin, last = end; index < last; ++index) {
-        if (const int ahead = index + kPrefetchTables; ahead < prefetch_end) {
-          Prefetch(&states_[ahead], sizeof(TableInPlay) - Table::kColdBytes);
-          Prefetch(Row(out.observations, ahead, width), row_bytes);
+      for (int first = begin; first < end; first += kTablesInBlock) {
+        const int last = std::min(first + kTablesInBlock, end);
+        for (int index = first; index < last; ++index) {
+          if (const int ahead = index + kPrefetchTables; ahead < prefetch_end) {
+            Prefetch(&states_[ahead], sizeof(TableInPlay) - Table::kColdBytes);
+            Prefetch(Row(out.observations, ahead, width), row_bytes);
+          }
+          PlayAt(index, Action(*action++));
         }
-        StepTable(index, Action(*action++), out);
-        Describe(index, out);
+        for (int index = first; index < last; ++index) Report(index, out);
+        Describe(first, last, out);
       }
     });
   });
@@ -176,13 +184,15 @@ void VectorEnv::StepTables(ThreadPool::Range tables,
   }
 }
 
-inline void VectorEnv::StepTable(int index, Action action,
-                                 const StepBuffers& out) {
-  TableInPlay& state = states_[index];
-  const Table& table = state.table;
-  state.Answer(action);
+inline void VectorEnv::PlayAt(int index, Action action) {
+  states_[index].Answer(action);
   if (!histories_.empty()) histories_[index].current().Add(action);
   if (skip_forced_) PlayForcedMoves(index);
+}
+
+inline void VectorEnv::Report(int index, const StepBuffers& out) {
+  TableInPlay& state = states_[index];
+  const Table& table = state.table;
   // Payments at the deal are thus reported with the hand's first step.
   Points differences = 0;
   for (Seat seat = 0; seat < kMaxPlayers; ++seat) {
@@ -205,7 +215,7 @@ inline void VectorEnv::StepTable(int index, Action action,
   }
 }
 
-void VectorEnv::DealNextHand(int index) {
+[[gnu::noinline]] void VectorEnv::DealNextHand(int index) {
   TableInPlay& state = states_[index];
   ++state.address.hand;
   const Room& room = state.table.room();
@@ -217,45 +227,53 @@ void VectorEnv::DealNextHand(int index) {
   histories_[index].current().Restart(deal);
 }
 
-inline void VectorEnv::Describe(int index, const StepBuffers& out) {
-  TableInPlay& state = states_[index];
-  const Table& table = state.table;
-  const ActionSet& legal = table.legal();
-  if (!out.random_actions.empty()) {
-    out.random_actions[index] = legal.Sample(state.random).id();
-  }
-  if (!out.observations.empty()) {
-    EncodeObservation(
-        observation_, table.view(),
-        Row(out.observations, index, ObservationBytes(observation_)));
-  }
-  if (!more_observations_.empty()) DescribeMore(index, out);
-  legal_[index] = legal;
-  if (!out.masks.empty()) {
-    legal.WriteMask(Row(out.masks, index, actions_), actions_);
-  }
-  if (!out.seats.empty()) out.seats[index] = table.seat_to_act();
-  if (!out.critic.empty()) {
-    std::uint8_t* row = Row(out.critic, index, critic_bytes());
-    if (critic_version_ == HiddenInputsAndTiles::kVersion) {
-      Prospects fresh;
-      EncodeHiddenInputs(table, fresh,
-                         *reinterpret_cast<HiddenInputsAndTiles*>(row));
-    } else {
-      EncodeHiddenInputs(table, prospects_[index],
-                         *reinterpret_cast<HiddenInputs*>(row));
+inline void VectorEnv::Describe(int begin, int end, const StepBuffers& out) {
+  TableInPlay* const states = states_.data();
+  ActionSet* const legal = legal_.data();
+  // The copies spare the compiler from loading these again after each store.
+  const auto write = [=](auto buffer, std::size_t width, auto write_row) {
+    if (buffer.empty()) return;
+    for (int index = begin; index < end; ++index) {
+      write_row(states[index], Row(buffer, index, width));
     }
+  };
+  for (int index = begin; index < end; ++index) {
+    legal[index] = states[index].table.legal();
+  }
+  write(out.random_actions, 1, [](TableInPlay& state, std::int32_t* action) {
+    *action = state.table.legal().Sample(state.random).id();
+  });
+  write(out.masks, actions_,
+        [width = actions_](const TableInPlay& state, std::uint8_t* mask) {
+          state.table.legal().WriteMask(mask, width);
+        });
+  write(out.seats, 1, [](const TableInPlay& state, std::int32_t* seat) {
+    *seat = state.table.seat_to_act();
+  });
+  const auto observe = [&](Observation kind, std::span<std::uint8_t> rows) {
+    write(rows, ObservationBytes(kind),
+          [kind](const TableInPlay& state, std::uint8_t* row) {
+            EncodeObservation(kind, state.table.view(), row);
+          });
+  };
+  observe(observation_, out.observations);
+  for (std::size_t i = 0; i < more_observations_.size(); ++i) {
+    observe(more_observations_[i], out.more_observations[i]);
+  }
+  for (int index = begin; index < end && !out.critic.empty(); ++index) {
+    DescribeToCritic(index, Row(out.critic, index, critic_bytes()));
   }
 }
 
-[[gnu::noinline]] void VectorEnv::DescribeMore(int index,
-                                               const StepBuffers& out) const {
-  for (std::size_t i = 0; i < more_observations_.size(); ++i) {
-    if (out.more_observations[i].empty()) continue;
-    const Observation kind = more_observations_[i];
-    EncodeObservation(
-        kind, table(index).view(),
-        Row(out.more_observations[i], index, ObservationBytes(kind)));
+[[gnu::noinline]] void VectorEnv::DescribeToCritic(int index,
+                                                   std::uint8_t* row) {
+  if (critic_version_ == HiddenInputsAndTiles::kVersion) {
+    Prospects fresh;
+    EncodeHiddenInputs(table(index), fresh,
+                       *reinterpret_cast<HiddenInputsAndTiles*>(row));
+  } else {
+    EncodeHiddenInputs(table(index), prospects_[index],
+                       *reinterpret_cast<HiddenInputs*>(row));
   }
 }
 

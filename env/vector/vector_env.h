@@ -210,9 +210,10 @@ class VectorEnv {
                   std::span<const std::int32_t> actions,
                   const StepBuffers& out);
   void PlayForcedMoves(int index);
-  void StepTable(int index, Action action, const StepBuffers& out);
-  void Describe(int index, const StepBuffers& out);
-  void DescribeMore(int index, const StepBuffers& out) const;
+  void PlayAt(int index, Action action);
+  void Report(int index, const StepBuffers& out);
+  void Describe(int begin, int end, const StepBuffers& out);
+  void DescribeToCritic(int index, std::uint8_t* row);
 
   const std::vector<Room> rooms_;
   const Observation observation_;

@@ -9,6 +9,7 @@
 #include "env/rules/rules_json.h"
 #include "eval/arena.h"
 #include "gtest/gtest.h"
+#include "tests/support/results.h"
 #include "tests/training/second_device.h"
 #include "tests/training/small_runs.h"
 #include "training/first_checkpoint.h"
@@ -110,6 +111,22 @@ TEST_F(DeviceTrafficTest, AMatchIsPlayedInBatchesWithTheBotsOwnMoves) {
   EXPECT_LT(waits, 100);
   EXPECT_EQ(batched.ToJson(),
             Must(Evaluate(room, bot.bot(), greedy, options)).ToJson());
+}
+
+TEST(PrecisionTest, IsTf32OnAGpuAndIsRefusedOnACpu) {
+  EXPECT_EQ(SmallConfig("device: 'cuda'").precision(), "tf32");
+  EXPECT_EQ(Must(PrecisionOf(SmallConfig("device: 'cuda' precision: 'BF16'"))),
+            Precision::kBf16);
+  EXPECT_FALSE(SmallConfig().has_precision());
+  const auto resolve = [](const char* text) {
+    const TrainConfig chosen = Must(ParseConfig(text));
+    TrainConfig config = DefaultConfig();
+    Overlay(chosen, config);
+    return ResolveConfig(config, chosen);
+  };
+  EXPECT_TRUE(Refused(resolve("precision: 'bf16'"), "the device is the CPU"));
+  EXPECT_TRUE(Refused(resolve("device: 'cuda' precision: 'half'"),
+                      "choose from tf32, bf16, float32"));
 }
 
 }  // namespace

@@ -117,9 +117,9 @@ std::vector<float> GradientOf(CpuModel& model, const Batch& batch,
   return gradient;
 }
 
-// A width of 128 fills whole vectors, and 40 does not.
+// A width of 128 fills whole vectors, and 79 ends in smaller ones of each size.
 class EveryWidth : public testing::TestWithParam<int> {};
-INSTANTIATE_TEST_SUITE_P(, EveryWidth, testing::Values(40, 128));
+INSTANTIATE_TEST_SUITE_P(, EveryWidth, testing::Values(40, 79, 128));
 
 // The module works in place, and the `choices` model has its own backward pass.
 TEST_P(EveryWidth, OutputsAndGradientsAreThoseOfPlainLibTorch) {

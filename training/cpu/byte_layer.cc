@@ -120,10 +120,12 @@ ByteLayer::ByteLayer(const std::string& name, const Network& network,
       scales_(network.tensors.at(name + ".scale").values),
       no_bias_(outputs_) {
   for (const float mean : network.tensors.at(name + ".mean").values) {
-    // A count whose spread is more than its mean is most often 0.
-    const bool is_mostly_zero = mean * scales_[usual_.size()] < 1;
-    const float usual =
-        is_mostly_zero ? 0 : std::clamp(std::round(mean), 0.F, 255.F);
+    // A count whose spread is more than its mean is most often 0. One that
+    // never varies must keep its value, so that its gradient is exactly 0.
+    const float nearest = std::clamp(std::round(mean), 0.F, 255.F);
+    const bool is_mostly_zero =
+        mean != nearest && mean * scales_[usual_.size()] < 1;
+    const float usual = is_mostly_zero ? 0 : nearest;
     usual_.push_back(static_cast<std::uint8_t>(usual));
     excess_.push_back(mean - usual);
   }
