@@ -25,8 +25,9 @@ template <typename Fits>
 void AddSingles(KindSet held, KindSet more, const Fits& fits,
                 const TargetVisitor& visit) {
   if (!fits(held)) return;
-  if (CountKinds(held) == kWinningTiles)
+  if (CountKinds(held) == kWinningTiles) {
     return visit({TileBag::OneOfEach(held)});
+  }
   for (const Tile tile : SetBits(more)) {
     more &= ~Kind(tile);
     AddSingles(held | Kind(tile), more, fits, visit);

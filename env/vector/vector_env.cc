@@ -125,8 +125,9 @@ Status VectorEnv::Step(std::span<const std::int32_t> actions,
 Status VectorEnv::Send(int half, std::span<const std::int32_t> actions,
                        const StepBuffers& out) {
   if (!halves_) return BadInput("this environment was made without halves");
-  if (half < 0 || half >= kHalves)
+  if (half < 0 || half >= kHalves) {
     return BadInput("a half is 0 or 1, not ", half);
+  }
   if (halves_->IsAway(half)) {
     return BadInput("half ", half, " has been sent already; receive it first");
   }

@@ -153,7 +153,7 @@ suits, random = zimo.SuitSymmetry(options.rules), np.random.default_rng(0)
 for _ in range(options.warmup):
     taught = teacher.act(env)
     which = random.integers(len(suits), size=TABLES)
-    policy, _ = judge(
+    policy, value = judge(
         suits.observations(first.observations, "tensor", which),
         suits.masks(first.masks, which),
     )

@@ -149,6 +149,10 @@ class VectorEnv(Stored):
         "_lineage",
     )
 
+    _native: _core.Vector
+    _tables: int
+    _own: Buffers
+    _step: Buffers  # Those that were written last.
     # How many snapshots have had their hidden tiles dealt from the
     # environment's own seed.
     _snapshots_dealt = 0
