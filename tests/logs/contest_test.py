@@ -88,3 +88,19 @@ def test_it_may_share_a_file_with_json_logs(tmp_path):
     path = tmp_path / "mixed.txt"
     path.write_text(HAND + json.dumps(json.loads(log)) + "\n" + HAND)
     assert [verdict["ok"] for verdict in verdicts(path)] == [True] * 3
+
+
+def test_imitate_learns_mcr_from_it(tmp_path):
+    path = tmp_path / "data.txt"
+    path.write_text(HAND * 20)
+    flags = [
+        "--steps=4000",
+        "--threads=1",
+        "--set=probe_deals: 0 final_deals: 2",
+    ]
+    [run] = answers(
+        "imitate", "--logs", path, "--out", tmp_path / "run", *flags
+    )
+    assert (run["hands"], run["skipped"]) == (20, 0)
+    [result] = answers("eval", "--agent", run["bot"], "--deals=1")
+    assert result["rules"] == "mcr"

@@ -186,6 +186,26 @@ TEST_F(GameServiceTest, AReviewMarksJustWhereThePlayerLeftTheAdvice) {
   EXPECT_TRUE(Refused(service_.Answer("review", state["record"]), "action 1"));
 }
 
+TEST_F(GameServiceTest, AReviewReadsTheContestsText) {
+  const Json upload = Must(service_.Upload(R"(Match made-up
+Wind 1
+Player 0 Deal T5 W1 W1 W2 B1 B2 B9 B9 T1 T9 F2 F3 J3
+Player 1 Deal T3 T4 W2 W3 W9 B1 B3 B7 T1 T8 F2 F4 J1
+Player 2 Deal W4 W5 W6 B4 B5 B6 T4 T6 W7 W8 W9 F1 F1
+Player 3 Deal T5 T5 W3 W7 B2 B3 B8 T2 T7 F3 F4 J1 J2
+Player 0 Draw J2
+Player 0 Play T5
+Player 2 Hu T5 Ignore Player 1 Chi T4
+Score -20 -8 36 -8
+)"));
+  const Json review =
+      Must(service_.Answer("review", {{"file", upload["file"]}, {"hand", 1}}));
+  std::vector<std::string> played;
+  for (const Json& step : review["steps"]) played.push_back(step["played"]);
+  EXPECT_EQ(played,
+            (std::vector<std::string>{"discard 5s", "chow 3s", "win", "pass"}));
+}
+
 TEST_F(GameServiceTest, AReviewDoesNotJudgeAnAnswerThatTheLogLeavesOut) {
   int unjudged = 0;
   for (int hand = 0; hand < 20; ++hand) {

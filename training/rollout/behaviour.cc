@@ -153,8 +153,7 @@ class ExploreValues : public Behaviour {
   Choice Choose(const Situation& situation, std::span<const float> logits,
                 Random& random) const override {
     constexpr float kExploration = 0.25F;
-    const auto favourite =
-        static_cast<int>(std::ranges::max_element(logits) - logits.begin());
+    const int favourite = FavouriteOf(logits);
     Choice choice;
     choice.shortlist.push_back({favourite, 1});
 

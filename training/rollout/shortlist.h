@@ -38,6 +38,16 @@ inline Shortlist ShortlistOf(std::span<const float> logits, float least_odds) {
   return shortlist;
 }
 
+// The slot that a bot plays, which is the first of any that tie. Choices that
+// look the same may have been rounded apart by a learner.
+inline int FavouriteOf(std::span<const float> logits) {
+  constexpr float kRounding = 1e-4F;
+  const float lowest = std::ranges::max(logits) - kRounding;
+  int slot = 0;
+  while (logits[slot] < lowest) ++slot;
+  return slot;
+}
+
 // Returns a place in the list.
 inline int SampleFrom(const Shortlist& shortlist, Random& random) {
   float point = random.Uniform();
