@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstring>
 #include <numeric>
+#include <string_view>
 
 #include "base/bits.h"
 #include "env/observation/features.h"
@@ -146,22 +147,30 @@ void SuitOrder::PermuteMask(std::span<const std::uint8_t> from,
   }
 }
 
-void SuitOrder::PermuteRow(const Encoder& encoder, const std::uint8_t* from,
-                           std::uint8_t* to) const {
+Status SuitOrder::PermuteRow(const Encoder& encoder, const std::uint8_t* from,
+                             std::uint8_t* to) const {
   std::memcpy(to, from, encoder.bytes);
   const RowPermuter permuter(*this);
-  if (encoder.name == "planes") {
+  const auto is = [&](std::string_view name, int newest_version) {
+    return encoder.name == name && encoder.version <= newest_version;
+  };
+  if (is("planes", 2)) {
     permuter.Permute(*reinterpret_cast<Planes*>(to));
-  } else if (encoder.name == "tensor") {
+  } else if (is("tensor", 2)) {
     permuter.Permute(*reinterpret_cast<TensorRow*>(to));
-  } else if (encoder.name == "features") {
-    return permuter.Permute(*reinterpret_cast<Features*>(to));
+  } else if (is("features", 1)) {
+    permuter.Permute(*reinterpret_cast<Features*>(to));
+  } else if (is("routes", 1)) {
+    permuter.Permute(*reinterpret_cast<Routes*>(to));
   } else {
-    return permuter.Permute(*reinterpret_cast<Routes*>(to));
+    return BadInput("the suits of ", ShortName(encoder),
+                    " cannot be relabelled");
   }
-  if (encoder.version == 1) return;
-  permuter.Permute(
-      *reinterpret_cast<RareState*>(to + encoder.bytes - sizeof(RareState)));
+  if (encoder.version == 2) {
+    permuter.Permute(
+        *reinterpret_cast<RareState*>(to + encoder.bytes - sizeof(RareState)));
+  }
+  return Ok();
 }
 
 std::vector<SuitOrder> SuitSymmetries(const Rules& rules) {

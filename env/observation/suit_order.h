@@ -2,7 +2,7 @@
 // one decision gives a learner six examples.
 //
 //   for (const SuitOrder order : SuitSymmetries(rules)) {
-//     order.PermuteRow(encoder, row, permuted_row);
+//     ZIMO_RETURN_IF_ERROR(order.PermuteRow(encoder, row, permuted_row));
 //     order.PermuteMask(mask, permuted_mask);
 //     const Action permuted_action = order.Of(action);
 //   }
@@ -15,6 +15,7 @@
 #include <span>
 #include <vector>
 
+#include "base/status.h"
 #include "env/action.h"
 #include "env/observation/encoder.h"
 #include "env/rules/rules.h"
@@ -35,8 +36,8 @@ struct SuitOrder {
   // settled a tie by the order of the suits.
   void PermuteMask(std::span<const std::uint8_t> from,
                    std::span<std::uint8_t> to) const;
-  void PermuteRow(const Encoder& encoder, const std::uint8_t* from,
-                  std::uint8_t* to) const;
+  Status PermuteRow(const Encoder& encoder, const std::uint8_t* from,
+                    std::uint8_t* to) const;
 
   bool operator==(const SuitOrder&) const = default;
 

@@ -47,8 +47,8 @@ nb::object PermuteRows(const std::string& observation,
     if (!std::ranges::is_permutation(order.becomes, SuitOrder().becomes)) {
       Check(BadInput("an order must have each suit once"));
     }
-    order.PermuteRow(encoder, rows.data() + row * bytes,
-                     &permuted[row * bytes]);
+    Check(order.PermuteRow(encoder, rows.data() + row * bytes,
+                           &permuted[row * bytes]));
   }
   return ToNumpy(std::move(permuted), {count, bytes});
 }

@@ -30,7 +30,7 @@ Row Encoded(const Encoder& encoder, const Table& table) {
 Row Permuted(SuitOrder order, const Encoder& encoder, const Row& row) {
   Row permuted(row.size());
   const std::int64_t before = AllocationCount();
-  order.PermuteRow(encoder, row.data(), permuted.data());
+  Must(order.PermuteRow(encoder, row.data(), permuted.data()));
   EXPECT_EQ(AllocationCount(), before);
   return permuted;
 }
