@@ -60,6 +60,7 @@ class Random {
   void Shuffle(std::span<T> items) {
     // Byte stores may alias the state; a local copy stays in a register.
     Random local = *this;
+#pragma GCC unroll 4
     for (int size = static_cast<int>(items.size()); size > 1; --size) {
       std::swap(items[size - 1], items[local.Below(size)]);
     }

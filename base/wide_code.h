@@ -2,6 +2,7 @@
 // copy for the widest one that the processor has.
 //
 //   const int sum = RunWidest([&] { return SumOf(rows); });
+//   RunWidestBytes([&]<int kLanes>() { WriteMask<kLanes>(row); });
 //   RunWidestFloats([&]<int kLanes>() { AddRows<kLanes>(rows); });
 //
 // All that the code calls is inlined into each copy, unless it is in another
@@ -19,9 +20,20 @@ enum class InstructionSet : std::uint8_t { kBaseline, kAvx2, kAvx512 };
 
 namespace wide_code_internal {
 
-inline InstructionSet limit = InstructionSet::kAvx512;
-
 #if defined(__x86_64__)
+inline InstructionSet WidestOnProcessor() {
+  __builtin_cpu_init();
+  if (!__builtin_cpu_supports("avx2") || !__builtin_cpu_supports("bmi") ||
+      !__builtin_cpu_supports("bmi2") || !__builtin_cpu_supports("fma")) {
+    return InstructionSet::kBaseline;
+  }
+  return __builtin_cpu_supports("avx512f") ? InstructionSet::kAvx512
+                                           : InstructionSet::kAvx2;
+}
+
+// It is zero, and so the baseline, for code that runs before it is set.
+inline InstructionSet widest = WidestOnProcessor();
+
 // Without FMA, which rounds differently.
 template <typename Code>
 [[gnu::target("avx2,bmi,bmi2"), gnu::flatten]] auto RunWithAvx2(Code code) {
@@ -43,20 +55,14 @@ template <typename Code>
     Code code) {
   code.template operator()<16>();
 }
+#else
+inline InstructionSet widest = InstructionSet::kBaseline;
 #endif
 
 }  // namespace wide_code_internal
 
-inline bool CanUse([[maybe_unused]] InstructionSet set) {
-  if (set == InstructionSet::kBaseline) return true;
-#if defined(__x86_64__)
-  return set <= wide_code_internal::limit && __builtin_cpu_supports("avx2") &&
-         __builtin_cpu_supports("bmi") && __builtin_cpu_supports("bmi2") &&
-         __builtin_cpu_supports("fma") &&
-         (set == InstructionSet::kAvx2 || __builtin_cpu_supports("avx512f"));
-#else
-  return false;
-#endif
+inline bool CanUse(InstructionSet set) {
+  return set <= wide_code_internal::widest;
 }
 
 // For code on bits and bytes, which gains from AVX2's three-operand
@@ -73,6 +79,18 @@ auto RunWidest(Code code) {
 #else
   return code();
 #endif
+}
+
+// The same for code that is told how many bytes fill a vector.
+template <typename Code>
+void RunWidestBytes(Code code) {
+#if defined(__x86_64__)
+  if (CanUse(InstructionSet::kAvx2)) {
+    return wide_code_internal::RunWithAvx2(
+        [code] { code.template operator()<32>(); });
+  }
+#endif
+  code.template operator()<16>();
 }
 
 // For code on floats, which is told how many fill a vector. The copies' results
@@ -94,11 +112,9 @@ void RunWidestFloats(Code code) {
 // with nothing wider in use. No other thread may be running wide code.
 template <typename Check>
 void OnEachInstructionSet(Check check) {
-  for (int number = 0; number <= static_cast<int>(InstructionSet::kAvx512);
-       ++number) {
-    const auto set = static_cast<InstructionSet>(number);
-    wide_code_internal::limit = set;
-    if (CanUse(set)) check(set);
+  const auto widest = static_cast<int>(wide_code_internal::widest);
+  for (int number = 0; number <= widest; ++number) {
+    check(wide_code_internal::widest = static_cast<InstructionSet>(number));
   }
 }
 

@@ -27,6 +27,7 @@
 #include "base/bits.h"
 #include "base/byte_vector.h"
 #include "base/random.h"
+#include "base/wide_bytes.h"
 #include "env/tile.h"
 
 namespace zimo {
@@ -190,8 +191,7 @@ class ActionSet {
 
   bool empty() const { return (low_ | high_ | top_) == 0; }
   int size() const {
-    return std::popcount(low_) + std::popcount(high_) +
-           (top_ == 0 ? 0 : std::popcount(top_));
+    return std::popcount(low_) + std::popcount(high_) + std::popcount(top_);
   }
   KindSet gives() const { return top_ & kSuitKinds; }
   KindSet discards() const { return low_ & kAllKinds; }
@@ -235,33 +235,33 @@ class ActionSet {
         return Action(kFirstOfTop + NthSetBit(top_, nth - before));
       }
     }
-    const bool high = nth >= in_low;
-    return Action(NthSetBit(high ? high_ : low_, high ? nth - in_low : nth) +
-                  (high ? 64 : 0));
+    // A mask, since the compiler would turn a choice into a branch.
+    const int is_high = -int{nth >= in_low};
+    const std::uint64_t word = low_ ^ ((low_ ^ high_) & std::int64_t{is_high});
+    return Action(NthSetBit(word, nth - (in_low & is_high)) + (64 & is_high));
   }
 
-  // Writes kActions bytes, 1 for each member and 0 for the rest.
-  void WriteMask(std::uint8_t* mask) const {
-    const auto words = std::bit_cast<ByteVector>(WordVector{low_, high_});
-#pragma GCC unroll 7
-    for (int at = 0; at + kVectorLanes < kActions; at += kVectorLanes) {
-      StoreBytes(BitsAsBytes(words, at / 8), mask + at);
-    }
-    constexpr int kLast = kActions - kVectorLanes;
-    StoreBytes(BitsAsBytes(BytesOf(high_ >> (kLast - 64)), 0), mask + kLast);
-  }
-
-  // The same for masks of `width` bytes, which is some room's ActionCount.
-  void WriteMask(std::uint8_t* mask, int width) const {
-    WriteMask(mask);
-    if (width == kActions) return;
-    const std::uint64_t more = high_ >> (kActions - 64) | top_ << kSuits;
-    const auto write = [&](int at) {
-      StoreBytes(BitsAsBytes(BytesOf(more >> at), 0), mask + kActions + at);
+  // Writes 1 for each member and 0 for the rest. `width` is some room's
+  // ActionCount.
+  template <int kLanes = kVectorLanes>
+  void WriteMask(std::uint8_t* mask, int width = kActions) const {
+    constexpr int kPiece = WideBytes<kLanes>::kBytes;
+    const auto write = [mask](int at, std::uint64_t bits) {
+      WriteBitsAsBytes<kLanes>(static_cast<std::uint32_t>(bits), mask + at);
     };
-    write(0);
-    write(kActionsWithOpening - kActions - kVectorLanes);
-    if (width == kMaxActions) write(kMaxActions - kActions - kVectorLanes);
+    write(0, low_);
+    write(kPiece, low_ >> kPiece);
+    write(64, high_);
+    // The last piece starts early, so as not to run over the end.
+    const int last = width - kPiece;
+    if (width == kActions) return write(last, high_ >> (last - 64));
+    const std::uint64_t rest = high_ >> kPiece | top_ << kPiece;
+    write(64 + kPiece, rest);
+    if (width == kActionsWithOpening) {
+      return write(last, rest >> (last - 64 - kPiece));
+    }
+    write(kFirstOfTop, top_);
+    write(last, top_ >> (last - kFirstOfTop));
   }
 
   ActionSet begin() const { return *this; }

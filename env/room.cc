@@ -38,8 +38,6 @@ Room::Room(Rules rules)
     has_rare_shapes_ |= shape.allowed(own);
     has_scattered_shapes_ |= shape.allowed(own) && shape.scattered;
   }
-  scatters_only_knits_ = !has_wilds_ && !own.honour_runs && !own.unconnected &&
-                         own.any_fourteen == 0;
   has_rare_rules_ = HasRareRules(own);
   has_limits_ = has_rare_rules_ || has_conditions_ || own.void_suit ||
                 own.after_win != AfterWin::kEnd || own.must_win ||

@@ -77,8 +77,6 @@ class Room {
   // honours, tiles that look far apart may be complete.
   bool has_rare_shapes() const { return has_rare_shapes_; }
   bool has_scattered_shapes() const { return has_scattered_shapes_; }
-  // Whether those are the knitted ones alone, with no wild tile to fill a gap.
-  bool scatters_only_knits() const { return scatters_only_knits_; }
   // Whether play needs rules that most rooms lack, or keeps SeatNotes. They are
   // all behind this one test, so that other rooms pay nothing for them.
   bool has_rare_rules() const { return has_rare_rules_; }
@@ -118,7 +116,6 @@ class Room {
   bool has_conditions_ = false;
   bool has_rare_shapes_ = false;
   bool has_scattered_shapes_ = false;
-  bool scatters_only_knits_ = false;
   bool has_rare_rules_ = false;
   int actions_ = 0;
   Rules rules_;

@@ -75,6 +75,11 @@ constexpr KindSet Below(KindSet kinds, int steps = 1) {
   return (kinds >> steps) & InEverySuit(0x1FF >> steps);
 }
 
+// Whether no two are within two ranks of each other.
+constexpr bool IsSpacedOut(KindSet kinds) {
+  return (kinds & (Above(kinds) | Above(kinds, 2))) == 0;
+}
+
 // The lowest kinds of the runs that lie wholly in `kinds`.
 constexpr KindSet RunsIn(KindSet kinds) {
   return kinds & (kinds >> 1) & (kinds >> 2) & kRunStarts;

@@ -52,7 +52,17 @@ class LuckMeter {
         drawer_(table.seat_to_act()),
         drawn_(table.view().own().drawn),
         wall_(PossibleDraws(table)),
-        chance_per_tile_(1 / static_cast<float>(wall_.size())) {}
+        chance_per_tile_(1 / static_cast<float>(wall_.size())) {
+    const unsigned seats = shown_.SeatsIn(room_.players());
+    const float cost = 1 / static_cast<float>(std::popcount(seats) - 1);
+    for (Seat lucky = 0; lucky < kMaxPlayers; ++lucky) {
+      for (Seat seat = 0; seat < kMaxPlayers; ++seat) {
+        shares_[lucky][seat] = ((seats >> seat) & 1) == 0 ? 0
+                               : seat == lucky            ? 1
+                                                          : -cost;
+      }
+    }
+  }
 
   DrawLuck Measure() {
     ForDrawer();
@@ -71,10 +81,9 @@ class LuckMeter {
 
   // A gain for one seat, at the others' even cost.
   void Favour(int term, Seat lucky, float luck) {
-    const unsigned seats = shown_.SeatsIn(room_.players());
-    const float cost = luck / static_cast<float>(std::popcount(seats) - 1);
-    for (const Seat seat : SetBits(seats)) {
-      luck_[seat][term] += seat == lucky ? luck : -cost;
+#pragma GCC unroll 4
+    for (Seat seat = 0; seat < kMaxPlayers; ++seat) {
+      luck_[seat][term] += luck * shares_[lucky][seat];
     }
   }
 
@@ -160,6 +169,7 @@ class LuckMeter {
   Tile drawn_;
   TileBag wall_;  // The face-down tiles before the draw.
   float chance_per_tile_;
+  std::array<SeatValues, kMaxPlayers> shares_;  // Of each lucky seat's gain.
   DrawLuck luck_ = {};
 };
 

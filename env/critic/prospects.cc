@@ -23,7 +23,8 @@ Prospect Appraise(const SeatView& view, const TileBag& tiles) {
   // A seat that has had its sea-zone draw holds 14 tiles and no more hope.
   if (tiles.size() % 3 != 1 || view.table().IsOut(view.seat())) return prospect;
   const KindSet wild_kinds = view.table().wild_kinds;
-  HandAnalysis analysis(view.room(), view.HandOf(tiles, view.melds()));
+  HandAnalysis analysis(view.room(), view.HandOf(tiles, view.melds()),
+                        /*for_discards=*/false);
   prospect.outlook = analysis.Now();
   if (view.room().routes().bars_wins()) {
     prospect.outlook.win =

@@ -43,8 +43,12 @@ KindSet SpareKinds(const Prospect& rival) {
 
 }  // namespace
 
-WallOutsCounter::WallOutsCounter(const Table& table, Prospects& prospects)
-    : view_(table.view()), wall_(FaceDownTiles(table)) {
+WallOutsCounter::WallOutsCounter(const Table& table, Prospects& prospects,
+                                 const DistanceLanes* wins)
+    : view_(table.view()),
+      hand_(view_.hand()),
+      wall_(FaceDownTiles(table)),
+      wins_(wins) {
   const Room& room = table.room();
   for (int steps = 1; steps < room.players(); ++steps) {
     const Prospect& rival =
@@ -64,11 +68,17 @@ WallOuts WallOutsCounter::After(Action action) {
                  analysis.WinAfterDiscard(tile));
   };
   if (action.kind() == ActionKind::kDiscard) {
+    const Tile tile = action.tile();
+    if (wins_ != nullptr) {
+      const int lane = CountKinds(view_.legal().discards() & (Kind(tile) - 1));
+      return Count(tiles.Without(tile), melds, hand_.Without(tile),
+                   (*wins_)[lane]);
+    }
     if (!before_discard_) {
       before_discard_.emplace(view_.room(), view_.Holding(), nullptr,
                               kEffortToGlance);
     }
-    return after_discard(*before_discard_, action.tile());
+    return after_discard(*before_discard_, tile);
   }
   if (action != Action::Pass()) {
     ApplyCall(action, view_.table().offer.tile, 0, tiles, melds);

@@ -36,7 +36,10 @@ struct WallOuts {
 // The table and its prospects must outlive it, unchanged.
 class WallOutsCounter {
  public:
-  WallOutsCounter(const Table& table, Prospects& prospects);
+  // A caller that has each legal discard's distance to a win, in action order,
+  // may pass those. They too must outlive it.
+  WallOutsCounter(const Table& table, Prospects& prospects,
+                  const DistanceLanes* wins = nullptr);
 
   // For the hand that a legal action leaves the seat to act. After a chow or
   // pung its best discard is made. All zeros for a win, a pass in the sea zone
@@ -53,7 +56,9 @@ class WallOutsCounter {
                  Distance win) const;
 
   const SeatView view_;
+  const Hand hand_;
   const TileBag wall_;
+  const DistanceLanes* const wins_;
   SmallVector<Rival, kMaxPlayers - 1> rivals_;
   std::optional<LegalAnalysis> before_discard_;
 };

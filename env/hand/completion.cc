@@ -13,4 +13,11 @@ bool IsComplete(const Room& room, const Hand& hand) {
           RareShapeDistance(room, hand, 0).missing == 0);
 }
 
+bool IsComplete(const Room& room, const TileBag& concealed, const Melds& melds,
+                KindSet wild_kinds, Tile offer) {
+  Hand hand(concealed, melds, wild_kinds);
+  if (offer != kNoTile) hand.naturals.Add(offer);
+  return IsComplete(room, hand);
+}
+
 }  // namespace zimo

@@ -13,73 +13,78 @@
 namespace zimo {
 
 bool IsComplete(const Room& room, const Hand& hand);
+// With another seat's tile, or kNoTile.
+bool IsComplete(const Room& room, const TileBag& concealed, const Melds& melds,
+                KindSet wild_kinds, Tile offer);
 
-namespace completion_internal {
+// What the quick tests read of a hand. Each is false only if the hand fails.
+struct HandOutline {
+  HandOutline(const TileBag& concealed, KindSet wild_kinds)
+      : held(concealed.AtLeast(1) & ~wild_kinds),
+        paired(concealed.AtLeast(2) & ~wild_kinds),
+        wilds(wild_kinds == 0 ? 0 : concealed.CountIn(wild_kinds)) {}
 
-// A tile in no pair and no run needs a wild tile, and one serves two at most.
-// That holds for seven pairs too, but not for thirteen orphans, nor in a room
-// with scattered shapes.
-inline bool MayBeComplete(const TileBag& concealed, KindSet held,
-                          KindSet paired, KindSet wild_kinds) {
-  const int wilds = wild_kinds == 0 ? 0 : concealed.CountIn(wild_kinds);
-  const KindSet loose = held & ~paired & ~RunKinds(RunsIn(held));
-  if ((held & ~kOrphanKinds) == 0) return true;
-  if (CountKinds(loose) > 2 * wilds) return false;
-  // One with no neighbour within two ranks needs a wild tile to itself.
-  const KindSet near =
-      Below(held) | Below(held, 2) | Above(held) | Above(held, 2);
-  return CountKinds(loose) + CountKinds(loose & ~near) <= 2 * wilds;
-}
+  // Another seat's tile is never wild.
+  HandOutline With(Tile offer) const {
+    HandOutline outline = *this;
+    outline.paired |= held & Kind(offer);
+    outline.held |= Kind(offer);
+    return outline;
+  }
 
-}  // namespace completion_internal
+  KindSet Loose() const { return held & ~paired & ~RunKinds(RunsIn(held)); }
 
-// Whether tiles that fail that test may yet have one of the room's shapes.
-inline bool MayBeScattered(const Room& room, KindSet kinds) {
-  return room.has_scattered_shapes() &&
-         (!room.scatters_only_knits() || MayBeKnitted(kinds));
-}
+  // A tile in no pair and no run needs a wild tile, and one serves two at most.
+  // That holds for seven pairs too.
+  bool MayBeGrouped(KindSet among = ~KindSet{0}) const {
+    const KindSet loose = Loose() & among;
+    if (wilds == 0) return loose == 0;
+    // One with no neighbour within two ranks needs a wild tile to itself.
+    const KindSet near =
+        Below(held) | Below(held, 2) | Above(held) | Above(held, 2);
+    return CountKinds(loose) + CountKinds(loose & ~near) <= 2 * wilds;
+  }
+
+  // For the shapes whose tiles lie far apart.
+  bool MayBeScattered(const Rules& rules) const {
+    return (rules.knitted && (wilds > 0 || MayBeKnitted(held))) ||
+           (rules.unconnected && paired == 0 && IsSpacedOut(held)) ||
+           (held & ~rules.any_fourteen) == 0 ||
+           (rules.honour_runs && MayBeGrouped(kSuitKinds));
+  }
+
+  bool MayBeComplete(const Room& room) const {
+    return MayBeGrouped() || (held & ~kOrphanKinds) == 0 ||
+           (room.has_scattered_shapes() && MayBeScattered(room.rules()));
+  }
+
+  // Whether one more tile may complete it, once `discards` have gone. That tile
+  // is in one group, and so serves as a wild tile would.
+  bool MayBeReady(const Room& room, int discards = 0) const {
+    return CountKinds(Loose()) <= 2 * (wilds + 1) + discards ||
+           CountKinds(held & ~kOrphanKinds) <= discards ||
+           room.has_scattered_shapes();
+  }
+
+  // The kinds of its natural tiles, and those of which it has two or more.
+  KindSet held;
+  KindSet paired;
+  int wilds;
+};
 
 // `concealed` includes the tile just drawn.
 inline bool WinsOnDraw(const Room& room, const TileBag& concealed,
                        const Melds& melds, KindSet wild_kinds) {
-  return (completion_internal::MayBeComplete(
-              concealed, concealed.AtLeast(1) & ~wild_kinds,
-              concealed.AtLeast(2), wild_kinds) ||
-          MayBeScattered(room, concealed.kinds())) &&
-         IsComplete(room, Hand(concealed, melds, wild_kinds));
-}
-
-// False for most hands that no tile completes. The tile that does is in one
-// group, and so serves as a wild tile would.
-inline bool MayBeReady(const Room& room, const TileBag& concealed,
-                       KindSet wild_kinds) {
-  const KindSet held = concealed.kinds() & ~wild_kinds;
-  const KindSet loose = held & ~concealed.AtLeast(2) & ~RunKinds(RunsIn(held));
-  return CountKinds(loose) <= 2 * (concealed.CountIn(wild_kinds) + 1) ||
-         room.has_rare_shapes() || room.has_scattered_shapes();
-}
-
-// False for most hands that `offer` does not complete. Another seat's tile is
-// never wild.
-inline bool MayWinOnOffer(const TileBag& concealed, KindSet wild_kinds,
-                          Tile offer) {
-  const KindSet held = concealed.AtLeast(1) & ~wild_kinds;
-  return completion_internal::MayBeComplete(
-      concealed, held | Kind(offer),
-      concealed.AtLeast(2) | (held & Kind(offer)), wild_kinds);
-}
-
-[[gnu::always_inline]] inline bool WinsOnOffer(const Room& room,
-                                               const TileBag& concealed,
-                                               const Melds& melds,
-                                               KindSet wild_kinds, Tile offer) {
-  if (!MayWinOnOffer(concealed, wild_kinds, offer) &&
-      !MayBeScattered(room, concealed.kinds() | Kind(offer))) {
+  if (!HandOutline(concealed, wild_kinds).MayBeComplete(room)) [[likely]] {
     return false;
   }
-  Hand hand(concealed, melds, wild_kinds);
-  hand.naturals.Add(offer);
-  return IsComplete(room, hand);
+  return IsComplete(room, concealed, melds, wild_kinds, kNoTile);
+}
+
+inline bool WinsOnOffer(const Room& room, const TileBag& concealed,
+                        const Melds& melds, KindSet wild_kinds, Tile offer) {
+  return HandOutline(concealed, wild_kinds).With(offer).MayBeComplete(room) &&
+         IsComplete(room, concealed, melds, wild_kinds, offer);
 }
 
 }  // namespace zimo

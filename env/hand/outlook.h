@@ -27,8 +27,12 @@ struct Outlook {
 
 class HandAnalysis {
  public:
-  HandAnalysis(const Room& room, const Hand& hand)
-      : room_(room), rules_(room.rules()), hand_(hand), sets_(room, hand_) {}
+  // `for_discards` is as in SetsGoal.
+  HandAnalysis(const Room& room, const Hand& hand, bool for_discards = true)
+      : room_(room),
+        rules_(room.rules()),
+        hand_(hand),
+        sets_(room, hand_, for_discards) {}
   HandAnalysis(const HandAnalysis&) = delete;
   HandAnalysis& operator=(const HandAnalysis&) = delete;
 

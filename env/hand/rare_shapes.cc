@@ -54,10 +54,6 @@ void OrphansTargets(const Rules& /*rules*/, const Hand& /*hand*/,
 
 // Unconnected (十三烂) --------------------------------------------------------
 
-constexpr bool IsSpacedOut(KindSet kinds) {
-  return (kinds & (Above(kinds) | Above(kinds, 2))) == 0;
-}
-
 // The sets of two, and of three, ranks that are spaced out.
 template <int kSize, int kCount>
 constexpr auto kSpacedRanks = [] {

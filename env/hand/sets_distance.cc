@@ -51,6 +51,7 @@ SetsDistance::SetsDistance(const Room& room, const Hand& hand,
       min_suit_tiles_(goal.min_suit_tiles),
       pairs_(goal.pairs),
       every_suit_(goal.every_suit),
+      for_discards_(goal.for_discards),
       limited_(room.has_wilds() ? 0 : hand.melded.kinds() & ~hand.void_kinds) {
 #pragma GCC unroll 4
   for (int group = 0; group < kGroups; ++group) {
@@ -242,6 +243,7 @@ void SetsDistance::RankSplits(int farthest) {
     // The best splits come last, to overwrite the next best.
 #pragma GCC unroll 2
     for (int extra = 1; extra >= 0; --extra) {
+      if (extra == 1 && !for_discards_) continue;
       auto& pooled = extra == 0 ? best_wants : wants_;
       costs.ForEach(best_cost_ + extra, [&](const Splits::Parts& parts) {
         const std::array<std::size_t, kGroups> lanes = {parts[0], parts[1],

@@ -31,14 +31,18 @@ struct SetsGoal {
   // Of a hand that is further than this, only least_missing() may be asked.
   int farthest = kOutOfReach - 1;
   bool every_suit = false;  // Melds included.
+  // Without it only the hand as it is may be asked about, which is quicker.
+  bool for_discards = true;
 };
 
 // The hand and the room must outlive it.
 class SetsDistance {
  public:
-  SetsDistance(const Room& room, const Hand& hand)
+  SetsDistance(const Room& room, const Hand& hand, bool for_discards = true)
       : SetsDistance(room, hand,
-                     {room.suit_tables(), room.rules().min_suit_tiles}) {}
+                     {.tables = room.suit_tables(),
+                      .min_suit_tiles = room.rules().min_suit_tiles,
+                      .for_discards = for_discards}) {}
   // The hand's natural tiles are all of kinds that the goal's tables have.
   SetsDistance(const Room& room, const Hand& hand, const SetsGoal& goal);
 
@@ -84,6 +88,7 @@ class SetsDistance {
   int min_suit_tiles_;
   int pairs_;
   bool every_suit_;
+  bool for_discards_;
   // Melded kinds limit copies only where there are no wild tiles.
   KindSet limited_;
   std::array<std::uint32_t, kGroups> keys_;

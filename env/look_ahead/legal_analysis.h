@@ -28,8 +28,10 @@ class LegalAnalysis {
                                    effort, unseen);
     } else {
       analysis_.emplace<HandAnalysis>(
-          room, Hand(holding.hand, holding.melds, holding.wild_kinds,
-                     holding.void_kinds));
+          room,
+          Hand(holding.hand, holding.melds, holding.wild_kinds,
+               holding.void_kinds),
+          DiscardsIfDue(holding.hand) != 0);
     }
   }
 

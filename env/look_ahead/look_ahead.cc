@@ -247,9 +247,10 @@ bool LookAhead::Measure(const Route& route, const DiscardLanes& part,
     const int exact_within =
         effort_.is_thorough ? kOutOfReach : effort_.reach - lacking;
     const int farthest = most_missing - lacking + rest.wilds;
-    SetsDistance sets(room_, rest,
-                      {route.tables, route.min_suit_tiles, beside.pairs,
-                       exact_within, farthest, route.every_suit});
+    SetsDistance sets(
+        room_, rest,
+        {route.tables, route.min_suit_tiles, beside.pairs, exact_within,
+         farthest, route.every_suit, discards_.size() > 0});
     if (sets.least_missing() > farthest) return false;
     out = part.ToSets(sets);
   }

@@ -14,13 +14,13 @@ namespace zimo {
 namespace {
 
 Encoder PlanesEncoder() {
-  return {"planes",
-          Planes::kVersion,
-          sizeof(Planes),
-          EncodeRow<Planes, EncodePlanes>,
-          {{"observation", 0, {sizeof(Planes)}}},
-          /*legal_bytes=*/{},
-          PlanesLayout()};
+  return {.name = "planes",
+          .version = Planes::kVersion,
+          .bytes = sizeof(Planes),
+          .encode = EncodeRow<Planes, EncodePlanes>,
+          .inputs = {{"observation", 0, {sizeof(Planes)}}},
+          .layout = PlanesLayout(),
+          .encode_each = EncodeRows<Planes, EncodePlanesOfEach>};
 }
 
 Encoder FeaturesEncoder() {
@@ -43,6 +43,24 @@ Encoder FeaturesEncoder() {
 }
 
 }  // namespace
+
+void Encoder::EncodeEach(std::span<const SeatView> views,
+                         std::uint8_t* rows) const {
+  if (encode_each != nullptr) return encode_each(views, rows);
+  for (const SeatView& view : views) {
+    encode(view, rows);
+    rows += bytes;
+  }
+}
+
+void Encoder::EncodeInUnits(const SeatView& view, float value_scale,
+                            std::uint8_t* row) const {
+  if (value_scale != 1 && encode_scaled != nullptr) {
+    encode_scaled(view, value_scale, row);
+  } else {
+    encode(view, row);
+  }
+}
 
 std::span<const Encoder> Encoders() {
   // A new encoder goes at the end: its place is its Observation number.

@@ -57,6 +57,15 @@ struct Encoder {
   // Whether its amounts are in the room's plain wins. So then are the values of
   // a bot that reads it.
   bool counts_plain_wins = false;
+  // Writes rows back to back, sharing the work that depends on the room alone.
+  // Null if that is too little to matter.
+  void (*encode_each)(std::span<const SeatView> views,
+                      std::uint8_t* rows) = nullptr;
+
+  void EncodeEach(std::span<const SeatView> views, std::uint8_t* rows) const;
+  // The row that a bot with this value scale reads.
+  void EncodeInUnits(const SeatView& view, float value_scale,
+                     std::uint8_t* row) const;
 };
 
 // Makes an Encoder::encode from a function that fills a struct of bytes.
@@ -64,6 +73,12 @@ template <typename Row, void (*kEncode)(const SeatView&, Row&)>
 void EncodeRow(const SeatView& view, std::uint8_t* row) {
   static_assert(sizeof(Row) <= kMaxRowBytes && alignof(Row) == 1);
   kEncode(view, *reinterpret_cast<Row*>(row));
+}
+
+// The same for Encoder::encode_each.
+template <typename Row, void (*kEncodeEach)(std::span<const SeatView>, Row*)>
+void EncodeRows(std::span<const SeatView> views, std::uint8_t* rows) {
+  kEncodeEach(views, reinterpret_cast<Row*>(rows));
 }
 
 // In the order that they were added, which never changes.

@@ -39,12 +39,7 @@ constexpr int ObservationBytes(Observation kind) {
 // Writes ObservationBytes(kind) bytes, at any alignment.
 inline void EncodeObservation(Observation kind, const SeatView& view,
                               std::uint8_t* out) {
-  // `planes` is so quick that a look-up would show.
-  if (kind == Observation::kPlanes) {
-    EncodePlanes(view, *reinterpret_cast<Planes*>(out));
-  } else if (kind != Observation::kNone) {
-    EncoderOf(kind)->encode(view, out);
-  }
+  if (kind != Observation::kNone) EncoderOf(kind)->encode(view, out);
 }
 
 }  // namespace zimo

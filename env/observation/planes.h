@@ -6,6 +6,7 @@
 
 #include <array>
 #include <cstdint>
+#include <span>
 
 #include "env/meld.h"
 #include "env/observation/kind_bytes.h"
@@ -75,7 +76,10 @@ static_assert(sizeof(PlanesExtension) == sizeof(Planes::padding));
 // What a self-draw's payment has added to it, whatever its value; at most 255.
 std::uint8_t FlatPaymentByte(const Rules& rules);
 
-void EncodePlanes(const SeatView& view, Planes& out);
+void EncodePlanesOfEach(std::span<const SeatView> views, Planes* rows);
+inline void EncodePlanes(const SeatView& view, Planes& out) {
+  EncodePlanesOfEach({&view, 1}, &out);
+}
 
 // One count for each kind.
 void EncodeCounts(const TileBag& tiles, KindBytes& out);

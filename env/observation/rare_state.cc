@@ -54,6 +54,7 @@ Encoder WithRareState(Encoder first,
   ++first.version;
   first.bytes += sizeof(RareState);
   first.encode = encode;
+  first.encode_each = nullptr;
   EncoderInput& whole = first.inputs[0];
   if (whole.scales.empty()) {
     whole.shape = {first.bytes};

@@ -9,6 +9,7 @@
 #include <array>
 #include <cstdint>
 
+#include "env/hand/discard_lanes.h"
 #include "env/observation/encoder.h"
 #include "env/observation/features.h"
 #include "env/routes/room_summary.h"
@@ -105,6 +106,10 @@ struct Routes {
 static_assert(sizeof(Routes) == 2512 && alignof(Routes) == 1);
 
 void EncodeRoutes(const SeatView& view, Routes& out);
+// It also gives what it found on the way: the distance to a legal win after
+// each legal discard, by slot.
+void EncodeRoutesAndWins(const SeatView& view, Routes& out,
+                         DistanceLanes& wins);
 Encoder RoutesEncoder();
 
 // Its parts. Those of a choice's `hand` are HandLayout().

@@ -7,6 +7,7 @@
 
 #include <array>
 #include <cstdint>
+#include <span>
 
 #include "env/observation/encoder.h"
 #include "env/observation/planes.h"
@@ -141,7 +142,10 @@ struct TensorRow {
 static_assert(sizeof(TensorRow) == TensorRow::kChannels * kKinds &&
               alignof(TensorRow) == 1);
 
-void EncodeTensor(const SeatView& view, TensorRow& out);
+void EncodeTensorOfEach(std::span<const SeatView> views, TensorRow* rows);
+inline void EncodeTensor(const SeatView& view, TensorRow& out) {
+  EncodeTensorOfEach({&view, 1}, &out);
+}
 
 Encoder TensorEncoder();
 

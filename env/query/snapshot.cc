@@ -407,7 +407,7 @@ StatusOr<Position> Position::From(const Room& room, const Snapshot& snapshot,
   position.room_ = &room;
   position.seat_ = snapshot.seat;
   PublicState& table = position.table_;
-  table.rivers = Rivers(rules.players);
+  table.rivers.ShareAmong(rules.players);
 
   TileCensus census(rules);
   for (Seat seat = 0; seat < rules.players; ++seat) {

@@ -12,6 +12,7 @@
 #include <functional>
 
 #include "base/bits.h"
+#include "env/hand/completion.h"
 #include "env/hand/hand.h"
 #include "env/hand/rare_shapes.h"
 #include "env/hand/shapes.h"
@@ -138,10 +139,13 @@ class ReadingSearch {
   }
 
   void PlaceLowestNatural(const Unplaced& rest) {
-    const Tile tile = std::countr_zero(rest.naturals.kinds());
+    const KindSet held = rest.naturals.kinds();
+    const Tile tile = std::countr_zero(held);
+    const int copies = rest.naturals.Count(tile) + rest.wilds;
     if (rest.sets > 0) {
-      Place({Group::kTriplet, tile}, rest);
-      for (const Tile start : SetBits(RunsThrough(tile, usable_))) {
+      if (copies >= 3) Place({Group::kTriplet, tile}, rest);
+      const KindSet usable = rest.wilds > 0 ? usable_ : usable_ & held;
+      for (const Tile start : SetBits(RunsThrough(tile, usable))) {
         Place({Group::kRun, start}, rest);
       }
       if (rules_.honour_runs) {
@@ -150,7 +154,7 @@ class ReadingSearch {
         }
       }
     }
-    if (rest.pairs > 0) Place({Group::kPair, tile}, rest);
+    if (rest.pairs > 0 && copies >= 2) Place({Group::kPair, tile}, rest);
   }
 
   void PlaceFreeGroup(Unplaced rest) {
@@ -178,34 +182,56 @@ class ReadingSearch {
       return;
     }
     const int size = group.size();
-    KindSet stood_for = 0;
-    for (int i = 0; i < size; ++i) {
-      const KindSet kind = Kind(group[i]);
-      const KindSet lacking = kind & ~rest.naturals.kinds();
-      stood_for |= lacking;
-      rest.wilds -= lacking != 0;
-      rest.naturals.RemoveKinds(kind);
-    }
-    if (rest.wilds < 0) return;
+    const KindSet kinds = group.kinds();
+    const KindSet stood_for = Take(group, rest);
+    if (rest.wilds < 0 || !MayFillGroups(rest)) return;
     --(group.shape == Group::kPair ? rest.pairs : rest.sets);
 
     const KindSet kinds_before = reading_.kinds;
     const KindSet stood_for_before = reading_.stood_for;
     reading_.groups.push_back(group);
-    bool fifth_copy = false;
-    for (int i = 0; i < size; ++i) {
-      fifth_copy |= ++reading_.counts[group[i]] > kCopies;
-    }
+    const bool fifth_copy = Tally(group, 1) > kCopies;
     reading_.group_tiles[GroupOf(group.tile)] += size;
-    reading_.kinds |= group.kinds();
+    reading_.kinds |= kinds;
     reading_.stood_for |= stood_for;
     if (!fifth_copy || rules_.fifth_copies) Extend(rest);
 
     reading_.groups.pop_back();
-    for (int i = 0; i < size; ++i) --reading_.counts[group[i]];
+    Tally(group, -1);
     reading_.group_tiles[GroupOf(group.tile)] -= size;
     reading_.kinds = kinds_before;
     reading_.stood_for = stood_for_before;
+  }
+
+  // Gives the kinds that wild tiles stand for.
+  static KindSet Take(Group group, Unplaced& rest) {
+    const KindSet kinds = group.kinds();
+    KindSet stood_for = 0;
+    for (int copy = 0; copy < (group.is_run() ? 1 : group.size()); ++copy) {
+      const KindSet lacking = kinds & ~rest.naturals.kinds();
+      stood_for |= lacking;
+      rest.wilds -= CountKinds(lacking);
+      rest.naturals.RemoveKinds(kinds);
+    }
+    return stood_for;
+  }
+
+  bool MayFillGroups(const Unplaced& rest) const {
+    HandOutline outline(rest.naturals, /*wild_kinds=*/0);
+    outline.wilds = rest.wilds;
+    return outline.MayBeGrouped(rules_.honour_runs ? kSuitKinds : kAllKinds);
+  }
+
+  // Counts the group in or out, and gives the most copies of one of its kinds.
+  int Tally(Group group, int sign) {
+    if (!group.is_run()) {
+      return reading_.counts[group.tile] += sign * group.size();
+    }
+    int most = 0;
+    for (const Tile tile : SetBits(group.kinds())) {
+      most = std::max<int>(most, reading_.counts[tile] += sign);
+    }
+    return most;
   }
 
   const Rules& rules_;

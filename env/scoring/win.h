@@ -105,6 +105,7 @@ struct Group {
   Shape shape = kPair;
   Tile tile = 0;  // A run's name.
 
+  bool is_run() const { return shape >= kRun; }
   int size() const { return shape == kPair ? 2 : 3; }
   Tile operator[](int i) const {
     if (shape == kHonourRun) return NthSetBit(RunNamed(tile), i);

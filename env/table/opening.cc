@@ -7,7 +7,7 @@
 namespace zimo {
 
 // Seats choose in order of play from the dealer, who then takes the first turn.
-void Table::BeginPhase(Phase phase) {
+[[gnu::noinline]] void Table::BeginPhase(Phase phase) {
   const Rules& rules = room_->rules();
   if (phase == Phase::kExchange && !rules.exchange) phase = Phase::kVoid;
   if (phase == Phase::kVoid && !rules.void_suit) phase = Phase::kReady;
@@ -22,7 +22,7 @@ void Table::BeginPhase(Phase phase) {
   legal_ = LegalActions(ViewOf(seat_));
 }
 
-void Table::Give(Tile tile) {
+[[gnu::noinline]] void Table::Give(Tile tile) {
   PrivateState& own = private_[seat_];
   own.tiles.Remove(tile);
   own.given.push_back(tile);

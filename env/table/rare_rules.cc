@@ -1,11 +1,13 @@
 // What rare rules add to the flow of play: ready calls, and the notes that
 // settlements read. table.cc comes here only in a room that has such rules.
 
+#include <algorithm>
 #include <bit>
 
 #include "env/hand/completion.h"
 #include "env/scoring/scorer.h"
 #include "env/table/table.h"
+#include "env/table/usual_turn.h"
 #include "env/view/legal_actions.h"
 #include "env/view/seat_history.h"
 
@@ -25,25 +27,93 @@ void Table::SetUpRareRules(const Deal& deal) {
 }
 
 // Ends the hand if nobody can draw, and otherwise lets the seat declare first.
-[[gnu::noinline]] void Table::DrawUnderRareRules(Seat seat, bool after_kong) {
+void Table::DrawUnderRareRules(Seat seat, bool after_kong) {
   const Rules& rules = room_->rules();
-  if (std::popcount(public_.SeatsIn(rules.players)) <= 1) return Finish();
-  while (public_.IsOut(seat)) seat = room_->SeatAfter(seat);
+  if (public_.AnyWinner()) {
+    if (std::popcount(public_.SeatsIn(rules.players)) <= 1) return Finish();
+    while (public_.IsOut(seat)) seat = room_->SeatAfter(seat);
+  }
   if ((rules.private_walls ? public_.notes[seat].wall_left
                            : public_.tiles_left) == 0) {
     return Finish();
   }
-  if (rules.ready_call == ReadyCall::kBeforeDraw) {
-    public_.phase = Phase::kReady;
-    seat_ = seat;
-    private_[seat].replacement = after_kong;
-    legal_ = LegalActions(ViewOf(seat));
-    if (!legal_.empty()) return;
+  if (rules.ready_call == ReadyCall::kBeforeDraw &&
+      AskReadyBeforeDraw(seat, after_kong)) {
+    return;
   }
   DrawNow(seat, after_kong);
 }
 
-void Table::AnswerReady(Action action) {
+// False if the seat cannot declare.
+[[gnu::noinline]] bool Table::AskReadyBeforeDraw(Seat seat, bool after_kong) {
+  public_.phase = Phase::kReady;
+  seat_ = seat;
+  private_[seat].replacement = after_kong;
+  legal_ = LegalActions(ViewOf(seat));
+  return !legal_.empty();
+}
+
+// Once the seat has had its chance to declare.
+void Table::DrawNow(Seat seat, bool after_kong) {
+  const Rules& rules = room_->rules();
+  int place = front_;
+  if (rules.private_walls) [[unlikely]] {
+    // The seats' walls lie one after another from the dealer's. The tile is
+    // moved before them all, so that those left stay together.
+    Tile* own = &wall_[front_];
+    for (Seat other = public_.dealer; other != seat;
+         other = room_->SeatAfter(other)) {
+      own += public_.notes[other].wall_left;
+    }
+    const Tile drawn = *own;
+    std::copy_backward(&wall_[front_], own, own + 1);
+    wall_[front_] = drawn;
+    --public_.notes[seat].wall_left;
+  }
+  if (rules.private_walls || !after_kong ||
+      rules.replacements == Replacements::kFront) {
+    ++front_;
+    --public_.tiles_left;
+  } else if (held_back_ > 0) {
+    place += public_.tiles_left;
+    held_back_ = 0;
+  } else {
+    place += --public_.tiles_left;
+    held_back_ = rules.dead_stacks && public_.tiles_left > 0;
+    public_.tiles_left -= held_back_;
+  }
+  TakeFromWall(seat, place, after_kong);
+  if (!rules.indicator_is_replacement) private_[seat].replacement = after_kong;
+  ListActionsAfterDraw(seat);
+}
+
+// True if the tile goes face down with a ready call, and so is not offered.
+bool Table::NoteDiscard(Tile tile) {
+  const Rules& rules = room_->rules();
+  PrivateState& own = private_[seat_];
+  SeatNotes& notes = public_.notes[seat_];
+  NoteTurnTaken();
+  own.no_pung |= rules.discard_blocks_pung & Kind(tile);
+  if (notes.declared == Declared::kDeclaring) [[unlikely]] {
+    notes.declared = IsFirstTurn(*room_, public_, seat_) ? Declared::kFirstTurn
+                                                         : Declared::kInPlay;
+    if (rules.ready_face_down) {
+      own.tiles.Remove(tile);
+      own.face_down = tile;
+      own.drawn = kNoTile;
+      own.replacement = false;
+      return true;
+    }
+  }
+  KindSet discarded = 0;
+  for (const SeatNotes& other : public_.notes) {
+    discarded |= other.first_discards.kinds;
+  }
+  notes.first_discards.kinds |= Kind(tile) & ~discarded;
+  return false;
+}
+
+[[gnu::noinline]] void Table::AnswerReady(Action action) {
   const bool at_deal = room_->rules().ready_at_deal;
   if (action == Action::Ready()) {
     public_.notes[seat_].declared = at_deal ? Declared::kAtDeal
@@ -61,7 +131,7 @@ void Table::NoteTurnTaken() {
   if (!room_->rules().passed_kong_bars || own.drawn == kNoTile) return;
   // What counts is having the tiles, whether or not the wall allows a kong.
   const KindSet addable = own.melds.pungs() & own.tiles.kinds() & ~own.no_kong;
-  if (addable != 0) own.no_kong |= Kind(own.drawn);
+  own.no_kong |= KindSet{addable != 0} << own.drawn;
 }
 
 // The tile has left the feeder's river. It was the first of its kind to be
@@ -128,18 +198,6 @@ WinWay Table::WithHiddenWays(Seat winner, const Win& win) const {
     Pay(public_.dealer, room_->SeatAfter(public_.dealer, steps),
         rules.follow_payment, PaidFor::kFollow);
   }
-}
-
-// One bit for each, with the tile on offer.
-[[gnu::noinline]] unsigned Table::SeatsThatMayBeScattered() const {
-  const KindSet offered = Kind(public_.offer.tile);
-  unsigned seats = 0;
-#pragma GCC unroll 4
-  for (Seat seat = 0; seat < kMaxPlayers; ++seat) {
-    const TileBag& tiles = private_[seat].tiles;
-    seats |= unsigned{MayBeScattered(*room_, tiles.kinds() | offered)} << seat;
-  }
-  return seats;
 }
 
 }  // namespace zimo

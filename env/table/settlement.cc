@@ -19,7 +19,7 @@
 
 namespace zimo {
 
-void Table::Finish() {
+[[gnu::noinline]] void Table::Finish() {
   const Rules& rules = room_->rules();
   legal_ = {};
   public_.phase = Phase::kOver;

@@ -26,14 +26,14 @@ struct BestWait {
 BestWait FindBestWait(const SeatView& view) {
   const Room& room = view.room();
   const Tile drawn = view.own().drawn;
-  Win win = view.Holding(
-      drawn == kNoTile ? view.tiles() : view.tiles().Without(drawn),
-      view.melds());
+  const TileBag tiles =
+      drawn == kNoTile ? view.tiles() : view.tiles().Without(drawn);
+  const HandOutline outline(tiles, view.table().wild_kinds);
   BestWait best;
-  if ((win.hand.kinds() & win.void_kinds & ~win.wild_kinds) != 0 ||
-      !MayBeReady(room, win.hand, win.wild_kinds)) {
+  if ((outline.held & view.void_kinds()) != 0 || !outline.MayBeReady(room)) {
     return best;
   }
+  Win win = view.Holding(tiles, view.melds());
   const TileBag held =
       view.rules().melded_waits_count ? win.hand : win.hand + win.melds.Tiles();
   for (const Tile tile : SetBits(view.rules().tiles & ~held.AtLeast(kCopies))) {

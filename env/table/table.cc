@@ -7,6 +7,7 @@
 #include "base/bits.h"
 #include "env/scoring/scorer.h"
 #include "env/table/settler.h"
+#include "env/table/usual_turn.h"
 #include "env/table/wall_places.h"
 #include "env/view/calls.h"
 #include "env/view/legal_actions.h"
@@ -33,7 +34,7 @@ Table::Table(const Room& room, const Deal& deal, std::vector<Payment>* log)
       ledger_(room, log),
       wall_(deal.wall) {
   const Rules& rules = room.rules();
-  public_.rivers = Rivers(rules.players);
+  public_.rivers.ShareAmong(rules.players);
   public_.dealer = deal.dealership.dealer;
   public_.streak = deal.dealership.streak;
   public_.tiles_left = room.wall_size() - TilesSetAside(rules);
@@ -65,22 +66,16 @@ void Table::Apply(Action action) {
   // Most actions are discards, and the action is at hand before the phase is.
   if (action.id() < kKinds) {
     const Tile tile = action.id();
-    return rare_ ? DiscardUnderRareRules(tile) : DiscardTile(tile);
+    const bool is_face_down = rare_ && NoteDiscard(tile);
+    if (!is_face_down && DiscardAndOffer(tile)) return;
+    return DrawInTurn(room_->SeatAfter(seat_));
   }
-  switch (public_.phase) {
-    case Phase::kTurn:
-      return TakeTurn(action);
-    case Phase::kOffer:
-      return Answer(action);
-    case Phase::kExchange:
-      return Give(action.tile());
-    case Phase::kVoid:
-      return NameVoidSuit(GroupOf(action.tile()));
-    case Phase::kReady:
-      return AnswerReady(action);
-    case Phase::kOver:
-      return;
-  }
+  if (action.kind() == ActionKind::kGive) return Give(action.tile());
+  if (public_.phase == Phase::kOffer) return Answer(action);
+  if (public_.phase == Phase::kVoid)
+    return NameVoidSuit(GroupOf(action.tile()));
+  if (public_.phase == Phase::kReady) return AnswerReady(action);
+  TakeTurn(action);
 }
 
 Win Table::WinOf(Seat winner) const {
@@ -95,7 +90,7 @@ Win Table::WinOf(Seat winner) const {
 }
 
 // Plays a win, a kong, a ready call or a sea-zone pass. Discards go to
-// DiscardTile.
+// DiscardAndOffer.
 [[gnu::noinline]] void Table::TakeTurn(Action action) {
   if (rare_) NoteTurnTaken();
   if (action == Action::Ready()) {
@@ -105,8 +100,7 @@ Win Table::WinOf(Seat winner) const {
     claimants_ = 1 << seat_;
     DeclareWins();
   } else if (action == Action::Pass()) {
-    private_[seat_].drawn = kNoTile;
-    DrawInTurn(room_->SeatAfter(seat_));
+    PassInSea();
   } else {
     DeclareKong(action);
   }
@@ -135,120 +129,28 @@ void Table::DealHands() {
       after_kong && room_->rules().replacements == Replacements::kBack;
   TakeFromWall(seat, from_back ? front_ + public_.tiles_left : front_++,
                after_kong);
-  legal_ = ActionsAfterDraw(ViewOf(seat));
+  ListActionsAfterDraw(seat);
 }
 
-[[gnu::always_inline]] inline void Table::TakeFromWall(Seat seat, int place,
-                                                       bool after_kong) {
-  const bool is_indicator = place == indicator_place_;
-  public_.indicator_taken |= is_indicator;
-  PrivateState& own = private_[seat];
-  own.drawn = wall_[place];
-  own.replacement = after_kong || is_indicator;
-  own.tiles.Add(own.drawn);
-  own.no_pung = 0;
-  own.passed_win = kNoPassedWin;
-  last_kong_.just_made = after_kong;
-  public_.phase = Phase::kTurn;
-  seat_ = last_to_draw_ = seat;
-}
-
-// The same under rare rules, once the seat has had its chance to declare.
-void Table::DrawNow(Seat seat, bool after_kong) {
-  const Rules& rules = room_->rules();
-  int place = front_;
-  if (rules.private_walls) {
-    // The seats' walls lie one after another from the dealer's. The tile is
-    // moved before them all, so that those left stay together.
-    Tile* own = &wall_[front_];
-    for (Seat other = public_.dealer; other != seat;
-         other = room_->SeatAfter(other)) {
-      own += public_.notes[other].wall_left;
-    }
-    const Tile drawn = *own;
-    std::copy_backward(&wall_[front_], own, own + 1);
-    wall_[front_] = drawn;
-    --public_.notes[seat].wall_left;
-  }
-  if (rules.private_walls || !after_kong ||
-      rules.replacements == Replacements::kFront) {
-    ++front_;
-    --public_.tiles_left;
-  } else if (held_back_ > 0) {
-    place += public_.tiles_left;
-    held_back_ = 0;
-  } else {
-    place += --public_.tiles_left;
-    held_back_ = rules.dead_stacks && public_.tiles_left > 0;
-    public_.tiles_left -= held_back_;
-  }
-  TakeFromWall(seat, place, after_kong);
-  if (!rules.indicator_is_replacement) private_[seat].replacement = after_kong;
-  legal_ = ActionsUnderRareRules(ViewOf(seat));
-  if (legal_.empty()) {  // A sea-zone draw that does not win.
-    private_[seat].drawn = kNoTile;
-    DrawInTurn(room_->SeatAfter(seat));
-  }
+[[gnu::noinline]] void Table::ListEveryActionAfterDraw() {
+  const SeatView view = ViewOf(seat_);
+  legal_ = rare_ ? ActionsUnderRareRules(view) : ActionsAfterDraw(view);
+  // Only a sea-zone draw can leave a seat with nothing to decide.
+  if (legal_.empty()) PassInSea();
 }
 
 void Table::DrawInTurn(Seat seat) {
-  if (rare_) [[unlikely]] {
-    return DrawUnderRareRules(seat, /*after_kong=*/false);
-  }
-  // Only a sea-zone draw can leave a seat with nothing to decide.
-  for (; public_.tiles_left > 0; seat = room_->SeatAfter(seat)) {
-    if (public_.IsOut(seat)) continue;
-    Draw(seat, /*after_kong=*/false);
-    if (!legal_.empty()) return;
-    private_[seat].drawn = kNoTile;
-  }
-  Finish();
+  if (rare_) return DrawUnderRareRules(seat, /*after_kong=*/false);
+  if (public_.tiles_left == 0) [[unlikely]]
+    return Finish();
+  while (public_.IsOut(seat)) [[unlikely]]
+    seat = room_->SeatAfter(seat);
+  Draw(seat, /*after_kong=*/false);
 }
 
-[[gnu::always_inline]] inline void Table::DiscardTile(Tile tile) {
-  PrivateState& own = private_[seat_];
-  own.tiles.Remove(tile);
-  // After a draw, the hand was complete only if `win` was on offer.
-  if (room_->rules().own_discard_bars &&
-      (own.drawn == kNoTile || legal_.Has(Action::Win()))) {
-    NoteWinThrownAway(tile);
-  }
-  public_.rivers.Push(seat_, {tile, tile == own.drawn ? Discard::kFromDraw
-                                                      : Discard::kFromHand});
-  public_.face_up.Add(tile);
-  own.drawn = kNoTile;
-  own.replacement = false;
-  if (public_.rivers[seat_].size() == 1) NoteFollowing(tile);
-  OpenOffer({tile, seat_, /*robbing=*/false, FollowsKong()});
-}
-
-[[gnu::noinline]] void Table::DiscardUnderRareRules(Tile tile) {
-  const Rules& rules = room_->rules();
-  PrivateState& own = private_[seat_];
-  SeatNotes& notes = public_.notes[seat_];
-  NoteTurnTaken();
-  own.no_pung |= rules.discard_blocks_pung & Kind(tile);
-  if (notes.declared == Declared::kDeclaring) {
-    notes.declared = IsFirstTurn(*room_, public_, seat_) ? Declared::kFirstTurn
-                                                         : Declared::kInPlay;
-    if (rules.ready_face_down) {
-      own.tiles.Remove(tile);
-      own.face_down = tile;
-      own.drawn = kNoTile;
-      own.replacement = false;
-      return DrawInTurn(room_->SeatAfter(seat_));
-    }
-  }
-  KindSet discarded = 0;
-  for (const SeatNotes& other : public_.notes) {
-    discarded |= other.first_discards.kinds;
-  }
-  notes.first_discards.kinds |= Kind(tile) & ~discarded;
-  DiscardTile(tile);
-}
-
-inline bool Table::FollowsKong() const {
-  return last_kong_.just_made && room_->minds_after_kong();
+void Table::PassInSea() {
+  private_[seat_].drawn = kNoTile;
+  DrawInTurn(room_->SeatAfter(seat_));
 }
 
 void Table::NotePassedWin(const Win& win) {
@@ -269,54 +171,48 @@ void Table::NotePassedWin(const Win& win) {
   if (Contains(public_.melds[seat_].pungs(), tile)) {
     private_[seat_].tiles.Remove(tile);
     public_.face_up.Add(tile);
-    OpenOffer({tile, seat_, /*robbing=*/true, FollowsKong()});
+    OfferToRob({tile, seat_, /*robbing=*/true, FollowsKong()});
   } else {
     MakeKong(seat_, tile);
   }
 }
 
-inline void Table::OpenOffer(Offer offer) {
+void Table::OfferToRob(Offer offer) {
+  OpenOffer(offer, SeatsThatMayClaim(offer));
+}
+
+[[gnu::noinline]] void Table::OpenOffer(Offer offer, unsigned seats) {
   public_.phase = Phase::kOffer;
   public_.offer = offer;
   call_ = Action::Pass();
-  AskFrom(1);
+  AskFrom(1, seats);
 }
 
-// Asks the next seat that could claim, `steps` or more after the offerer.
-void Table::AskFrom(int steps) {
-  const Rules& rules = room_->rules();
-  const Offer offer = public_.offer;
-  const bool wins = offer.robbing ? rules.rob_kongs : rules.discard_wins;
-  // Most seats have no claim at all, which is quicker to see than to list.
-  // Melds are seen for every seat at once, with one bit each, and so with few
-  // branches.
-  unsigned may_claim = 0;
-  if (room_->has_scattered_shapes()) may_claim = SeatsThatMayBeScattered();
-  if (rules.pung || rules.direct_kong) {
-    for (Seat seat = 0; seat < kMaxPlayers; ++seat) {
-      may_claim |= ((private_[seat].tiles.AtLeast(2) >> offer.tile) & 1)
-                   << seat;
-    }
-  }
-  if (rules.chow && steps == 1) {
-    const Seat next = room_->SeatAfter(offer.seat);
-    may_claim |= ((RunPartners(private_[next].tiles.kinds()) >> offer.tile) & 1)
-                 << next;
-  }
-  may_claim &= ~(1U << offer.seat);
-  for (; (wins || may_claim != 0) && steps < rules.players; ++steps) {
+[[gnu::noinline]] unsigned Table::SeatsThatMayWin(Offer offer) const {
+  unsigned seats = 0;
+  for (int steps = 1; steps < room_->players(); ++steps) {
     const Seat seat = room_->SeatAfter(offer.seat, steps);
-    const bool may_win = wins && MayWinOnOffer(private_[seat].tiles,
-                                               public_.wild_kinds, offer.tile);
-    if ((((may_claim >> seat) | unsigned{may_win}) & 1) != 0 && Ask(seat)) {
-      return;
-    }
+    const HandOutline outline(private_[seat].tiles, public_.wild_kinds);
+    seats |= unsigned{outline.With(offer.tile).MayBeComplete(*room_)} << seat;
+  }
+  return seats;
+}
+
+// Asks the next of those seats that can claim, `steps` or more after the
+// offerer.
+void Table::AskFrom(int steps, unsigned seats) {
+  const int players = room_->players();
+  // Doubled, the bits can be read in order of play from any seat.
+  const unsigned by_steps = (seats | seats << players) >> public_.offer.seat;
+  for (const int after :
+       SetBits(by_steps & ((1U << players) - (1U << steps)))) {
+    if (Ask(room_->SeatAfter(public_.offer.seat, after))) return;
   }
   CloseOffer();
 }
 
 // False if the seat has no claim, and so nothing to decide.
-[[gnu::noinline]] bool Table::Ask(Seat seat) {
+inline bool Table::Ask(Seat seat) {
   if (public_.offer.robbing && seat == kong_feeder_) return false;
   const ActionSet claims =
       rare_ ? LegalActions(ViewOf(seat)) : ActionsOnOffer(ViewOf(seat));
@@ -348,7 +244,8 @@ void Table::AskFrom(int steps) {
     call_ = action;
     caller_ = seat_;
   }
-  AskFrom(room_->StepsBetween(public_.offer.seat, seat_) + 1);
+  AskFrom(room_->StepsBetween(public_.offer.seat, seat_) + 1,
+          SeatsThatMayClaim(public_.offer));
 }
 
 inline void Table::CloseOffer() {
@@ -362,7 +259,7 @@ inline void Table::CloseOffer() {
   } else if (call_.kind() == ActionKind::kKong) {
     kong_feeder_ = offer.seat;
     if (!room_->rules().rob_direct_kongs) return MakeKong(caller_, offer.tile);
-    OpenOffer({offer.tile, caller_, /*robbing=*/true});
+    OfferToRob({offer.tile, caller_, /*robbing=*/true});
   } else {
     TakeCall(offer);
   }

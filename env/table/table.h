@@ -16,6 +16,7 @@
 #include <type_traits>
 #include <vector>
 
+#include "base/prefetch.h"
 #include "base/random.h"
 #include "env/action.h"
 #include "env/room.h"
@@ -56,11 +57,6 @@ struct SeatWins {
 
 class Table {
  public:
-  // About how many of its last bytes a usual step leaves alone.
-  static constexpr std::size_t kColdBytes = sizeof(PublicState) -
-                                            offsetof(PublicState, won_on) +
-                                            sizeof(SeatWins) * kMaxPlayers;
-
   // Deals, and plays up to the first decision. The room must outlive the
   // table. Payments, a copy's too, are appended to `log` if there is one.
   Table(const Room& room, const Deal& deal,
@@ -117,6 +113,15 @@ class Table {
 
   // Where the seats would stand to a win now, on `feeder`'s tile or nobody's.
   WinParties PartiesTo(Seat winner, Seat feeder) const;
+  // Starts loading what a usual step reads. Rare rules read the notes too.
+  void Prefetch(bool with_notes) const {
+    constexpr std::size_t kUsualBytes = offsetof(Table, public_) +
+                                        offsetof(PublicState, rivers) +
+                                        Rivers::kUsualBytes;
+    PrefetchBytes(this, kUsualBytes);
+    if (with_notes) PrefetchBytes(&public_.notes, sizeof(public_.notes));
+  }
+
   // Shuffles together every tile that the seat to act cannot see.
   void ReshuffleHiddenTiles(Random& random);
 
@@ -141,21 +146,26 @@ class Table {
   void NameVoidSuit(int suit);
   void AskReadyAtDeal(int steps);
 
-  // The flow of play, in table.cc.
+  // The flow of play, in table.cc and usual_turn.h.
   void DealHands();
   void Draw(Seat seat, bool after_kong);
   void DrawInTurn(Seat seat);
+  void ListActionsAfterDraw(Seat seat);
+  void ListEveryActionAfterDraw();
+  void PassInSea();
   void TakeTurn(Action action);
-  void DiscardTile(Tile tile);
+  bool DiscardAndOffer(Tile tile);
   void NotePassedWin(const Win& win);
   void NoteWinThrownAway(Tile tile);
   void NoteFollowing(Tile tile);
   void TakeFromWall(Seat seat, int place, bool after_kong);
   void DeclareKong(Action kong);
-  void OpenOffer(Offer offer);
+  void OfferToRob(Offer offer);
+  void OpenOffer(Offer offer, unsigned seats);
   void Answer(Action action);
-  unsigned SeatsThatMayBeScattered() const;
-  void AskFrom(int steps);
+  unsigned SeatsThatMayClaim(Offer offer) const;
+  unsigned SeatsThatMayWin(Offer offer) const;
+  void AskFrom(int steps, unsigned seats);
   bool Ask(Seat seat);
   void CloseOffer();
   void TakeCall(Offer offer);
@@ -165,12 +175,13 @@ class Table {
   void DeclareWins();
   void PlayOnAfterWins();
 
-  // What rare rules add to that, mostly in rare_rules.cc.
+  // What rare rules add to that, in rare_rules.cc.
   void SetUpRareRules(const Deal& deal);
   void DrawUnderRareRules(Seat seat, bool after_kong);
+  bool AskReadyBeforeDraw(Seat seat, bool after_kong);
   void DrawNow(Seat seat, bool after_kong);
   void AnswerReady(Action action);
-  void DiscardUnderRareRules(Tile tile);
+  bool NoteDiscard(Tile tile);
   void NoteTurnTaken();
   void NoteClaim(Seat caller, Seat feeder, Tile tile);
   void NoteCall(Offer offer);

@@ -20,6 +20,7 @@
 #include "env/table/ledger.h"
 #include "env/table/match.h"
 #include "env/table/table.h"
+#include "env/table/table_in_play.h"
 
 namespace zimo {
 
@@ -87,31 +88,6 @@ class History {
 };
 
 enum class WhichHand : std::uint8_t { kCurrent, kEnded };
-
-// A table, with its place in the stream of deals.
-struct TableInPlay {
-  TableInPlay(const Table& dealt, HandAddress at)
-      : address(at), random(StreamSeed(at.seed, at.table)), table(dealt) {}
-
-  bool HasBeenAsked(Seat seat) const { return ((asked >> seat) & 1) != 0; }
-  // Plays the answer of the seat to act.
-  void Answer(Action action) {
-    asked |= 1U << table.seat_to_act();
-    table.Apply(action);
-  }
-  void StartHand(const Room& room, const Deal& deal) {
-    table = Table(room, deal);
-    reported = {};
-    asked = 0;
-  }
-
-  HandAddress address;
-  Random random;
-  // The scores at the last step. Zeros until the hand's first.
-  Scores reported = {};
-  unsigned asked = 0;  // A bit for each seat that has answered in this hand.
-  Table table;
-};
 
 }  // namespace zimo
 

@@ -49,7 +49,7 @@ StatusOr<std::string> TableState::Save() const {
 
 void VectorEnv::Put(int index, const TableInPlay& play) {
   states_[index] = play;
-  legal_[index] = play.table.legal();
+  views_[index] = table(index).view();
 }
 
 void VectorEnv::Reset(std::uint64_t seed) {
@@ -118,11 +118,15 @@ Status VectorEnv::ReplayTable(int index, std::uint64_t hand_number,
   return Ok();
 }
 
-StatusOr<TableState> VectorEnv::Clone(int index) const {
-  ZIMO_RETURN_IF_ERROR(CheckTable(index));
+TableState VectorEnv::StateOf(int index) const {
   TableState state(states_[index]);
   if (!histories_.empty()) state.history_ = histories_[index];
   return state;
+}
+
+StatusOr<TableState> VectorEnv::Clone(int index) const {
+  ZIMO_RETURN_IF_ERROR(CheckTable(index));
+  return StateOf(index);
 }
 
 Status VectorEnv::Clone(std::span<const std::int32_t> tables,
@@ -133,12 +137,7 @@ Status VectorEnv::Clone(std::span<const std::int32_t> tables,
                     " tables");
   }
   for (std::size_t i = 0; i < tables.size(); ++i) {
-    states[i].play_ = states_[tables[i]];
-    if (histories_.empty()) {
-      states[i].history_.reset();
-    } else {
-      states[i].history_ = histories_[tables[i]];
-    }
+    states[i] = StateOf(tables[i]);
   }
   return Ok();
 }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <atomic>
 #include <cstddef>
+#include <memory>
 #include <string_view>
 #include <utility>
 
@@ -17,14 +18,9 @@ namespace {
 // Play is full of branches that cannot be predicted, and describing has few. So
 // this many tables are played, and then each buffer is written for them all,
 // while they are still in the first-level cache.
-constexpr int kTablesInBlock = 12;
-// Far enough ahead to hide memory's delay, when tables outgrow the cache.
-constexpr int kPrefetchTables = 2;
-// Half of a small second-level cache. Rows are only written, so they can wait
-// until they outgrow a large one.
-constexpr std::size_t kTableBytesInCache = std::size_t{1} << 18;
-constexpr std::size_t kBytesInCache = std::size_t{1} << 20;
-constexpr std::size_t kCacheLine = 64;
+constexpr int kTablesInBlock = 32;
+// Half of a small second-level cache.
+constexpr std::size_t kBytesInCache = std::size_t{1} << 18;
 
 bool IsLegal(const ActionSet& legal, std::int32_t action) {
   return action >= 0 && action < kMaxActions && legal.Has(Action(action));
@@ -33,13 +29,6 @@ bool IsLegal(const ActionSet& legal, std::int32_t action) {
 template <typename T>
 T* Row(std::span<T> buffer, std::size_t index, std::size_t width) {
   return buffer.data() + index * width;
-}
-
-void Prefetch(const void* start, std::size_t bytes) {
-#pragma GCC unroll 32
-  for (std::size_t at = 0; at < bytes; at += kCacheLine) {
-    __builtin_prefetch(static_cast<const char*>(start) + at);
-  }
 }
 
 }  // namespace
@@ -83,7 +72,7 @@ VectorEnv::VectorEnv(const VectorEnvOptions& options, std::vector<Room> rooms)
       histories_(options.keep_history ? options.tables : 0),
       prospects_(critic_version_ == HiddenInputs::kVersion ? options.tables
                                                            : 0),
-      legal_(options.tables),
+      views_(options.tables, table(0).view()),
       pool_(std::min(options.threads, options.tables)) {
   Reset(options.seed);
   if (!options.halves) return;
@@ -153,70 +142,69 @@ void VectorEnv::StepTables(ThreadPool::Range tables,
         pool_.Share(worker, tables.end - tables.begin);
     const int begin = tables.begin + share.begin;
     const int end = tables.begin + share.end;
-    const std::size_t width =
-        out.observations.empty() ? 0 : ObservationBytes(observation_);
-    const std::size_t bytes = (end - begin) * (sizeof(TableInPlay) + width);
-    const int prefetch_end = bytes > kTableBytesInCache ? end : 0;
-    const std::size_t row_bytes = bytes > kBytesInCache ? width : 0;
-    RunWidest([&] {
-      const std::int32_t* action = actions.data() + share.begin;
-      for (int first = begin; first < end; first += kTablesInBlock) {
-        const int last = std::min(first + kTablesInBlock, end);
+    const std::size_t bytes = (end - begin) * sizeof(TableInPlay);
+    for (int first = begin; first < end; first += kTablesInBlock) {
+      const int last = std::min(first + kTablesInBlock, end);
+      const auto played = actions.subspan(first - tables.begin, last - first);
+      AnswerEach(std::span(states_).subspan(first, end - first), played,
+                 /*prefetch=*/bytes > kBytesInCache);
+      if (skip_forced_ || !histories_.empty()) {
         for (int index = first; index < last; ++index) {
-          if (const int ahead = index + kPrefetchTables; ahead < prefetch_end) {
-            Prefetch(&states_[ahead], sizeof(TableInPlay) - Table::kColdBytes);
-            Prefetch(Row(out.observations, ahead, width), row_bytes);
-          }
-          PlayAt(index, Action(*action++));
+          FollowUp(index, Action(played[index - first]));
         }
-        for (int index = first; index < last; ++index) Report(index, out);
-        Describe(first, last, out);
       }
-    });
+      Report(first, last, out);
+      Describe(first, last, out);
+    }
   });
 }
 
-[[gnu::noinline]] void VectorEnv::PlayForcedMoves(int index) {
+// Notes the action that was played, and plays any forced ones.
+void VectorEnv::FollowUp(int index, Action action) {
   Table& table = states_[index].table;
-  while (table.legal().size() == 1) {
-    const Action only = *table.legal().begin();
-    table.Apply(only);
-    if (!histories_.empty()) histories_[index].current().Add(only);
+  while (true) {
+    if (!histories_.empty()) histories_[index].current().Add(action);
+    if (!skip_forced_ || table.legal().size() != 1) return;
+    action = *table.legal().begin();
+    table.Apply(action);
   }
 }
 
-inline void VectorEnv::PlayAt(int index, Action action) {
-  states_[index].Answer(action);
-  if (!histories_.empty()) histories_[index].current().Add(action);
-  if (skip_forced_) PlayForcedMoves(index);
-}
-
-inline void VectorEnv::Report(int index, const StepBuffers& out) {
-  TableInPlay& state = states_[index];
-  const Table& table = state.table;
-  // Payments at the deal are thus reported with the hand's first step.
-  Points differences = 0;
-  for (Seat seat = 0; seat < kMaxPlayers; ++seat) {
-    differences |= table.scores()[seat] ^ state.reported[seat];
-  }
-  const bool paid = differences != 0;
+// Most steps pay nothing and end nothing.
+inline void VectorEnv::Report(int begin, int end, const StepBuffers& out) {
   if (!out.rewards.empty()) {
-    float* rewards = Row(out.rewards, index, kMaxPlayers);
-    std::fill_n(rewards, kMaxPlayers, 0);
-    for (Seat seat = 0; paid && seat < kMaxPlayers; ++seat) {
-      rewards[seat] =
-          static_cast<float>(table.scores()[seat] - state.reported[seat]);
+    std::fill(Row(out.rewards, begin, kMaxPlayers),
+              Row(out.rewards, end, kMaxPlayers), 0);
+  }
+  if (!out.dones.empty()) {
+    std::fill(Row(out.dones, begin, 1), Row(out.dones, end, 1), 0);
+  }
+  const TableInPlay* const states = states_.data();
+  for (int index = begin; index < end; ++index) {
+    const Table& table = states[index].table;
+    // Payments at the deal are thus reported with the hand's first step.
+    if (table.scores() != states[index].reported || table.done()) [[unlikely]] {
+      ReportResult(index, out);
     }
   }
-  if (paid) state.reported = table.scores();
-  if (!out.dones.empty()) out.dones[index] = table.done();
-  if (table.done()) {
-    if (!out.endings.empty()) out.endings[index] = EndingOf(table);
-    DealNextHand(index);
-  }
 }
 
-[[gnu::noinline]] void VectorEnv::DealNextHand(int index) {
+[[gnu::noinline]] void VectorEnv::ReportResult(int index,
+                                               const StepBuffers& out) {
+  TableInPlay& state = states_[index];
+  const Table& table = state.table;
+  for (Seat seat = 0; seat < kMaxPlayers && !out.rewards.empty(); ++seat) {
+    Row(out.rewards, index, kMaxPlayers)[seat] =
+        static_cast<float>(table.scores()[seat] - state.reported[seat]);
+  }
+  state.reported = table.scores();
+  if (!table.done()) return;
+  if (!out.dones.empty()) out.dones[index] = 1;
+  if (!out.endings.empty()) out.endings[index] = EndingOf(table);
+  DealNextHand(index);
+}
+
+void VectorEnv::DealNextHand(int index) {
   TableInPlay& state = states_[index];
   ++state.address.hand;
   const Room& room = state.table.room();
@@ -228,34 +216,30 @@ inline void VectorEnv::Report(int index, const StepBuffers& out) {
   histories_[index].current().Restart(deal);
 }
 
-inline void VectorEnv::Describe(int begin, int end, const StepBuffers& out) {
-  TableInPlay* const states = states_.data();
-  ActionSet* const legal = legal_.data();
+void VectorEnv::Describe(int begin, int end, const StepBuffers& out) {
   // The copies spare the compiler from loading these again after each store.
-  const auto write = [=](auto buffer, std::size_t width, auto write_row) {
-    if (buffer.empty()) return;
+  RunWidestBytes([begin, end, states = states_.data(), views = views_.data(),
+                  seats = out.seats, masks = out.masks, width = actions_,
+                  random_actions = out.random_actions]<int kLanes>() {
     for (int index = begin; index < end; ++index) {
-      write_row(states[index], Row(buffer, index, width));
+      const Table& table = states[index].table;
+      const ActionSet legal = table.legal();
+      std::construct_at(&views[index], table.view());
+      if (!seats.empty()) [[likely]]
+        seats[index] = table.seat_to_act();
+      if (!random_actions.empty()) [[likely]] {
+        random_actions[index] = legal.Sample(states[index].random).id();
+      }
+      if (!masks.empty()) [[likely]] {
+        legal.WriteMask<kLanes>(Row(masks, index, width), width);
+      }
     }
-  };
-  for (int index = begin; index < end; ++index) {
-    legal[index] = states[index].table.legal();
-  }
-  write(out.random_actions, 1, [](TableInPlay& state, std::int32_t* action) {
-    *action = state.table.legal().Sample(state.random).id();
-  });
-  write(out.masks, actions_,
-        [width = actions_](const TableInPlay& state, std::uint8_t* mask) {
-          state.table.legal().WriteMask(mask, width);
-        });
-  write(out.seats, 1, [](const TableInPlay& state, std::int32_t* seat) {
-    *seat = state.table.seat_to_act();
   });
   const auto observe = [&](Observation kind, std::span<std::uint8_t> rows) {
-    write(rows, ObservationBytes(kind),
-          [kind](const TableInPlay& state, std::uint8_t* row) {
-            EncodeObservation(kind, state.table.view(), row);
-          });
+    if (rows.empty()) return;
+    const Encoder& encoder = *EncoderOf(kind);
+    encoder.EncodeEach(std::span(views_).subspan(begin, end - begin),
+                       Row(rows, begin, encoder.bytes));
   };
   observe(observation_, out.observations);
   for (std::size_t i = 0; i < more_observations_.size(); ++i) {
@@ -284,7 +268,8 @@ Status VectorEnv::CheckActions(std::span<const std::int32_t> actions) {
   pool_.Run([&](int worker) {
     const auto [begin, end] = pool_.Share(worker, size());
     bool legal = true;
-    for (int i = begin; i < end; ++i) legal &= IsLegal(legal_[i], actions[i]);
+    for (int i = begin; i < end; ++i)
+      legal &= IsLegal(views_[i].legal(), actions[i]);
     if (!legal) refused = true;
   });
   return refused ? CheckEachAction({0, size()}, actions) : Ok();
@@ -296,8 +281,8 @@ Status VectorEnv::CheckEachAction(ThreadPool::Range tables,
       CheckActionCount(actions.size(), tables.end - tables.begin));
   for (int index = tables.begin; index < tables.end; ++index) {
     const std::int32_t action = actions[index - tables.begin];
-    if (IsLegal(legal_[index], action)) continue;
-    return AtTable(index, CheckLegal(action, legal_[index], actions_));
+    if (IsLegal(views_[index].legal(), action)) continue;
+    return AtTable(index, CheckLegal(action, views_[index].legal(), actions_));
   }
   return Ok();
 }

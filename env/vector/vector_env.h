@@ -106,7 +106,7 @@ class TableState {
 };
 
 // What the environment itself keeps for each table, without `keep_history`.
-inline constexpr int kBytesPerTable = sizeof(TableInPlay) + sizeof(ActionSet);
+inline constexpr int kBytesPerTable = sizeof(TableInPlay) + sizeof(SeatView);
 
 // Not for use by two threads at once.
 class VectorEnv {
@@ -203,15 +203,16 @@ class VectorEnv {
   Status CheckActions(std::span<const std::int32_t> actions);
   Status CheckEachAction(ThreadPool::Range tables,
                          std::span<const std::int32_t> actions) const;
+  TableState StateOf(int index) const;
   void Put(int index, const TableInPlay& play);
   Status ResetTo(int index, const HandStart& start);
   void DealNextHand(int index);
   void StepTables(ThreadPool::Range tables,
                   std::span<const std::int32_t> actions,
                   const StepBuffers& out);
-  void PlayForcedMoves(int index);
-  void PlayAt(int index, Action action);
-  void Report(int index, const StepBuffers& out);
+  void FollowUp(int index, Action action);
+  void Report(int begin, int end, const StepBuffers& out);
+  void ReportResult(int index, const StepBuffers& out);
   void Describe(int begin, int end, const StepBuffers& out);
   void DescribeToCritic(int index, std::uint8_t* row);
 
@@ -228,8 +229,9 @@ class VectorEnv {
   // Only for version 2. Most environments never write their `critic` buffer, so
   // the default version keeps nothing for it.
   std::vector<Prospects> prospects_;
-  // A dense copy, so that checking a batch does not pull in every table.
-  std::vector<ActionSet> legal_;
+  // Of each seat to act. They lie close together, so that checking a batch does
+  // not pull in every table.
+  std::vector<SeatView> views_;
   ThreadPool pool_;
   std::array<SentStep, kHalves> sent_;
   // Last, so that its thread ends before anything that it uses.

@@ -37,11 +37,11 @@ ActionSet ActionsInOpening(const SeatView& view) {
   const ExchangedTiles& given = view.own().given;
   KindSet suits = 0;
   for (int suit = 0; suit < kSuits; ++suit) {
-    const bool open = given.empty() ? view.tiles().CountIn(GroupKinds(suit)) >=
-                                          kTilesExchanged
-                                    : GroupOf(given[0]) == suit;
-    if (open) suits |= GroupKinds(suit);
+    const bool is_long =
+        view.tiles().CountIn(GroupKinds(suit)) >= kTilesExchanged;
+    suits |= GroupKinds(suit) & -KindSet{is_long};
   }
+  if (!given.empty()) suits = GroupKinds(GroupOf(given[0]));
   return ActionSet::Gives(view.tiles().kinds() & suits);
 }
 

@@ -32,7 +32,8 @@ inline KindSet MeldableKinds(const SeatView& view) {
 }
 
 inline KindSet DiscardsAfterDraw(const SeatView& view) {
-  if (view.in_sea()) return 0;
+  if (view.in_sea()) [[unlikely]]
+    return 0;
   if (!view.room().has_limits()) return view.tiles().kinds();
   return view.table().states[view.seat()] == SeatState::kLocked
              ? Kind(view.own().drawn)
@@ -42,7 +43,7 @@ inline KindSet DiscardsAfterDraw(const SeatView& view) {
 // These three know nothing of rare rules, which LegalActions adds.
 //
 // Empty for a sea-zone draw that does not win.
-[[gnu::always_inline]] inline ActionSet ActionsAfterDraw(const SeatView& view) {
+inline ActionSet ActionsAfterDraw(const SeatView& view) {
   const Room& room = view.room();
   const Rules& rules = room.rules();
   const TileBag& tiles = view.tiles();
@@ -53,10 +54,11 @@ inline KindSet DiscardsAfterDraw(const SeatView& view) {
     legal.Add(Action::Win());
     if (view.in_sea()) legal.Add(Action::Pass());
   }
-  const KindSet addable = view.melds().pungs() & ~view.own().no_kong;
-  const KindSet kongs = (rules.concealed_kong ? tiles.AtLeast(kCopies) : 0) |
-                        (rules.added_kong ? tiles.kinds() & addable : 0);
-  if (kongs != 0 && KongsAllowed(view)) {
+  const KindSet addable = tiles.kinds() & view.melds().pungs();
+  if ((tiles.AtLeast(kCopies) | addable) != 0 && KongsAllowed(view)) {
+    const KindSet kongs =
+        (rules.concealed_kong ? tiles.AtLeast(kCopies) : 0) |
+        (rules.added_kong ? addable & ~view.own().no_kong : 0);
     legal |= ActionSet::Kongs(kongs & MeldableKinds(view));
   }
   return legal;
@@ -105,6 +107,17 @@ inline ActionSet ActionsAfterCall(const SeatView& view) {
 
 // For a room with rare rules, in rare_actions.cc. It is not for the opening.
 ActionSet ActionsUnderRareRules(const SeatView& view);
+
+// Whether a seat that has drawn can do no more than DiscardsAfterDraw, in any
+// room. It is quick, and is true of most turns.
+inline bool CanOnlyDiscard(const SeatView& view) {
+  const TileBag& tiles = view.tiles();
+  const KindSet addable = view.melds().pungs() & ~view.own().no_kong;
+  return (tiles.AtLeast(kCopies) | (tiles.kinds() & addable)) == 0 &&
+         view.rules().ready_call == ReadyCall::kNever &&
+         !HandOutline(tiles, view.table().wild_kinds)
+              .MayBeComplete(view.room());
+}
 
 inline ActionSet LegalActions(const SeatView& view) {
   if (view.table().InOpening()) return ActionsInOpening(view);

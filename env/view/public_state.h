@@ -4,8 +4,11 @@
 #define ZIMO_ENV_VIEW_PUBLIC_STATE_H_
 
 #include <array>
+#include <bit>
+#include <cstddef>
 #include <cstdint>
 #include <span>
+#include <utility>
 
 #include "base/small_vector.h"
 #include "env/meld.h"
@@ -25,8 +28,7 @@ class Discard {
   Discard() = default;
   Discard(Tile tile, Source source) : code_((tile + 1) | source << 6) {}
 
-  Tile tile() const { return tile_plus_one() - 1; }
-  unsigned tile_plus_one() const { return code_ & 63U; }  // 0 if empty.
+  Tile tile() const { return (code_ & 63) - 1; }  // kNoTile if it is empty.
   Source source() const { return static_cast<Source>(code_ >> 6); }
 
  private:
@@ -39,32 +41,57 @@ class Rivers {
   // Shared evenly. Even with every call in its favour a seat discards at most
   // 28 of 32 with four players, 38 of 42 with three and 58 of 64 with two.
   static constexpr int kBytes = kRiverBytes;
+  using ByKind = std::array<std::uint8_t, kKinds>;
 
-  explicit Rivers(int players = kMaxPlayers) : capacity_(kBytes / players) {}
+  // Of this object, up to the places, which only `tensor` reads.
+  static constexpr int kUsualBytes = 1 + kMaxPlayers * (1 + kKinds) + kBytes;
+
+  // Before any discard.
+  void ShareAmong(int players) { capacity_ = kBytes / players; }
 
   int capacity() const { return capacity_; }
   std::span<const Discard> operator[](Seat seat) const {
     return {&discards_[seat * capacity_], sizes_[seat]};
   }
-  const std::array<std::uint8_t, kKinds>& Counts(Seat seat) const {
-    return counts_[seat];
-  }
+  const ByKind& Counts(Seat seat) const { return counts_[seat]; }
+  // Where in the river each kind lies, from 1, or 0 if it is not there.
+  const ByKind& FirstPlaces(Seat seat) const { return places_[seat].first; }
+  const ByKind& LastPlaces(Seat seat) const { return places_[seat].last; }
 
   void Push(Seat seat, Discard discard) {
-    discards_[seat * capacity_ + sizes_[seat]++] = discard;
-    ++counts_[seat][discard.tile()];
+    Push(seat, discard.tile(), discard.source());
+  }
+  void Push(std::size_t seat, std::size_t tile, Discard::Source source) {
+    const std::size_t size = sizes_[seat] + 1;
+    const std::size_t at = seat * capacity_ + size - 1;
+    const unsigned earlier = counts_[seat][tile]++;
+    sizes_[seat] = size;
+    discards_[at] = Discard(tile, source);
+    // These are seldom in the cache, and so are written without being read.
+    Places& places = places_[seat];
+    places.last[tile] = size;
+    (earlier == 0 ? places.first : places.last)[tile] = size;
   }
   void Pop(Seat seat) {
-    Discard& last = discards_[seat * capacity_ + --sizes_[seat]];
-    --counts_[seat][last.tile()];
-    last = {};
+    Discard* const river = &discards_[seat * capacity_];
+    int place = --sizes_[seat];
+    const Tile tile = std::exchange(river[place], {}).tile();
+    if (--counts_[seat][tile] == 0) places_[seat].first[tile] = place = 0;
+    while (place > 0 && river[place - 1].tile() != tile) --place;
+    places_[seat].last[tile] = place;
   }
 
  private:
-  std::uint8_t capacity_;
+  struct Places {
+    ByKind first = {};
+    ByKind last = {};
+  };
+
+  std::uint8_t capacity_ = kBytes / kMaxPlayers;
   std::array<std::uint8_t, kMaxPlayers> sizes_ = {};
   std::array<Discard, kBytes> discards_ = {};
-  std::array<std::array<std::uint8_t, kKinds>, kMaxPlayers> counts_ = {};
+  std::array<ByKind, kMaxPlayers> counts_ = {};
+  std::array<Places, kMaxPlayers> places_ = {};
 };
 
 // A tile that other seats may claim: a discard, or a kong's tile to rob.
@@ -116,7 +143,7 @@ struct PublicState {
            0;
   }
 
-  bool AnyWinner() const { return states != decltype(states){}; }
+  bool AnyWinner() const { return std::bit_cast<std::uint32_t>(states) != 0; }
   bool IsOut(Seat seat) const { return states[seat] >= SeatState::kOut; }
   // One bit for each seat that is not out.
   unsigned SeatsIn(int players) const {

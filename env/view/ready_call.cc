@@ -1,6 +1,7 @@
 #include "env/view/ready_call.h"
 
 #include "base/bits.h"
+#include "env/hand/completion.h"
 #include "env/hand/outlook.h"
 #include "env/scoring/scorer.h"
 #include "env/view/calls.h"
@@ -38,6 +39,9 @@ bool HasWaitToDeclare(const SeatView& view, const TileBag& tiles,
 
 KindSet WaitsOf(const SeatView& view, const TileBag& tiles,
                 const Melds& melds) {
+  if (!HandOutline(tiles, view.table().wild_kinds).MayBeReady(view.room())) {
+    return 0;
+  }
   return WaitsOf(HandAnalysis(view.room(), view.HandOf(tiles, melds)).WinNow());
 }
 
@@ -50,6 +54,10 @@ bool MayDeclareAsItIs(const SeatView& view) {
 }
 
 KindSet DiscardsThatDeclare(const SeatView& view) {
+  if (!HandOutline(view.tiles(), view.table().wild_kinds)
+           .MayBeReady(view.room(), /*discards=*/1)) {
+    return 0;
+  }
   HandAnalysis analysis(view.room(), view.hand());
   if (analysis.WinNow().missing > 1) return 0;
   KindSet discards = 0;

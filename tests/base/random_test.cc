@@ -52,7 +52,10 @@ TEST(BitsTest, NthSetBitAgreesWithCounting) {
   for (int i = 0; i < 1000; ++i) {
     const std::uint64_t word = i == 0 ? ~0ULL : random.Next() << (i % 64);
     int nth = 0;
-    for (const int bit : SetBits(word)) ASSERT_EQ(NthSetBit(word, nth++), bit);
+    for (const int bit : SetBits(word)) {
+      ASSERT_EQ(NthSetBit(word, nth), bit);
+      ASSERT_EQ(bits_internal::NthSetBitByCounting(word, nth++), bit);
+    }
   }
 }
 

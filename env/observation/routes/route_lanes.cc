@@ -158,8 +158,9 @@ constexpr std::size_t kOutFields = offsetof(HandFeatures, outer_accepts);
 
 }  // namespace
 
-void DescribeEachDiscard(const RouteSetting& setting, const Win& holding,
-                         KindSet discards, Choices out) {
+DistanceLanes DescribeEachDiscard(const RouteSetting& setting,
+                                  const Win& holding, KindSet discards,
+                                  Choices out) {
   const RouteLanes lanes(setting, holding, discards);
   RunWidest([&] {
     HandLanes hands;
@@ -177,6 +178,7 @@ void DescribeEachDiscard(const RouteSetting& setting, const Win& holding,
                           *reinterpret_cast<RouteChoice*>(out.BytesOf(slot)));
     }
   });
+  return lanes.ahead().win();
 }
 
 void DescribeOneHand(const RouteSetting& setting, const Win& holding,

@@ -21,8 +21,10 @@ struct RouteSetting {
 };
 
 // Fills the first slots of a zeroed `out`, one for each of `discards`.
-void DescribeEachDiscard(const RouteSetting& setting, const Win& holding,
-                         KindSet discards, Choices out);
+// Gives each one's distance to a legal win.
+DistanceLanes DescribeEachDiscard(const RouteSetting& setting,
+                                  const Win& holding, KindSet discards,
+                                  Choices out);
 
 // Fills one zeroed slot. With `discards`, the hand is described after the best
 // of them, and each tier after its own best.

@@ -57,7 +57,8 @@ void DescribeEachGift(const RouteSetting& setting, const SeatView& view,
   Win holding = view.Holding();
   const KindSet gifts = view.legal().gives();
   if (!view.rules().void_suit) {
-    return DescribeEachDiscard(setting, holding, gifts, Choices(out));
+    DescribeEachDiscard(setting, holding, gifts, Choices(out));
+    return;
   }
   for (int suit = 0; suit < kSuits; ++suit) {
     holding.void_kinds = GroupKinds(suit);
@@ -144,8 +145,14 @@ void MarkHonourFan(const SeatView& view, ByteVector tiles, int slots,
 }  // namespace
 
 void EncodeRoutes(const SeatView& view, Routes& out) {
+  DistanceLanes wins;
+  EncodeRoutesAndWins(view, out, wins);
+}
+
+void EncodeRoutesAndWins(const SeatView& view, Routes& out,
+                         DistanceLanes& wins) {
   ClearBytes(out.context);
-  ClearBytes(out.choices);
+  out.choices = {};
   const HandSetting hands(view);
   const TableFeatures table(view, hands.unseen);
   table.DescribePlay(out.context);
@@ -162,7 +169,8 @@ void EncodeRoutes(const SeatView& view, Routes& out) {
                                 KindWeights(table.unseen_counts())};
   const int discards = CountKinds(legal.discards());
   if (discards > 0) {
-    DescribeEachDiscard(setting, view.Holding(), legal.discards(), choices);
+    wins =
+        DescribeEachDiscard(setting, view.Holding(), legal.discards(), choices);
   }
   if (legal.gives() != 0) DescribeEachGift(setting, view, out.choices);
 #pragma GCC unroll 16

@@ -173,7 +173,8 @@ Encoder TensorEncoder() {
                       .shape = {TensorRow::kChannels, kKinds},
                       .scales = ChannelScales()}},
           .legal_bytes = legal_bytes,
-          .layout = Fields()};
+          .layout = Fields(),
+          .encode_each = EncodeRows<TensorRow, EncodeTensorOfEach>};
 }
 
 }  // namespace zimo

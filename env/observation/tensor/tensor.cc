@@ -2,11 +2,11 @@
 
 #include <algorithm>
 #include <array>
+#include <cstddef>
 #include <cstring>
 
 #include "base/bits.h"
-#include "base/wide_code.h"
-#include "env/observation/with_players.h"
+#include "env/observation/row_writer.h"
 
 namespace zimo {
 namespace {
@@ -27,28 +27,19 @@ constexpr TensorRow kBlankRow = [] {
   return row;
 }();
 
-// Copied whole, the row would get x86's string instructions, which are slow to
-// start.
-inline void CopyInPieces(const TensorRow& from, TensorRow& to) {
-  constexpr std::size_t kPiece = 32;
-  static_assert(sizeof(TensorRow) % kPiece == 0);
-#pragma GCC unroll 64
-  for (std::size_t at = 0; at < sizeof(TensorRow); at += kPiece) {
-    std::memcpy(reinterpret_cast<char*>(&to) + at,
-                reinterpret_cast<const char*>(&from) + at, kPiece);
-  }
-}
-
 // 1 for each member, and 0 for the other kinds.
-inline void WriteKinds(KindSet kinds, KindBytes& out) {
-  KindVectors::Of(kinds).WriteTo(out);
+template <int kLanes>
+void WriteKinds(KindSet kinds, KindBytes& out) {
+  KindVectors<kLanes>::Of(kinds).WriteTo(out);
 }
 
+template <int kLanes>
 void WriteOwnTiles(const SeatView& view, TensorRow& __restrict out) {
   const PublicState& table = view.table();
   const PrivateState& own = view.own();
+#pragma GCC unroll 4
   for (int copies = 1; copies <= kCopies; ++copies) {
-    WriteKinds(own.tiles.AtLeast(copies), out.hand[copies - 1]);
+    WriteKinds<kLanes>(own.tiles.AtLeast(copies), out.hand[copies - 1]);
   }
   if (own.drawn != kNoTile) out.drawn[own.drawn] = 1;
   for (const Tile tile : SetBits(table.wild_kinds)) {
@@ -56,7 +47,7 @@ void WriteOwnTiles(const SeatView& view, TensorRow& __restrict out) {
         tile != table.indicator && !Contains(view.rules().wild_tiles, tile);
     out.wild[tile] = second ? 1 : 2;
   }
-  KindVectors::CountsOf(view.Unseen()).WriteTo(out.unseen);
+  KindVectors<kLanes>::CountsOf(view.Unseen()).WriteTo(out.unseen);
   for (const Tile tile : SetBits(own.no_pung)) out.barred[tile] += 1;
   for (const Tile tile : SetBits(own.no_kong)) out.barred[tile] += 2;
 }
@@ -64,102 +55,84 @@ void WriteOwnTiles(const SeatView& view, TensorRow& __restrict out) {
 // Three vectors cover the kinds, if the last two overlap.
 constexpr std::array kVectorStarts = {0, kVectorLanes, kKinds - kVectorLanes};
 
-// By MeldKind, a meld's copies of each kind. Its own tile is in the middle, so
-// reading from further back moves the meld to any tile.
+// For each MeldKind, a meld's copies of each kind. Its own tile is at
+// MeldPlace, so reading from further back moves the meld to any tile.
+constexpr std::size_t MeldPlace(MeldKind kind) {
+  return 64 * (static_cast<std::size_t>(kind) + 1);
+}
 constexpr auto kMeldCopies = [] {
-  std::array<std::array<std::uint8_t, 2 * std::size_t{kKinds}>, 6> copies = {};
-  const auto middle = [&](MeldKind kind) {
-    return &copies[static_cast<int>(kind)][kKinds];
-  };
-  std::fill_n(middle(MeldKind::kChow), 3, 1);
-  *middle(MeldKind::kPung) = 3;
-  *middle(MeldKind::kKong) = *middle(MeldKind::kConcealedKong) = 4;
+  std::array<std::uint8_t, MeldPlace(MeldKind::kHiddenKong) + kKinds> copies =
+      {};
+  std::fill_n(&copies[MeldPlace(MeldKind::kChow)], 3, 1);
+  copies[MeldPlace(MeldKind::kPung)] = 3;
+  copies[MeldPlace(MeldKind::kKong)] = kCopies;
+  copies[MeldPlace(MeldKind::kConcealedKong)] = kCopies;
   return copies;
 }();
 
-// The lengths of melds and rivers cannot be predicted, and a loop that ends
-// unexpectedly costs more than going through the empty places too.
-void WriteMelds(const Melds& melds, int steps, TensorRow& out) {
-#pragma GCC unroll 3
-  for (const int kind : kVectorStarts) {
-    ByteVector copies = {};
+// The number of melds cannot be predicted, and a loop that ends unexpectedly
+// costs more than going through the empty places too.
+template <int kLanes>
+void WriteMelds(const Melds& melds, int steps, TensorRow& __restrict out) {
+  KindVectors<kLanes> copies;
+  int concealed_kongs = 0;
 #pragma GCC unroll 4
-    for (const Meld& meld : melds.slots()) {
-      copies += LoadBytes(
-          &kMeldCopies[static_cast<int>(meld.kind)][kKinds - meld.tile + kind]);
-    }
-    StoreBytes(copies, &out.melds[steps][kind]);
+  for (const Meld& meld : melds.slots()) {
+    copies +=
+        KindVectors<kLanes>::At(&kMeldCopies[MeldPlace(meld.kind) - meld.tile]);
+    concealed_kongs += static_cast<unsigned>(meld.kind) /
+                       static_cast<unsigned>(MeldKind::kConcealedKong);
   }
-  out.concealed_kongs[steps] = melds.Count(MeldKind::kConcealedKong) +
-                               melds.Count(MeldKind::kHiddenKong);
+  copies.WriteTo(out.melds[steps]);
+  out.concealed_kongs[steps] = concealed_kongs;
   out.meld_count[steps] = melds.size();
 }
 
-// Where in a river each kind lies first and last, from 1. They are indexed by
-// the tile plus one, so that the river's empty places fall on index 0.
-struct RiverPlaces {
-  using Places = std::array<std::uint8_t, 3 * kVectorLanes>;
-  Places first;
-  Places last;
-};
-
-void WriteRiver(const RiverPlaces& places, int size, int steps,
-                TensorRow& out) {
-  std::memcpy(&out.first_discarded[steps], &places.first[1], kKinds);
+template <int kLanes>
+void WriteRiver(const Rivers& rivers, Seat seat, int steps,
+                TensorRow& __restrict out) {
+  using Kinds = KindVectors<kLanes>;
+  Kinds::At(rivers.Counts(seat).data()).WriteTo(out.discards[steps]);
+  Kinds::At(rivers.FirstPlaces(seat).data())
+      .WriteTo(out.first_discarded[steps]);
+  const auto size = static_cast<int>(rivers[seat].size());
 #pragma GCC unroll 3
   for (const int kind : kVectorStarts) {
-    const ByteVector last = LoadBytes(&places.last[kind + 1]);
+    const ByteVector last = LoadBytes(&rivers.LastPlaces(seat)[kind]);
     const ByteVector recency =
-        Max(last + Splat(kLatestRecency - size), Splat(1)) & (last != 0);
+        Max(last + Splat(kLatestRecency - size), Splat(1)) & (last > 0);
     StoreBytes(recency, &out.recency[steps][kind]);
   }
   out.discard_count[steps] = size;
 }
 
-template <int kPlayers>
+template <int kLanes, int kPlayers>
 void WriteSeats(const SeatView& view, TensorRow& __restrict out) {
   const PublicState& table = view.table();
-  std::array<const Discard*, kPlayers> rivers;
-  int longest = 0;
-  for (Seat seat = 0; seat < kPlayers; ++seat) {
-    rivers[seat] = table.rivers[seat].data();
-    longest = std::max<int>(longest, table.rivers[seat].size());
-  }
-  // Where a kind lies twice in a river, the later write stands.
-  std::array<RiverPlaces, kPlayers> places;
-#pragma GCC unroll 4
-  for (RiverPlaces& one : places) {
-    one.first = {};
-    one.last = {};
-  }
-  for (int up = 0, down = longest - 1; down >= 0; ++up, --down) {
-#pragma GCC unroll 4
-    for (Seat seat = 0; seat < kPlayers; ++seat) {
-      places[seat].first[rivers[seat][down].tile_plus_one()] = down + 1;
-      places[seat].last[rivers[seat][up].tile_plus_one()] = up + 1;
-    }
-  }
-
 #pragma GCC unroll 4
   for (int steps = 0; steps < kPlayers; ++steps) {
     const Seat seat = SeatAfter<kPlayers>(view.seat(), steps);
-    out.present[steps] = 1;
-    out.discards[steps] = table.rivers.Counts(seat);
-    WriteMelds(steps == 0 ? view.melds() : table.melds[seat], steps, out);
-    WriteRiver(places[seat], table.rivers[seat].size(), steps, out);
+    WriteMelds<kLanes>(steps == 0 ? view.melds() : table.melds[seat], steps,
+                       out);
+    WriteRiver<kLanes>(table.rivers, seat, steps, out);
+  }
+  for (int absent = kPlayers; absent < kMaxPlayers; ++absent) {
+    out.melds[absent] = out.discards[absent] = {};
+    out.first_discarded[absent] = out.recency[absent] = {};
   }
 }
 
+template <int kPlayers>
 void WriteTable(const SeatView& view, TensorRow& __restrict out) {
   const PublicState& table = view.table();
   const Seat seat = view.seat();
   out.tiles_left.fill(table.tiles_left);
   out.dealing.fill(table.dealer == seat);
   out.seat[seat] = 1;
-  out.dealer[view.room().StepsBetween(seat, table.dealer)] = 1;
+  out.dealer[StepsBetween<kPlayers>(seat, table.dealer)] = 1;
   if (view.offered()) {
     out.offered[table.offer.tile] = 1;
-    out.offer_seat[view.room().StepsBetween(seat, table.offer.seat)] = 1;
+    out.offer_seat[StepsBetween<kPlayers>(seat, table.offer.seat)] = 1;
     out.robbing = table.offer.robbing;
   }
   out.replacement = view.own().replacement;
@@ -169,17 +142,21 @@ void WriteTable(const SeatView& view, TensorRow& __restrict out) {
   out.streak = std::min<int>(table.streak, kLargestNumber);
 }
 
+template <int kLanes>
 void WriteLegalActions(const ActionSet& legal, TensorRow& __restrict out) {
-  WriteKinds(legal.discards(), out.legal_discard);
-  WriteKinds(legal.kongs(), out.legal_kong);
-  WriteKinds(legal.pungs(), out.legal_pung);
-  WriteKinds(legal.chows(), out.legal_chow);
+  WriteKinds<kLanes>(legal.discards(), out.legal_discard);
+  if (legal == ActionSet::Discards(legal.discards())) return;
+  WriteKinds<kLanes>(legal.kongs(), out.legal_kong);
+  WriteKinds<kLanes>(legal.pungs(), out.legal_pung);
+  WriteKinds<kLanes>(legal.chows(), out.legal_chow);
   out.legal_win.fill(legal.Has(Action::Win()));
   out.legal_pass = legal.Has(Action::Pass());
 }
 
-void WriteOptions(const Rules& rules, TensorRow& __restrict out) {
-  WriteKinds(rules.tiles, out.in_play);
+void WriteOptions(const Room& room, TensorRow& __restrict out) {
+  const Rules& rules = room.rules();
+  WriteKinds<kVectorLanes>(rules.tiles, out.in_play);
+  std::fill_n(out.present.begin(), rules.players, 1);
   out.players = rules.players;
   out.no_pung_zone = std::min(rules.no_pung_zone, kLargestNumber);
   out.min_suit_tiles = rules.min_suit_tiles;
@@ -217,38 +194,7 @@ void WriteOptions(const Rules& rules, TensorRow& __restrict out) {
   out.bonus_effect = static_cast<std::uint8_t>(rules.bonus_effect);
   out.kong_feeder_pays_all = rules.kong_feeder_pays_all;
   out.ready_check = rules.ready_check;
-}
-
-void WriteExtendedState(const SeatView& view, TensorRow& __restrict out) {
-  const Rules& rules = view.rules();
-  const PublicState& table = view.table();
-  KindVectors safe_from;
-  KindVectors won_on;
-  for (int steps = 0; steps < rules.players; ++steps) {
-    const Seat seat = view.room().SeatAfter(view.seat(), steps);
-    out.out[steps] = table.IsOut(seat);
-    out.locked[steps] = table.states[seat] == SeatState::kLocked;
-    out.void_suit[steps] = table.void_suits[seat].suit() + 1;
-    if (steps == 0) continue;
-    const bool is_out = table.IsOut(seat);
-    safe_from =
-        safe_from +
-        KindVectors::Of(is_out ? rules.tiles : table.void_suits[seat].kinds());
-    won_on = won_on + KindVectors::Of(is_out ? 0 : table.won_on[seat].kinds());
-  }
-  safe_from.WriteTo(out.safe_from);
-  won_on.WriteTo(out.won_on);
-  WriteKinds(view.legal().gives(), out.legal_give);
-  for (int suit = 0; suit < kSuits; ++suit) {
-    out.legal_void[suit * kRanks] = view.legal().Has(Action::Void(suit));
-  }
-  WriteKinds(view.void_kinds(), out.own_void);
-  for (const Tile tile : view.own().given) ++out.given[tile];
-  out.after_kong = table.offer.after_kong;
-  out.exchanging = table.phase == Phase::kExchange;
-  out.naming_void = table.phase == Phase::kVoid;
-  out.exchange_to = table.exchange_to;
-  out.passed_win = std::min(view.own().passed_win, kLargestNumber - 1) + 1;
+  if (!room.has_extended_state()) return;
 
   out.cap = std::min(rules.cap, kLargestNumber);
   out.min_value = std::min(rules.min_value, kLargestNumber);
@@ -259,6 +205,39 @@ void WriteExtendedState(const SeatView& view, TensorRow& __restrict out) {
   out.pair_258 = rules.pair_258;
   out.thirteen_orphans = rules.thirteen_orphans;
   out.hidden_kongs = rules.hidden_kongs;
+}
+
+template <int kLanes, int kPlayers>
+void WriteExtendedState(const SeatView& view, TensorRow& __restrict out) {
+  const Rules& rules = view.rules();
+  const PublicState& table = view.table();
+  KindVectors<kLanes> safe_from;
+  KindVectors<kLanes> won_on;
+#pragma GCC unroll 4
+  for (int steps = 0; steps < kPlayers; ++steps) {
+    const Seat seat = SeatAfter<kPlayers>(view.seat(), steps);
+    out.out[steps] = table.IsOut(seat);
+    out.locked[steps] = table.states[seat] == SeatState::kLocked;
+    out.void_suit[steps] = table.void_suits[seat].suit() + 1;
+    if (steps == 0) continue;
+    const bool is_out = table.IsOut(seat);
+    safe_from += KindVectors<kLanes>::Of(
+        is_out ? rules.tiles : table.void_suits[seat].kinds());
+    won_on += KindVectors<kLanes>::Of(is_out ? 0 : table.won_on[seat].kinds());
+  }
+  safe_from.WriteTo(out.safe_from);
+  won_on.WriteTo(out.won_on);
+  WriteKinds<kLanes>(view.legal().gives(), out.legal_give);
+  for (int suit = 0; suit < kSuits; ++suit) {
+    out.legal_void[suit * kRanks] = view.legal().Has(Action::Void(suit));
+  }
+  WriteKinds<kLanes>(view.void_kinds(), out.own_void);
+  for (const Tile tile : view.own().given) ++out.given[tile];
+  out.after_kong = table.offer.after_kong;
+  out.exchanging = table.phase == Phase::kExchange;
+  out.naming_void = table.phase == Phase::kVoid;
+  out.exchange_to = table.exchange_to;
+  out.passed_win = std::min(view.own().passed_win, kLargestNumber - 1) + 1;
 
   out.spare_flags[0] = view.legal().Has(Action::Ready());
   if (!rules.honour_runs) return;
@@ -270,23 +249,48 @@ void WriteExtendedState(const SeatView& view, TensorRow& __restrict out) {
     const Melds& melds =
         steps == 0 ? view.melds()
                    : table.melds[view.room().SeatAfter(view.seat(), steps)];
-    KindVectors::CountsOf(melds.Tiles()).WriteTo(out.melds[steps]);
+    KindVectors<kLanes>::CountsOf(melds.Tiles()).WriteTo(out.melds[steps]);
   }
 }
 
+template <int kLanes, int kPlayers>
+class TensorWriter {
+ public:
+  explicit TensorWriter(const Room& room)
+      : is_extended_(room.has_extended_state()) {
+    CopyBytes<kLanes, sizeof(TensorRow)>(&kBlankRow, &blank_);
+    WriteOptions(room, blank_);
+  }
+
+  void Write(const SeatView& view, TensorRow& __restrict out) const {
+    // The other channels are written whole.
+    CopyBlank<offsetof(TensorRow, drawn), offsetof(TensorRow, melds)>(out);
+    CopyBlank<offsetof(TensorRow, legal_kong), sizeof(TensorRow)>(out);
+    WriteOwnTiles<kLanes>(view, out);
+    WriteSeats<kLanes, kPlayers>(view, out);
+    WriteTable<kPlayers>(view, out);
+    WriteLegalActions<kLanes>(view.legal(), out);
+    if (is_extended_) WriteExtendedState<kLanes, kPlayers>(view, out);
+  }
+
+ private:
+  // From the start of a vector, since a store across two takes twice as long.
+  template <int kBegin, int kEnd>
+  void CopyBlank(TensorRow& out) const {
+    constexpr int kFrom = kBegin - kBegin % WideBytes<kLanes>::kBytes;
+    CopyBytes<kLanes, kEnd - kFrom>(
+        reinterpret_cast<const char*>(&blank_) + kFrom,
+        reinterpret_cast<char*>(&out) + kFrom);
+  }
+
+  const bool is_extended_;
+  alignas(kLanes) TensorRow blank_;  // With the room's options.
+};
+
 }  // namespace
 
-void EncodeTensor(const SeatView& view, TensorRow& __restrict out) {
-  RunWidest([&] {
-    CopyInPieces(kBlankRow, out);
-    WriteOwnTiles(view, out);
-    WithPlayers(view.rules().players,
-                [&]<int kPlayers>() { WriteSeats<kPlayers>(view, out); });
-    WriteTable(view, out);
-    WriteLegalActions(view.legal(), out);
-    WriteOptions(view.rules(), out);
-    if (view.room().has_extended_state()) WriteExtendedState(view, out);
-  });
+void EncodeTensorOfEach(std::span<const SeatView> views, TensorRow* rows) {
+  WriteRows<TensorWriter>(views, rows);
 }
 
 }  // namespace zimo
