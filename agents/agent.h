@@ -51,6 +51,13 @@ class Agent {
   virtual void AddPoints(const SeatView& /*view*/, Ranking& /*ranking*/) const {
   }
 
+  // Both, for an agent that can share their work.
+  virtual Ranking RankWithPoints(const SeatView& view, Random& random) const {
+    Ranking ranking = Rank(view, random);
+    AddPoints(view, ranking);
+    return ranking;
+  }
+
   // That of the bot file that the agent plays from, or empty.
   virtual std::string_view checksum() const { return {}; }
 

@@ -31,8 +31,8 @@ Ranking RankWithPassAsDiscard(const Agent& agent, const Position& position,
   }
   const SeatView widened(view.room(), view.table(), view.seat(), view.own(),
                          choices);
-  Ranking all = agent.Rank(widened, random);
-  if (points) agent.AddPoints(widened, all);
+  const Ranking all = points ? agent.RankWithPoints(widened, random)
+                             : agent.Rank(widened, random);
   Ranking ranking;
   bool passed = false;
   float total = 0;
@@ -67,8 +67,11 @@ Ranking RankAllowed(const Agent& agent, const Position& position, bool points,
     return forced ? CertainRanking(Action::Pass(), {})
                   : RankWithPassAsDiscard(agent, position, points, random);
   }
-  Ranking ranking =
-      forced ? CertainRanking(*playable.begin(), {}) : agent.Rank(view, random);
+  if (!forced) {
+    return points ? agent.RankWithPoints(view, random)
+                  : agent.Rank(view, random);
+  }
+  Ranking ranking = CertainRanking(*playable.begin(), {});
   if (points) agent.AddPoints(view, ranking);
   return ranking;
 }

@@ -33,6 +33,11 @@ class LeveledAgent : public Agent {
   void AddPoints(const SeatView& view, Ranking& ranking) const override {
     full_strength_->AddPoints(view, ranking);
   }
+  Ranking RankWithPoints(const SeatView& view, Random& random) const override {
+    return level_ < kHighestLevel || MustWin(view)
+               ? Agent::RankWithPoints(view, random)
+               : full_strength_->RankWithPoints(view, random);
+  }
   std::string_view checksum() const override {
     return full_strength_->checksum();
   }

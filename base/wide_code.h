@@ -46,12 +46,13 @@ template <typename Code>
 }
 
 template <typename Code>
-[[gnu::target("avx2,fma"), gnu::flatten]] void RunWithEightFloats(Code code) {
+[[gnu::target("avx2,bmi,bmi2,fma"), gnu::flatten]] void RunWithEightFloats(
+    Code code) {
   code.template operator()<8>();
 }
 
 template <typename Code>
-[[gnu::target("avx512f,fma"), gnu::flatten]] void RunWithSixteenFloats(
+[[gnu::target("avx512f,bmi,bmi2,fma"), gnu::flatten]] void RunWithSixteenFloats(
     Code code) {
   code.template operator()<16>();
 }

@@ -125,8 +125,7 @@ class EvalCommand : public Command {
         return per_wall_->Write(PrintJson(wall) + "\n");
       };
     }
-    return round_robin ? PlayRoundRobin(room, agents, options)
-                       : PlayAgainst(room, entrants, agents.back(), options);
+    return PlayEvaluation(room, agents, round_robin, options);
   }
 
   std::string rules_ = "ningdu";

@@ -86,15 +86,6 @@ bool Comparison::Decided() const {
   return std::ranges::all_of(differences, is_not_zero, &Difference::points);
 }
 
-StatusOr<Comparison> Compare(const Room& room,
-                             std::span<const Agent* const> entrants,
-                             const Agent& against,
-                             const ComparisonOptions& options) {
-  std::vector<Player> players;
-  for (const Agent* agent : entrants) players.push_back({agent});
-  return Compare(room, players, Player{&against}, options);
-}
-
 StatusOr<Comparison> Compare(const Room& room, std::span<const Player> entrants,
                              const Player& against,
                              const ComparisonOptions& options) {

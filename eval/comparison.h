@@ -54,10 +54,6 @@ struct Comparison {
   std::vector<Difference> differences;
 };
 
-StatusOr<Comparison> Compare(const Room& room,
-                             std::span<const Agent* const> entrants,
-                             const Agent& against,
-                             const ComparisonOptions& options);
 StatusOr<Comparison> Compare(const Room& room, std::span<const Player> entrants,
                              const Player& against,
                              const ComparisonOptions& options);

@@ -49,8 +49,6 @@ Json ToJson(const Room& room, std::span<const NamedPlayer> entrants,
   return answer;
 }
 
-}  // namespace
-
 StatusOr<Json> PlayAgainst(const Room& room,
                            std::span<const NamedPlayer> entrants,
                            const NamedPlayer& against,
@@ -72,9 +70,16 @@ StatusOr<Json> PlayAgainst(const Room& room,
   return ToJson(room, entrants, against, comparison, own);
 }
 
-StatusOr<Json> PlayRoundRobin(const Room& room,
+}  // namespace
+
+StatusOr<Json> PlayEvaluation(const Room& room,
                               std::span<const NamedPlayer> players,
+                              bool round_robin,
                               const EvaluationOptions& options) {
+  if (!round_robin) {
+    return PlayAgainst(room, players.first(players.size() - 1), players.back(),
+                       options);
+  }
   Json results = Json::array();
   for (const NamedPlayer& player : players) {
     for (const NamedPlayer& against : players) {

@@ -29,14 +29,11 @@ struct EvaluationOptions {
   std::function<Status(const Json& wall)> each_wall = {};
 };
 
-// Every entrant on the same walls.
-StatusOr<Json> PlayAgainst(const Room& room,
-                           std::span<const NamedPlayer> entrants,
-                           const NamedPlayer& against,
-                           const EvaluationOptions& options);
-// Each against each of the others.
-StatusOr<Json> PlayRoundRobin(const Room& room,
+// In a round robin each plays against each of the others. Otherwise the last is
+// the opponent of all the rest, who play the same walls.
+StatusOr<Json> PlayEvaluation(const Room& room,
                               std::span<const NamedPlayer> players,
+                              bool round_robin,
                               const EvaluationOptions& options);
 
 }  // namespace zimo

@@ -44,11 +44,7 @@ void Bot::Encode(const SeatView& view, std::uint8_t* row) const {
   // In a room whose values are all larger, the bot reads them in the units
   // that it learnt.
   const float scale = value_scale_ * ValueScale(view.rules(), rooms_.base());
-  if (scale != 1 && encoder_->encode_scaled != nullptr) {
-    encoder_->encode_scaled(view, scale, row);
-  } else {
-    encoder_->encode(view, row);
-  }
+  encoder_->EncodeInUnits(view, scale, row);
 }
 
 Logits Bot::Evaluate(const Interpreter& network, const SeatView& view) const {
@@ -58,8 +54,22 @@ Logits Bot::Evaluate(const Interpreter& network, const SeatView& view) const {
 }
 
 void Bot::AddPoints(const SeatView& view, Ranking& ranking) const {
-  if (!values_) return;
-  const Logits stakes = Evaluate(*values_, view);
+  if (values_) SetPoints(view, Evaluate(*values_, view), ranking);
+}
+
+Ranking Bot::RankWithPoints(const SeatView& view, Random& /*random*/) const {
+  std::array<std::uint8_t, kMaxRowBytes> row;
+  Encode(view, row.data());
+  const Logits logits = network_.Evaluate(row.data(), view.legal());
+  Ranking ranking = RankByLogits(view.legal(), {logits.begin(), logits.end()});
+  if (values_) {
+    SetPoints(view, values_->Evaluate(row.data(), view.legal()), ranking);
+  }
+  return ranking;
+}
+
+void Bot::SetPoints(const SeatView& view, const Logits& stakes,
+                    Ranking& ranking) const {
   const float unit = PointsPerStake(*encoder_, rooms_, view.room());
   int slot = 0;
   for (const Action action : view.legal()) {

@@ -43,6 +43,7 @@ class Bot : public Agent {
   Action Decide(const SeatView& view, Random& random) const override;
   Ranking Rank(const SeatView& view, Random& random) const override;
   void AddPoints(const SeatView& view, Ranking& ranking) const override;
+  Ranking RankWithPoints(const SeatView& view, Random& random) const override;
   std::string_view checksum() const override { return checksum_; }
 
  private:
@@ -51,6 +52,8 @@ class Bot : public Agent {
         encoder_(&encoder),
         network_(std::move(network)) {}
 
+  void SetPoints(const SeatView& view, const Logits& stakes,
+                 Ranking& ranking) const;
   Logits Evaluate(const Interpreter& network, const SeatView& view) const;
 
   RoomFamily rooms_;

@@ -28,6 +28,7 @@ using TargetVisitor = std::function<void(const ShapeTarget&)>;
 struct RareShape {
   Fact fact;
   // Whether its tiles can be loose without all being terminals or honours.
+  // If so, HandOutline::MayBeScattered must let them through.
   bool scattered;
   bool (*allowed)(const Rules& rules);
   // It may give Distance{} for a hand that is further than `farthest`.

@@ -45,9 +45,7 @@ class PolicyAgent : public FallibleAgent {
 StatusOr<Json> Play(const Room& room, std::span<const NamedPlayer> players,
                     bool round_robin, const EvaluationOptions& options) {
   const nb::gil_scoped_release released;
-  if (round_robin) return PlayRoundRobin(room, players, options);
-  return PlayAgainst(room, players.first(players.size() - 1), players.back(),
-                     options);
+  return PlayEvaluation(room, players, round_robin, options);
 }
 
 // `given` ends with the opponent, unless it is a round robin.

@@ -1,5 +1,6 @@
 """The arrays that an environment writes, which may be the caller's own."""
 
+import functools
 import itertools
 import math
 from collections.abc import Mapping
@@ -59,15 +60,20 @@ class Endings(NamedTuple):
 
 
 class Buffers(Step):
-    """A `Step` that an environment can write, from `VectorEnv.buffers`."""
+    """A `Step` that an environment can write, from `VectorEnv.buffers`.
+
+    A copy or a pickle keeps all that was written, but cannot be given as `out`.
+    """
 
     more_observations: dict[str, NDArray[np.uint8]]
     _endings: NDArray[Any]
     _native: _core.Buffers
-    _halves: tuple["Buffers", ...]
 
-    def __reduce__(self) -> tuple[type[Step], tuple[NDArray[Any], ...]]:
-        return Step, tuple(self)
+    def __getstate__(self) -> dict[str, Any]:
+        return {
+            "more_observations": self.more_observations,
+            "_endings": self._endings,
+        }
 
     def endings(self) -> Endings:
         """Says what ended the hands where `dones` is true."""
@@ -78,6 +84,11 @@ class Buffers(Step):
     def half(self, half: int) -> "Buffers":
         """Gives the rows of half 0 or 1 of the tables, in the same memory."""
         return self._halves[whole("half", half, 0, 1)]
+
+    @functools.cached_property
+    def _halves(self) -> tuple["Buffers", "Buffers"]:
+        middle = len(self.seats) // 2
+        return self._rows(slice(middle)), self._rows(slice(middle, None))
 
     def _arrays(self) -> tuple[NDArray[Any], ...]:
         return (*self, self._endings, *self.more_observations.values())
@@ -139,10 +150,6 @@ def make_buffers(forms: Forms, given: Mapping[str, Any]) -> Buffers:
     tables = len(buffers.seats)
     buffers.more_observations = arrays
     buffers._endings = np.zeros(tables, _ENDING)
-    buffers._halves = (
-        buffers._rows(slice(tables // 2)),
-        buffers._rows(slice(tables // 2, None)),
-    )
     buffers._native = _core.Buffers(
         tuple(a.view(np.uint8) if a.dtype == np.bool_ else a for a in buffers),
         buffers._endings.view(np.uint8),

@@ -42,6 +42,22 @@ TEST(ValuesTest, PlainWinsInPlayAreWorthWhatTheyPay) {
   EXPECT_LT(error / wins, 0.6);
 }
 
+TEST(ValuesTest, AreTheSameWhenAskedForWithTheRanking) {
+  const Bot bot = Must(Bot::Create(ShippedFile("xian")));
+  Random random;
+  VisitPositions(RoomOf("xian"), 200, [&](const SeatView& view) {
+    Ranking apart = bot.Rank(view, random);
+    bot.AddPoints(view, apart);
+    const Ranking together = bot.RankWithPoints(view, random);
+    ASSERT_EQ(together.size(), apart.size());
+    for (int i = 0; i < apart.size(); ++i) {
+      EXPECT_EQ(together[i].action, apart[i].action);
+      EXPECT_EQ(together[i].probability, apart[i].probability);
+      EXPECT_EQ(together[i].points, apart[i].points);
+    }
+  });
+}
+
 TEST(ValuesTest, FollowTheBasePoints) {
   const std::string win = R"("hand": "123m 456m 789p 55s 678s", "drawn": "8s")";
   const Json best = ValuedAnswer("pretrained", win)["ranked"][0];

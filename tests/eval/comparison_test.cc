@@ -19,7 +19,10 @@ namespace {
 
 Comparison Compared(const Room& room, const std::vector<const Agent*>& entrants,
                     const ComparisonOptions& options) {
-  return Must(Compare(room, entrants, GreedyAgent(), options));
+  std::vector<Player> players;
+  for (const Agent* agent : entrants) players.push_back({agent});
+  const GreedyAgent greedy;
+  return Must(Compare(room, players, Player{&greedy}, options));
 }
 
 TEST(Comparison, PlaysTheArenasWallsAndPairsThem) {
@@ -71,9 +74,9 @@ INSTANTIATE_TEST_SUITE_P(, Luck,
 // Equal agents' true result is zero, so a bias would show.
 TEST_P(Luck, IsRemovedWithoutBiasAndNarrowsTheInterval) {
   const Wavering wavering;
-  const std::array<const Agent*, 1> entrants = {&wavering};
+  const std::array entrants = {Player{&wavering}};
   const Comparison comparison = Must(
-      Compare(RoomOf(GetParam()), entrants, wavering,
+      Compare(RoomOf(GetParam()), entrants, entrants[0],
               {.arena = {.deals = 4000, .threads = 2}, .remove_luck = true}));
   const auto& [stats, points] = comparison.entrants[0];
   EXPECT_LT(std::abs(points.mean()), 3 * points.StandardError());

@@ -81,9 +81,9 @@ mcr 1bddfe4e98646bd0
 }
 
 TEST(ThroughputTest, EveryInstructionSetWritesTheSameBytes) {
-  for (const char* preset : {"ningdu", "xian", "sichuan"}) {
+  for (const char* preset : {"ningdu", "xian", "sichuan", "guizhou"}) {
     for (const Observation observation :
-         {Observation::kFeatures, Observation::kTensor,
+         {Observation::kPlanes, Observation::kFeatures, Observation::kTensor,
           Must(ParseObservation("routes"))}) {
       const std::string widest = ChecksumOf(preset, observation, &kGreedy);
       OnEachInstructionSet([&](InstructionSet set) {

@@ -49,6 +49,26 @@ def test_a_step_is_written_straight_into_the_callers_rollout():
     assert not np.array_equal(rows[2], rows[3])
 
 
+@pytest.mark.parametrize(
+    "twin_of",
+    [copy.copy, copy.deepcopy, lambda step: pickle.loads(pickle.dumps(step))],
+)
+def test_a_copied_step_keeps_all_that_was_written(twin_of):
+    env = tables(more_observations="tensor")
+    step = play(env, 1)
+    while not step.dones.any():
+        step = env.step(step.random_actions)
+    twin = twin_of(step)
+    assert are_equal(twin, step)
+    assert are_equal(twin.endings(), step.endings())
+    assert np.array_equal(
+        twin.half(1).more_observations["tensor"],
+        step.more_observations["tensor"][4:],
+    )
+    with pytest.raises(TypeError, match="must come from buffers"):
+        env.observe(out=twin)
+
+
 def read_only(array):
     array.flags.writeable = False
     return array

@@ -61,6 +61,7 @@ class LossTest : public testing::Test {
       minibatch_.policy.AddDecision(nullptr);
       for (int slot = 0; slot < kChoices; ++slot) {
         minibatch_.policy.AddChoice(nullptr, slot, Action(slot));
+        places_.push_back(decision * kMaxChoices + slot);
         const auto probability = played_[decision][slot].item<float>();
         minibatch_.targets.push_back(
             {.probability = probability,
@@ -90,8 +91,12 @@ class LossTest : public testing::Test {
     const auto kl = (played_ * (played_.log() - logits_.log_softmax(1)))
                         .sum()
                         .item<float>();
-    const PolicyTerms<Tensor> terms = PolicyTermsOf(
-        logits_.view(-1), ViewOf(minibatch_), Delivery(torch::kCPU), objective);
+    MinibatchView view = {};
+    view.policy = ViewOf(minibatch_.policy);
+    view.policy.places = places_;
+    view.targets = minibatch_.targets;
+    const PolicyTerms<Tensor> terms =
+        PolicyTermsOf(logits_.view(-1), view, Delivery(torch::kCPU), objective);
     EXPECT_TRUE(torch::allclose(gradient_of(terms.descended.sum()), expected,
                                 1e-4, 1e-5));
     EXPECT_NEAR(terms.loss.sum().item<float>(), plain.item<float>(), 1e-3);
@@ -110,6 +115,7 @@ class LossTest : public testing::Test {
 
   Tensor played_, logits_, advantages_, td_errors_, chosen_;
   Minibatch minibatch_;
+  std::vector<std::int64_t> places_;
 };
 
 TEST_F(LossTest, PpoIsThePlainFormula) {

@@ -5,6 +5,8 @@
 #ifndef ZIMO_TRAINING_CPU_BYTE_CHANGES_H_
 #define ZIMO_TRAINING_CPU_BYTE_CHANGES_H_
 
+#include <array>
+#include <cstddef>
 #include <cstdint>
 #include <span>
 #include <vector>
@@ -13,29 +15,54 @@ namespace zimo {
 
 class ByteChanges {
  public:
+  static constexpr int kBytesInWord = 64;
+
   struct Row {
-    int end;       // Of its changes, which begin where the last row's end.
-    int decision;  // Counted from the first row's.
+    // How much the byte at that place has changed.
+    const float& Amount(std::size_t place) const {
+      return kAmounts[kMostAmount + now[place] - before[place]];
+    }
+
+    // The same row, with places counted from that word's first.
+    Row From(int word) const {
+      const int skipped = word * kBytesInWord;
+      return {now + skipped, before + skipped, changed + word, decision,
+              is_first};
+    }
+
+    const std::uint8_t* now;
+    const std::uint8_t* before;
+    const std::uint64_t* changed;  // A bit for each byte, in words() words.
+    int decision;                  // Counted from the first row's.
     bool is_first;
   };
 
   // `bytes` holds whole rows as wide as `usual`, which has a vector or more.
-  // `owners` has each row's decision, or is empty if each has one row.
+  // `owners` has each row's decision, or is empty if each has one row. The rows
+  // point into the first two.
   void Find(std::span<const std::uint8_t> bytes,
             std::span<const std::uint8_t> usual,
             std::span<const std::int64_t> owners);
 
-  std::span<const Row> rows() const { return rows_; }
-  // For each change, its byte's place plus one. Term 0 is a constant, which a
-  // first row changes by 1. Each row has an even number of changes.
-  const std::uint16_t* terms() const { return terms_.data(); }
-  const float* amounts() const { return amounts_.data(); }
+  std::span<const Row> rows() const { return {rows_.data(), count_}; }
+  int words() const { return words_; }
 
  private:
+  // Looking a number up is quicker than converting it and then spreading it
+  // over a vector.
+  static constexpr std::int64_t kMostAmount = 255;
+  static constexpr auto kAmounts = [] {
+    std::array<float, 2 * kMostAmount + 1> amounts = {};
+    for (int i = 0; i < std::ssize(amounts); ++i) {
+      amounts[i] = static_cast<float>(i - kMostAmount);
+    }
+    return amounts;
+  }();
+
+  int words_ = 0;
+  std::size_t count_ = 0;
   std::vector<Row> rows_;
-  std::vector<std::uint16_t> terms_;
-  std::vector<std::int16_t> whole_amounts_;
-  std::vector<float> amounts_;
+  std::vector<std::uint64_t> changed_;
 };
 
 }  // namespace zimo

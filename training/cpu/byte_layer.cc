@@ -6,6 +6,7 @@
 #include <cstring>
 
 #include "agents/network/zero_negatives.h"
+#include "base/bits.h"
 #include "base/wide_code.h"
 
 namespace zimo {
@@ -80,26 +81,32 @@ void SumChanges(const ByteChanges& changes, const Rows& weights,
                 const float* starts, std::int64_t start_stride, Rows& result) {
   const std::int64_t width = weights.width();
   result.Reshape(std::ssize(changes.rows()), width);
-  RunWidestFloats([=, rows = changes.rows(), terms = changes.terms(),
-                   amounts = changes.amounts(), matrix = weights[0],
-                   outputs = result[0]]<int kLanes>() {
+  RunWidestFloats([=, rows = changes.rows(), words = changes.words(),
+                   matrix = weights[0], outputs = result[0]]<int kLanes>() {
     ForEachStripe<kLanes, kMostVectors>(
         0, width, [&](auto sum, std::int64_t first) {
           // A narrow stripe would wait for each addition, so it has two sums.
           constexpr bool kIsNarrow = sum.kOutputs < kLanes * kMostVectors;
           decltype(sum) other;
           float* out = outputs + first;
-          int change = 0;
           for (const ByteChanges::Row row : rows) {
             if (row.is_first) {
               sum = other = {};
               sum.Add(starts + row.decision * start_stride + first);
+              sum.Add(matrix + first);
             }
-            for (; change < row.end; change += 2) {
-              sum.Add(matrix + first + terms[change] * width, amounts[change]);
-              (kIsNarrow ? other : sum)
-                  .Add(matrix + first + terms[change + 1] * width,
-                       amounts[change + 1]);
+            for (int word = 0; word < words; ++word) {
+              const ByteChanges::Row part = row.From(word);
+              const float* const terms =
+                  matrix + first +
+                  (1 + word * ByteChanges::kBytesInWord) * width;
+              for (SetBits places(*part.changed); places != SetBits::end();) {
+                sum.Add(terms + *places * width, part.Amount(*places));
+                ++places;
+                if (!kIsNarrow || places == SetBits::end()) continue;
+                other.Add(terms + *places * width, part.Amount(*places));
+                ++places;
+              }
             }
             sum.template Store</*kRelu=*/true>(other, out);
             out += width;
@@ -170,21 +177,26 @@ void ByteLayer::AddGradient(const Rows& d_out, Workspace& workspace,
     workspace.gradient.Fill(0);
   }
   const ByteChanges& changes = workspace.changes;
-  RunWidestFloats([rows = changes.rows(), terms = changes.terms(),
-                   amounts = changes.amounts(), width = outputs_,
-                   derivatives = d_out[0], gradient = workspace.gradient[0],
+  RunWidestFloats([rows = changes.rows(), words = changes.words(),
+                   width = outputs_, derivatives = d_out[0],
+                   gradient = workspace.gradient[0],
                    sums = d_starts[0]]<int kLanes>() {
     ForEachStripe<kLanes, kMostVectors>(
         0, width, [&](auto sum, std::int64_t first) {
           for (std::int64_t index = std::ssize(rows) - 1; index >= 0; --index) {
             const ByteChanges::Row row = rows[index];
             sum.Add(derivatives + index * width + first);
-            for (int change = index == 0 ? 0 : rows[index - 1].end;
-                 change < row.end; ++change) {
-              sum.AddTo(gradient + first + terms[change] * width,
-                        amounts[change]);
+            for (int word = 0; word < words; ++word) {
+              const ByteChanges::Row part = row.From(word);
+              float* const terms =
+                  gradient + first +
+                  (1 + word * ByteChanges::kBytesInWord) * width;
+              for (const int place : SetBits(*part.changed)) {
+                sum.AddTo(terms + place * width, part.Amount(place));
+              }
             }
             if (!row.is_first) continue;
+            sum.AddTo(gradient + first, 1);
             sum.template Store</*kRelu=*/false>(
                 {}, sums + row.decision * width + first);
             sum = {};

@@ -31,6 +31,9 @@ class ByteLayer {
             std::span<const Parameter> parameters,
             std::span<const float> weights);
 
+  std::span<const std::uint8_t> usual() const { return usual_; }
+  const Rows& terms() const { return terms_; }
+
   void NoteChange(const Parameter& parameter);
 
   // Both give the outputs after a ReLU. In the second, `owners` has each row's
@@ -42,7 +45,8 @@ class ByteLayer {
                  Rows& out) const;
 
   // `d_out` is a loss's derivative by the last outputs, before their ReLU.
-  // `d_starts` gets its sum over each decision's rows.
+  // Their bytes must be as they were. `d_starts` gets its sum over each
+  // decision's rows.
   void AddGradient(const Rows& d_out, Workspace& workspace,
                    Rows& d_starts) const;
   // Moves the workspace's part into `gradient`, which is the whole network's.
@@ -58,7 +62,8 @@ class ByteLayer {
   std::vector<std::uint8_t> usual_;
   std::vector<float> excess_;
   std::vector<float> no_bias_;
-  Rows terms_;  // [1 + inputs, outputs]: what each term is multiplied by.
+  // [1 + inputs, outputs]: a constant, and what each input is multiplied by.
+  Rows terms_;
 };
 
 }  // namespace zimo

@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <utility>
@@ -13,6 +14,7 @@
 #include "training/cpu/byte_layer.h"
 #include "training/cpu/cpu_model.h"
 #include "training/cpu/dense_layer.h"
+#include "training/cpu/int8_choices.h"
 
 namespace zimo {
 namespace {
@@ -38,7 +40,13 @@ class ChoicesModel : public CpuModel {
         mix_(Layer(loaded.network, "mix")),
         hidden_(Layer(loaded.network, "hidden")),
         logit_(Layer(loaded.network, "logit")),
-        activations_(workers) {}
+        activations_(workers) {
+    const ChoiceWeights floats = {choice_.usual(), choice_.terms(),
+                                  hidden_.transposed(), hidden_.bias(),
+                                  logit_.matrix()};
+    if (!Int8Choices::CanRun(floats)) return;
+    for (Activations& own : activations_) own.int8.emplace(floats);
+  }
 
   std::span<float> weights() override { return weights_; }
 
@@ -46,6 +54,11 @@ class ChoicesModel : public CpuModel {
     for (ByteLayer* layer : {&context_, &choice_}) layer->NoteChange(parameter);
     for (DenseLayer* layer : {&mix_, &hidden_, &logit_}) {
       layer->NoteChange(parameter);
+    }
+    // Threads note other parameters at the same time, and all change together.
+    if (parameter.offset != 0) return;
+    for (Activations& own : activations_) {
+      if (own.int8) own.int8->NoteWeightsChanged();
     }
   }
 
@@ -63,6 +76,17 @@ class ChoicesModel : public CpuModel {
     return Ok();
   }
 
+  Status Estimate(int worker, const Batch& batch,
+                  std::vector<float>& outputs) override {
+    Activations& a = activations_[worker];
+    if (!a.int8) return Predict(worker, batch, outputs);
+    outputs.resize(batch.choices());
+    context_.Apply(batch.columns()[0].bytes, a.context, a.summary);
+    mix_.Apply(a.summary, a.mix);
+    a.int8->Predict(a.mix, batch.columns()[1].bytes, batch.owners(), outputs);
+    return Ok();
+  }
+
   Status Forward(int worker, const Batch& batch,
                  std::vector<float>& outputs) override {
     outputs.resize(batch.choices());
@@ -75,15 +99,12 @@ class ChoicesModel : public CpuModel {
                   std::span<float> gradient) override {
     Activations& a = activations_[worker];
     // Each layer's derivative is needed only to find the one before it.
-    Rows& d_logit = a.logit;
     Rows& d_hidden = a.spare;
     Rows& d_joined = a.hidden;
     Rows& d_mix = a.mix;
     Rows& d_summary = a.spare;
 
-    std::ranges::copy(output_gradient, d_logit[0]);
-    logit_.AddGradient(a.hidden, d_logit, gradient);
-    logit_.BackThroughRelu(d_logit, a.hidden, d_hidden);
+    logit_.BackFromOneOutput(a.hidden, output_gradient, gradient, d_hidden);
     hidden_.AddGradient(a.joined, d_hidden, gradient);
     hidden_.BackThroughRelu(d_hidden, a.joined, d_joined);
     choice_.AddGradient(d_joined, a.choice, d_mix);
@@ -105,6 +126,7 @@ class ChoicesModel : public CpuModel {
     Rows summary, mix;           // A row for each decision.
     Rows joined, hidden, logit;  // A row for each choice.
     Rows spare;
+    std::optional<Int8Choices> int8;
   };
 
   DenseLayer Layer(const Network& network, const std::string& name) const {

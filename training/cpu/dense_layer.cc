@@ -83,4 +83,24 @@ void DenseLayer::BackThroughRelu(const Rows& d_out, const Rows& in,
   });
 }
 
+void DenseLayer::BackFromOneOutput(const Rows& in, std::span<const float> d_out,
+                                   std::span<float> gradient,
+                                   Rows& d_in) const {
+  d_in.Reshape(in.count(), inputs_);
+  RunWidestFloats([&, width = inputs_]<int>() {
+    const float* __restrict const weights = &weights_[places_.matrix];
+    float* __restrict const sums = &gradient[places_.matrix];
+    for (std::int64_t row = 0; row < in.count(); ++row) {
+      const float* __restrict const active = in[row];
+      float* __restrict const derivatives = d_in[row];
+      const float factor = d_out[row];
+      for (std::int64_t i = 0; i < width; ++i) {
+        sums[i] += factor * active[i];
+        const float derivative = factor * weights[i];
+        derivatives[i] = active[i] > 0 ? derivative : 0;
+      }
+    }
+  });
+}
+
 }  // namespace zimo

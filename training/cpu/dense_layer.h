@@ -69,6 +69,16 @@ class DenseLayer {
   // fastest.
   void NoteChange(const Parameter& parameter);
 
+  const Rows& transposed() const { return transposed_; }
+  std::span<const float> matrix() const {
+    return weights_.subspan(places_.matrix, inputs_ * outputs_);
+  }
+  // Empty if it has none.
+  std::span<const float> bias() const {
+    return weights_.subspan(places_.bias.value_or(0),
+                            places_.bias ? outputs_ : 0);
+  }
+
   void Apply(const Rows& in, Rows& out, bool relu = false) const;
   // `d_out` is a loss's derivative by the outputs for `in`, and `gradient` is
   // the whole network's.
@@ -76,6 +86,10 @@ class DenseLayer {
                    std::span<float> gradient) const;
   // Where `in` came from a ReLU, finds the derivative by that ReLU's inputs.
   void BackThroughRelu(const Rows& d_out, const Rows& in, Rows& d_in) const;
+
+  // Both at once, for a layer with one output and no bias.
+  void BackFromOneOutput(const Rows& in, std::span<const float> d_out,
+                         std::span<float> gradient, Rows& d_in) const;
 
  private:
   std::int64_t outputs_;

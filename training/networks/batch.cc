@@ -4,6 +4,7 @@
 #include <numeric>
 
 #include "agents/network/op_shapes.h"
+#include "base/prefetch.h"
 
 namespace zimo {
 namespace {
@@ -57,7 +58,8 @@ void Batch::AddChoices(const std::uint8_t* row, const ActionSet& legal) {
     column.bytes.insert(column.bytes.end(), items,
                         items + legal.size() * column.width);
   }
-  for (const Action action : legal) CountChoice(action.id());
+  owners_.resize(choices() + legal.size(), decisions() - 1);
+  for (const Action action : legal) actions_.push_back(action.id());
 }
 
 void Batch::CopyDecision(const Batch& from, std::int64_t decision) {
@@ -78,20 +80,19 @@ void Batch::CopyChoice(const Batch& from, std::int64_t choice) {
   }
   if (!from.choice_rows_.empty()) {
     choice_rows_.push_back(from.choice_rows_[choice]);
+    places_.push_back((decisions() - 1) * kMaxChoices + choices() -
+                      first_choices_.back());
   }
   CountChoice(from.actions_[choice]);
 }
 
 void Batch::Prefetch(std::int64_t decision) const {
-  constexpr std::int64_t kCacheLine = 64;
   for (const Column& column : columns_) {
     const auto start_of = [&](std::int64_t at) {
       return (column.per_choice ? FirstChoice(at) : at) * column.width;
     };
-    const std::int64_t end = start_of(decision + 1);
-    for (std::int64_t at = start_of(decision); at < end; at += kCacheLine) {
-      __builtin_prefetch(&column.bytes[at]);
-    }
+    PrefetchBytes(column.bytes.data() + start_of(decision),
+                  start_of(decision + 1) - start_of(decision));
   }
 }
 
@@ -103,10 +104,8 @@ void Batch::NumberRowsFrom(std::int64_t first_decision,
   std::iota(choice_rows_.begin(), choice_rows_.end(), first_choice);
 }
 
-void Batch::CountChoice(std::int64_t action) {
-  const std::int64_t decision = decisions() - 1;
-  places_.push_back(decision * kMaxChoices + choices() - first_choices_.back());
-  owners_.push_back(decision);
+inline void Batch::CountChoice(std::int64_t action) {
+  owners_.push_back(decisions() - 1);
   actions_.push_back(action);
 }
 

@@ -59,10 +59,11 @@ class Batch {
   }
 
   const std::vector<Column>& columns() const { return columns_; }
-  // For each choice: its decision, its action's number, and its place in a
-  // matrix of [decisions, kMaxChoices].
+  // For each choice: its decision, and its action's number.
   const std::vector<std::int64_t>& owners() const { return owners_; }
   const std::vector<std::int64_t>& actions() const { return actions_; }
+  // For each of choice_rows(), its place in a matrix of [decisions,
+  // kMaxChoices].
   const std::vector<std::int64_t>& places() const { return places_; }
 
  private:

@@ -126,11 +126,11 @@ StatusOr<double> Calibrate(std::span<const Rules> rooms, const Encoder& encoder,
     Prospects prospects;
     while (!table.done()) {
       const int choices = table.legal().size();
-      EncodeInUnits(encoder, table.view(), value_scale, policy_row.data());
+      encoder.EncodeInUnits(table.view(), value_scale, policy_row.data());
       for (LayerFit& fit : policy_fits) fit.Add(policy_row.data(), choices);
 
-      EncodeInUnits(*look_ahead.encoder, table.view(), value_scale,
-                    look_ahead_row.data());
+      look_ahead.encoder->EncodeInUnits(table.view(), value_scale,
+                                        look_ahead_row.data());
       CriticRow critic_row(config.network(), table,
                            {look_ahead, look_ahead_row.data()}, prospects,
                            /*against_opponents=*/hand % 2 == 0);

@@ -130,18 +130,4 @@ BatchView ViewOf(const Batch& batch) {
   return view;
 }
 
-MinibatchView ViewOf(const Minibatch& minibatch) {
-  MinibatchView view = {.policy = ViewOf(minibatch.policy),
-                        .targets = minibatch.targets,
-                        .learnable = minibatch.learnable,
-                        .heads = {},
-                        .critic = ViewOf(minibatch.critic),
-                        .returns = minibatch.returns};
-  for (int head = 0; head < kHeads; ++head) {
-    view.heads[head] = {minibatch.heads[head].truths,
-                        minibatch.heads[head].weights};
-  }
-  return view;
-}
-
 }  // namespace zimo

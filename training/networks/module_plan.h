@@ -9,7 +9,6 @@
 #include "agents/network/graph.h"
 #include "agents/network/graph_check.h"
 #include "env/observation/encoder.h"
-#include "training/losses/minibatch.h"
 #include "training/networks/batch.h"
 #include "training/torch/interface.h"
 
@@ -18,9 +17,8 @@ namespace zimo {
 ModulePlan PlanModule(const Network& network, const CheckedGraph& checked,
                       std::span<const EncoderInput> inputs);
 
-// Each is valid until what it views is changed.
+// Valid until the batch is changed.
 BatchView ViewOf(const Batch& batch);
-MinibatchView ViewOf(const Minibatch& minibatch);
 
 }  // namespace zimo
 

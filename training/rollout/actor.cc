@@ -87,6 +87,7 @@ Actor::Actor(const ActorSetup& setup, const VectorEnvOptions& options,
                   setup.networks.policy.checked.head_sizes()),
       look_aheads_(static_cast<std::size_t>(options.tables) *
                    look_ahead_.encoder->bytes),
+      wins_(options.tables),
       players_{{EmptyBatch(setup.networks.policy), traits_.asks_policy}},
       critic_{EmptyBatch(setup.networks.critic)} {}
 
@@ -149,8 +150,10 @@ Situation Actor::SituationAt(int index) const {
 }
 
 LookAheadRow Actor::LookAheadAt(int row) const {
-  return {look_ahead_, &look_aheads_[static_cast<std::size_t>(row) *
-                                     look_ahead_.encoder->bytes]};
+  return {
+      look_ahead_,
+      &look_aheads_[static_cast<std::size_t>(row) * look_ahead_.encoder->bytes],
+      look_ahead_.is_routes() ? &wins_[row] : nullptr};
 }
 
 Observed Actor::ObservedAt(int row) {
@@ -215,9 +218,14 @@ void Actor::FindTurns() {
     const auto row = static_cast<int>(turns_.size());
     turns_.push_back({index, table.seat_to_act(), control.against_opponents,
                       Ask(behaviour_.adviser(), table)});
-    const Encoder& encoder = *look_ahead_.encoder;
-    EncodeInUnits(encoder, table.view(), value_scale_,
-                  &look_aheads_[static_cast<std::size_t>(row) * encoder.bytes]);
+    std::uint8_t* const bytes = &look_aheads_[static_cast<std::size_t>(row) *
+                                              look_ahead_.encoder->bytes];
+    if (look_ahead_.is_routes()) {
+      EncodeRoutesAndWins(table.view(), *reinterpret_cast<Routes*>(bytes),
+                          wins_[row]);
+    } else {
+      look_ahead_.encoder->EncodeInUnits(table.view(), value_scale_, bytes);
+    }
     policy_observer_->Add(ObservedAt(row), nullptr, players_[0].batch);
   }
   stepping_time_ += Clock::now() - start;

@@ -176,6 +176,7 @@ class Actor {
   // For the step in progress, by row of the batches.
   std::vector<Turn> turns_;
   std::vector<std::uint8_t> look_aheads_;
+  std::vector<DistanceLanes> wins_;
   std::vector<OpponentsTurn> opponents_turns_;
   std::vector<Query> players_;
   Query critic_;

@@ -39,6 +39,8 @@ struct LookAheadLayout {
     return BadInput("a critic cannot read ", Quoted(name));
   }
 
+  bool is_routes() const { return choice_bytes == sizeof(RouteChoice); }
+
   const Encoder* encoder = nullptr;
   // The context, less the part that compares the choices.
   std::size_t table = 0;
@@ -61,6 +63,8 @@ struct LookAheadRow {
 
   const LookAheadLayout& layout;
   const std::uint8_t* bytes;
+  const DistanceLanes* wins =
+      nullptr;  // Of EncodeRoutesAndWins, if it was used.
 };
 
 }  // namespace zimo

@@ -35,8 +35,8 @@ class SeatObserver : public Observer {
     const std::uint8_t* row = decision.look_ahead.bytes;
     std::array<std::uint8_t, kMaxRowBytes> own_row;
     if (&encoder_ != decision.look_ahead.layout.encoder) {
-      EncodeInUnits(encoder_, decision.table.view(), value_scale_,
-                    own_row.data());
+      encoder_.EncodeInUnits(decision.table.view(), value_scale_,
+                             own_row.data());
       row = own_row.data();
     }
     AddRow(row, decision, choices, batch);
@@ -85,7 +85,7 @@ class OwnCriticObserver : public Observer {
   void Add(const Observed& decision, const Shortlist* choices,
            Batch& batch) const override {
     std::array<std::uint8_t, kMaxRowBytes + sizeof(HiddenInputsAndTiles)> row;
-    EncodeInUnits(encoder_, decision.table.view(), value_scale_, row.data());
+    encoder_.EncodeInUnits(decision.table.view(), value_scale_, row.data());
     EncodeHiddenInputs(
         decision.table, decision.prospects,
         *reinterpret_cast<HiddenInputsAndTiles*>(&row[encoder_.bytes]));
@@ -113,15 +113,6 @@ std::unique_ptr<Observer> MakeCriticObserver(const proto::NetworkConfig& config,
 std::unique_ptr<Observer> MakeOwnCriticObserver(const Encoder& encoder,
                                                 float value_scale) {
   return std::make_unique<OwnCriticObserver>(encoder, value_scale);
-}
-
-void EncodeInUnits(const Encoder& encoder, const SeatView& view,
-                   float value_scale, std::uint8_t* row) {
-  if (value_scale != 1 && encoder.encode_scaled != nullptr) {
-    encoder.encode_scaled(view, value_scale, row);
-  } else {
-    encoder.encode(view, row);
-  }
 }
 
 }  // namespace zimo

@@ -47,10 +47,6 @@ std::unique_ptr<Observer> MakeCriticObserver(const proto::NetworkConfig& config,
 std::unique_ptr<Observer> MakeOwnCriticObserver(const Encoder& encoder,
                                                 float value_scale);
 
-// Writes the row that a bot with this value scale reads.
-void EncodeInUnits(const Encoder& encoder, const SeatView& view,
-                   float value_scale, std::uint8_t* row);
-
 }  // namespace zimo
 
 #endif  // ZIMO_TRAINING_ROLLOUT_OBSERVER_H_

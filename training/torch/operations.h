@@ -57,6 +57,12 @@ inline at::Tensor Pool(const Node& node, const at::Tensor& x) {
               : at::avg_pool2d(x, node.kernel, node.stride, node.padding);
 }
 
+// oneDNN and cuDNN convolve in this order, and would otherwise copy each
+// layer's inputs into it and its outputs back.
+inline at::Tensor ChannelsLast(const at::Tensor& x) {
+  return x.dim() == 4 ? x.contiguous(at::MemoryFormat::ChannelsLast) : x;
+}
+
 inline at::Tensor ApplyOp(const Node& node, const Operands& in) {
   const at::Tensor& x = in[0];
   const std::int64_t axis = node.axis + 1;
@@ -66,9 +72,10 @@ inline at::Tensor ApplyOp(const Node& node, const Operands& in) {
     case Op::kStandardizedLinear:
       return at::linear((x - in[1]) * in[2], in[3], IfGiven(in, 4));
     case Op::kConv:
-      return at::convolution(
-          x, in[1], IfGiven(in, 2), node.stride, node.padding, node.dilation,
-          /*transposed=*/false, TensorShape(node.stride.size()), node.groups);
+      return at::convolution(ChannelsLast(x), in[1], IfGiven(in, 2),
+                             node.stride, node.padding, node.dilation,
+                             /*transposed=*/false,
+                             TensorShape(node.stride.size()), node.groups);
     case Op::kEmbedding:
       return at::embedding(
           in[1], x.nan_to_num().clamp(0, in[1].size(0) - 1).to(at::kLong));

@@ -124,7 +124,14 @@ void CheckHand(const Room& room, const LoneHand& hand, Random& random,
                             hand.indicator};
     const Outlook outlook = analysis.AfterDiscard(tile);
     CheckOutlook(room, after, outlook, analysis.WinAfterDiscard(tile));
-    HandAnalysis afresh(room, Hand(after.tiles, after.melds, wild_kinds));
+    if (outlook.win.missing == 1) {
+      EXPECT_TRUE(HandOutline(after.tiles, wild_kinds).MayBeReady(room))
+          << HandText(after);
+      EXPECT_TRUE(HandOutline(hand.tiles, wild_kinds).MayBeReady(room, 1))
+          << HandText(hand);
+    }
+    HandAnalysis afresh(room, Hand(after.tiles, after.melds, wild_kinds),
+                        /*for_discards=*/false);
     EXPECT_EQ(Text(afresh.WinNow()), Text(outlook.win)) << HandText(after);
     // With melds the search is short enough to repeat for every discard.
     if (tile != looked_at && hand.melds.empty()) continue;

@@ -153,6 +153,9 @@ void ExpectMatches(std::string_view fields, std::string_view melds_text,
     if (nearest.missing > 0) continue;
     ++complete;
     EXPECT_TRUE(WinsOnDraw(room, bag, melds, wild));
+    for (const Tile last : SetBits(bag.kinds() & ~wild)) {
+      EXPECT_TRUE(WinsOnOffer(room, bag.Without(last), melds, wild, last));
+    }
     Rules rules = room.rules();
     rules.conditions = {{"shape", "", {std::string(WordOf(shape).name)}}};
     EXPECT_TRUE(

@@ -12,6 +12,7 @@
 #include "tests/support/must.h"
 #include "tests/support/play.h"
 #include "tests/support/rooms.h"
+#include "env/observation/routes.h"
 
 namespace zimo {
 namespace {
@@ -93,6 +94,11 @@ TEST(WallOutsTest, CountTheWallsTilesThatWouldWin) {
           tile != kNoTile && WinsOnOffer(room, kept, view.melds(), 0, tile);
     }
     ASSERT_EQ(WallOutsCounter(table, prospects).After(action).waits, winning);
+    Routes row;
+    DistanceLanes wins;
+    EncodeRoutesAndWins(view, row, wins);
+    ASSERT_EQ(WallOutsCounter(table, prospects, &wins).After(action).waits,
+              winning);
     outs += winning;
   });
   EXPECT_GT(outs, 500);

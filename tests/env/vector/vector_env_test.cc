@@ -197,6 +197,26 @@ TEST(VectorEnvTest, BuffersDescribeTheSeatToAct) {
   }
 }
 
+// These encoders share work among the rows that are of one room.
+TEST(VectorEnvTest, RowsOfMixedRoomsAreAsEachWouldBeAlone) {
+  for (const Observation kind : {Observation::kPlanes, Observation::kTensor}) {
+    VectorEnvOptions options = OneTableInEveryRoom();
+    options.observation = kind;
+    Rig rig(options);
+    std::vector<std::uint8_t> alone;
+    for (int step = 0; step < 120; ++step) {
+      rig.StepAtRandom();
+      for (int i = 0; i < rig.env->size(); ++i) {
+        alone.assign(ObservationBytes(kind), 0xA5);
+        EncodeObservation(kind, rig.env->table(i).view(), alone.data());
+        ASSERT_TRUE(std::ranges::equal(
+            alone,
+            rig.out.observations.subspan(i * alone.size(), alone.size())));
+      }
+    }
+  }
+}
+
 TEST(VectorEnvTest, TheWallDependsOnlyOnSeedTableAndHandNumber) {
   const VectorEnvOptions options = OneTableInEveryRoom();
   std::map<std::string, std::pair<int, std::uint64_t>> addresses;
