@@ -244,9 +244,6 @@ cc_library(
         # These let loops with a square root or a comparison use vectors.
         "-fno-math-errno",
         "-fno-trapping-math",
-        # Without it GCC makes all of a tile's products before it adds any, and
-        # runs out of registers.
-        "-fno-tree-ter",
     ],
     deps = [
         ":load_torch",

@@ -30,7 +30,6 @@ constexpr std::string_view kDefaults = R"pb(
   threads: 0
   device: "cpu"
   precision: "tf32"
-  int8_rollouts: true
   rollout_steps: 80
   network {
     architecture: "choices"

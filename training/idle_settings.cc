@@ -39,7 +39,6 @@ StatusOr<std::vector<IdleSettings>> IdleSettingsOf(
       {true, architecture.ignored_settings,
        Cat("the architecture is ", architecture.name)},
       {config.device() == "cpu", "precision", "the device is the CPU"},
-      {config.device() != "cpu", "int8_rollouts", "the device is not the CPU"},
       {fresh, "heads", "only a network from `init` has heads"},
       {policy_learns && !config.network().critic().empty(),
        "network.critic_summary network.critic_joined network.critic_hidden "

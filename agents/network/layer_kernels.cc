@@ -109,8 +109,16 @@ Kernel LinearKernel(const KernelSpec& spec) {
   return
       [=, rows = SizeOf(spec.result) / outputs, by_input = std::move(by_input),
        bias = std::move(bias)](const KernelCall& call) {
-        Multiply({rows * call.copies, inputs, outputs, call.Input(0), inputs, 1,
-                  by_input.data(), call.out, bias.data()});
+        Multiply({.rows = rows * call.copies,
+                  .depth = inputs,
+                  .columns = outputs,
+                  .left = call.Input(0),
+                  .left_row_stride = inputs,
+                  .left_depth_stride = 1,
+                  .right = by_input.data(),
+                  .out = call.out,
+                  .bias = bias.data(),
+                  .skips_zeros = true});
       };
 }
 

@@ -1,8 +1,11 @@
 #include "agents/network/matmul.h"
 
 #include <algorithm>
+#include <array>
 #include <cstddef>
 #include <cstring>
+#include <ranges>
+#include <span>
 
 #include "agents/network/zero_negatives.h"
 #include "base/wide_code.h"
@@ -14,13 +17,13 @@ namespace {
 constexpr std::int64_t kDepthAtOnce = 128;
 constexpr int kFewestLanes = 4;
 
-// Sums a tile of kRows x (kVectors x kWidth) outputs in registers, over the
-// slice of the depth that starts at `from`. A tile that hangs over the last row
-// repeats that row, so that all rows go through the same instructions.
-template <int kWidth, int kVectors, int kRows>
+// Sums a tile of kRows x (kVectors x kWidth) outputs in registers, over some
+// `depths` of the slice that starts at `from`. A tile that hangs over the last
+// row repeats that row, so that all rows go through the same instructions.
+template <int kWidth, int kVectors, int kRows, typename Depths>
 [[gnu::always_inline]] inline void AddTile(const Matmul& m, std::int64_t row,
                                            std::int64_t column,
-                                           std::int64_t from) {
+                                           std::int64_t from, Depths depths) {
   constexpr int kLanes = std::max(kWidth, kFewestLanes);
   constexpr std::size_t kBytes = kWidth * sizeof(float);
   using Floats [[gnu::vector_size(kLanes * sizeof(float))]] = float;
@@ -30,11 +33,11 @@ template <int kWidth, int kVectors, int kRows>
     left[i] = m.left + std::min(row + i, m.rows - 1) * m.left_row_stride;
   }
   Floats sums[kRows][kVectors] = {};
-  for (std::int64_t k = from; k < std::min(from + kDepthAtOnce, m.depth); ++k) {
+  for (const std::int64_t k : depths) {
     // In this order only one number of `left` is held at a time. AVX2 has no
     // registers for more.
     Floats right[kVectors];
-#pragma GCC unroll 4
+#pragma GCC unroll 8
     for (int j = 0; j < kVectors; ++j) {
       Floats loaded = {};
       std::memcpy(&loaded, m.right + k * m.columns + column + j * kWidth,
@@ -44,7 +47,7 @@ template <int kWidth, int kVectors, int kRows>
 #pragma GCC unroll 8
     for (int i = 0; i < kRows; ++i) {
       const float factor = left[i][k * m.left_depth_stride];
-#pragma GCC unroll 4
+#pragma GCC unroll 8
       for (int j = 0; j < kVectors; ++j) sums[i][j] += right[j] * factor;
     }
   }
@@ -54,7 +57,7 @@ template <int kWidth, int kVectors, int kRows>
     if (row + i >= m.rows) break;
     float* out = m.out + (row + i) * m.columns;
     const float* start = from > 0 || m.accumulate ? out : m.bias;
-#pragma GCC unroll 4
+#pragma GCC unroll 8
     for (int j = 0; j < kVectors; ++j) {
       const std::int64_t at = column + j * kWidth;
       Floats sum = {};
@@ -68,20 +71,21 @@ template <int kWidth, int kVectors, int kRows>
 
 // Covers the columns from `column` on with tiles, and what is left of them with
 // tiles half as wide.
-template <int kWidth, int kVectors, int kRows>
+template <int kWidth, int kVectors, int kRows, typename Depths>
 [[gnu::always_inline]] inline void AddColumns(const Matmul& m,
                                               std::int64_t column,
-                                              std::int64_t from) {
+                                              std::int64_t from,
+                                              Depths depths) {
   constexpr int kColumns = kWidth * kVectors;
   for (; column + kColumns <= m.columns; column += kColumns) {
     for (std::int64_t row = 0; row < m.rows; row += kRows) {
-      AddTile<kWidth, kVectors, kRows>(m, row, column, from);
+      AddTile<kWidth, kVectors, kRows>(m, row, column, from, depths);
     }
   }
   if constexpr (kVectors > 1) {
-    AddColumns<kWidth, kVectors / 2, kRows>(m, column, from);
+    AddColumns<kWidth, kVectors / 2, kRows>(m, column, from, depths);
   } else if constexpr (kWidth > 1) {
-    AddColumns<kWidth / 2, 1, kRows>(m, column, from);
+    AddColumns<kWidth / 2, 1, kRows>(m, column, from, depths);
   }
 }
 
@@ -111,15 +115,62 @@ template <int kLanes>
   }
 }
 
+// Those from `from` up to `end` at which some row of `left` is not zero.
+[[gnu::always_inline]] inline std::span<const std::int64_t> UsedDepths(
+    const Matmul& m, std::int64_t from, std::int64_t end,
+    std::array<std::int64_t, kDepthAtOnce>& depths) {
+  using Bits [[gnu::vector_size(kFewestLanes * sizeof(float))]] = std::uint32_t;
+  std::size_t used = 0;
+  std::int64_t k = from;
+  for (; k + kFewestLanes <= end; k += kFewestLanes) {
+    Bits any = {};
+    for (std::int64_t row = 0; row < m.rows; ++row) {
+      Bits bits;
+      std::memcpy(&bits, m.left + row * m.left_row_stride + k, sizeof(bits));
+      any |= bits;
+    }
+#pragma GCC unroll 4
+    for (int lane = 0; lane < kFewestLanes; ++lane) {
+      depths[used] = k + lane;
+      used += any[lane] != 0;
+    }
+  }
+  while (k < end) depths[used++] = k++;
+  return {depths.data(), used};
+}
+
+// Few rows are shared evenly among the tiles, so that little hangs over.
+template <int kLanes, int kRows, typename Depths>
+[[gnu::always_inline]] inline void AddInFewRows(const Matmul& m,
+                                                std::int64_t from,
+                                                Depths depths) {
+  const std::int64_t tiles = (m.rows + kRows - 1) / kRows;
+  if (m.rows <= kRows / 2) {
+    AddColumns<kLanes, 4, kRows / 2>(m, 0, from, depths);
+  } else if (m.rows <= tiles * (kRows - 2)) {
+    AddColumns<kLanes, 2, kRows - 2>(m, 0, from, depths);
+  } else if (m.rows <= tiles * (kRows - 1)) {
+    AddColumns<kLanes, 2, kRows - 1>(m, 0, from, depths);
+  } else {
+    AddColumns<kLanes, 2, kRows>(m, 0, from, depths);
+  }
+}
+
 // `m` is a copy, which the compiler knows that no store can change.
 template <int kLanes, int kRows>
 [[gnu::always_inline]] inline void MultiplyInTiles(const Matmul m) {
   for (std::int64_t from = 0; from < std::max<std::int64_t>(m.depth, 1);
        from += kDepthAtOnce) {
-    if (m.rows == 1) {
-      AddColumns<kLanes, 4, 1>(m, 0, from);
+    const std::int64_t end = std::min(from + kDepthAtOnce, m.depth);
+    std::array<std::int64_t, kDepthAtOnce> used;
+    if (!m.skips_zeros && m.rows == 1) {
+      AddColumns<kLanes, 4, 1>(m, 0, from, std::views::iota(from, end));
+    } else if (!m.skips_zeros) {
+      AddColumns<kLanes, 2, kRows>(m, 0, from, std::views::iota(from, end));
+    } else if (m.rows == 1) {
+      AddColumns<kLanes, 8, 1>(m, 0, from, UsedDepths(m, from, end, used));
     } else {
-      AddColumns<kLanes, 2, kRows>(m, 0, from);
+      AddInFewRows<kLanes, kRows>(m, from, UsedDepths(m, from, end, used));
     }
   }
 }

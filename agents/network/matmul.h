@@ -22,6 +22,9 @@ struct Matmul {
   const float* bias = nullptr;  // One for each column, or none.
   bool accumulate = false;      // Adds to what `out` holds, in place of a bias.
   bool relu = false;            // Negative results become zero.
+  // Leaves out each column of `left` that is all zeros, which changes no bit.
+  // It pays for a few rows, and needs a `left_depth_stride` of 1.
+  bool skips_zeros = false;
 };
 
 // Equal rows of `left` give equal rows of `out`, bit for bit, so that a bot

@@ -32,7 +32,8 @@ const Preset& PresetOf(benchmark::State& state) {
 }
 
 std::string BotPath(const Preset& preset) {
-  return absl::StrCat("models/", preset.name, ".zimo");
+  const std::string own = absl::StrCat("models/", preset.name, ".zimo");
+  return std::filesystem::exists(own) ? own : "models/general.zimo";
 }
 
 std::vector<Snapshot> Snapshots(const Preset& preset, int count) {

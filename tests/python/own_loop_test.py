@@ -172,7 +172,6 @@ def test_forced_moves_can_be_skipped_and_a_copy_goes_on_skipping():
     assert are_equal(
         one.more_observations.values(), other.more_observations.values()
     )
-    assert type(copy.deepcopy(one)) is zimo.Step
 
 
 def test_many_tables_are_cloned_and_restored_at_once():

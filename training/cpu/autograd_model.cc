@@ -14,8 +14,10 @@
 namespace zimo {
 namespace {
 
+// Each of LibTorch's operations has a cost of its own, which more decisions
+// share, until a layer's values outgrow the last-level cache.
 std::int64_t DecisionsInCache(const CheckedGraph& graph) {
-  constexpr std::int64_t kFloatsInCache = 48 << 10;
+  constexpr std::int64_t kFloatsInCache = 448 << 10;
   constexpr std::int64_t kFewest = 64;
   constexpr std::int64_t kMost = 768;
   std::int64_t widest = 1;

@@ -31,9 +31,6 @@ class ByteLayer {
             std::span<const Parameter> parameters,
             std::span<const float> weights);
 
-  std::span<const std::uint8_t> usual() const { return usual_; }
-  const Rows& terms() const { return terms_; }
-
   void NoteChange(const Parameter& parameter);
 
   // Both give the outputs after a ReLU. In the second, `owners` has each row's

@@ -4,7 +4,6 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
-#include <optional>
 #include <span>
 #include <string>
 #include <utility>
@@ -14,7 +13,6 @@
 #include "training/cpu/byte_layer.h"
 #include "training/cpu/cpu_model.h"
 #include "training/cpu/dense_layer.h"
-#include "training/cpu/int8_choices.h"
 
 namespace zimo {
 namespace {
@@ -40,13 +38,7 @@ class ChoicesModel : public CpuModel {
         mix_(Layer(loaded.network, "mix")),
         hidden_(Layer(loaded.network, "hidden")),
         logit_(Layer(loaded.network, "logit")),
-        activations_(workers) {
-    const ChoiceWeights floats = {choice_.usual(), choice_.terms(),
-                                  hidden_.transposed(), hidden_.bias(),
-                                  logit_.matrix()};
-    if (!Int8Choices::CanRun(floats)) return;
-    for (Activations& own : activations_) own.int8.emplace(floats);
-  }
+        activations_(workers) {}
 
   std::span<float> weights() override { return weights_; }
 
@@ -54,11 +46,6 @@ class ChoicesModel : public CpuModel {
     for (ByteLayer* layer : {&context_, &choice_}) layer->NoteChange(parameter);
     for (DenseLayer* layer : {&mix_, &hidden_, &logit_}) {
       layer->NoteChange(parameter);
-    }
-    // Threads note other parameters at the same time, and all change together.
-    if (parameter.offset != 0) return;
-    for (Activations& own : activations_) {
-      if (own.int8) own.int8->NoteWeightsChanged();
     }
   }
 
@@ -73,17 +60,6 @@ class ChoicesModel : public CpuModel {
       Compute(batch, at, std::min(at + kDecisionsInPlay, batch.decisions()),
               activations_[worker], outputs);
     }
-    return Ok();
-  }
-
-  Status Estimate(int worker, const Batch& batch,
-                  std::vector<float>& outputs) override {
-    Activations& a = activations_[worker];
-    if (!a.int8) return Predict(worker, batch, outputs);
-    outputs.resize(batch.choices());
-    context_.Apply(batch.columns()[0].bytes, a.context, a.summary);
-    mix_.Apply(a.summary, a.mix);
-    a.int8->Predict(a.mix, batch.columns()[1].bytes, batch.owners(), outputs);
     return Ok();
   }
 
@@ -126,7 +102,6 @@ class ChoicesModel : public CpuModel {
     Rows summary, mix;           // A row for each decision.
     Rows joined, hidden, logit;  // A row for each choice.
     Rows spare;
-    std::optional<Int8Choices> int8;
   };
 
   DenseLayer Layer(const Network& network, const std::string& name) const {

@@ -57,9 +57,8 @@ struct Trainee {
 class ThreadShard final : public Shard {
  public:
   ThreadShard(int worker, Actor& actor, CpuModel& policy, CpuModel& critic,
-              bool estimates, std::vector<float>& outputs)
+              std::vector<float>& outputs)
       : worker_(worker),
-        estimates_(estimates),
         actor_(actor),
         policy_(policy),
         critic_(critic),
@@ -71,16 +70,13 @@ class ThreadShard final : public Shard {
     Query& query = actor_.queries(*next)[0];
     if (!query.needs_outputs) return Ok();
     CpuModel& model = next == NetworkRole::kPolicy ? policy_ : critic_;
-    ZIMO_RETURN_IF_ERROR(estimates_
-                             ? model.Estimate(worker_, query.batch, outputs_)
-                             : model.Predict(worker_, query.batch, outputs_));
+    ZIMO_RETURN_IF_ERROR(model.Predict(worker_, query.batch, outputs_));
     query.outputs = outputs_;
     return Ok();
   }
 
  private:
   const int worker_;
-  const bool estimates_;
   Actor& actor_;
   CpuModel& policy_;
   CpuModel& critic_;
@@ -129,8 +125,6 @@ class CpuLearner : public Learner {
   Status StepOptimizers(const Objective& objective);
 
   const proto::TrainConfig& config_;
-  // The values must be those of the very bot that ships, so not for them.
-  const bool estimates_;
   Workers& workers_;
   ProcessGroup& group_;
   const Minibatch empty_minibatch_;
@@ -145,7 +139,6 @@ CpuLearner::CpuLearner(const LearnerSetup& setup,
                        std::unique_ptr<CpuModel> policy,
                        std::unique_ptr<CpuModel> critic)
     : config_(setup.config),
-      estimates_(setup.config.int8_rollouts() && !setup.state.has_values()),
       workers_(setup.workers),
       group_(setup.group),
       empty_minibatch_{.policy = EmptyBatch(setup.networks.policy),
@@ -172,7 +165,7 @@ CpuLearner::CpuLearner(const LearnerSetup& setup,
 Status CpuLearner::ForEachShard(absl::FunctionRef<Status(Shard&)> play) {
   return workers_.Run([&](int worker) {
     ThreadShard shard(worker, workers_.actor(worker), *policy_.model,
-                      *critic_.model, estimates_, workspaces_[worker].outputs);
+                      *critic_.model, workspaces_[worker].outputs);
     return play(shard);
   });
 }

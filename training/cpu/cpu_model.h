@@ -33,11 +33,6 @@ class CpuModel {
                          std::vector<float>& outputs) = 0;
   virtual Status Forward(int worker, const Batch& batch,
                          std::vector<float>& outputs) = 0;
-  // Predict, sooner and less exactly where the model has a way to.
-  virtual Status Estimate(int worker, const Batch& batch,
-                          std::vector<float>& outputs) {
-    return Predict(worker, batch, outputs);
-  }
   // Given a loss's derivative by each output of the worker's last Forward, adds
   // its derivative by each weight to `gradient`. It may hold some of that back
   // until FinishGradient.

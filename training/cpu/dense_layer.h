@@ -69,16 +69,6 @@ class DenseLayer {
   // fastest.
   void NoteChange(const Parameter& parameter);
 
-  const Rows& transposed() const { return transposed_; }
-  std::span<const float> matrix() const {
-    return weights_.subspan(places_.matrix, inputs_ * outputs_);
-  }
-  // Empty if it has none.
-  std::span<const float> bias() const {
-    return weights_.subspan(places_.bias.value_or(0),
-                            places_.bias ? outputs_ : 0);
-  }
-
   void Apply(const Rows& in, Rows& out, bool relu = false) const;
   // `d_out` is a loss's derivative by the outputs for `in`, and `gradient` is
   // the whole network's.

@@ -50,7 +50,6 @@ StatusOr<LearnerComparison> CompareLearners(const TrainConfig& config,
                                             const std::string& device,
                                             const std::string& precision) {
   ZIMO_ASSIGN_OR_RETURN(proto::Checkpoint start, FirstCheckpoint(config));
-  start.mutable_config()->set_int8_rollouts(false);
   // Each actor has its own random stream, so both learners need as many.
   const int threads =
       std::min(ThreadsOf(config), kMaxThreads / DeviceShard::kHalves);

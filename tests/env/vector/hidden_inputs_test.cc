@@ -6,13 +6,13 @@
 
 #include "env/critic/wall_outs.h"
 #include "env/hand/completion.h"
+#include "env/observation/routes.h"
 #include "env/table/match.h"
 #include "env/vector/vector_env.h"
 #include "gtest/gtest.h"
 #include "tests/support/must.h"
 #include "tests/support/play.h"
 #include "tests/support/rooms.h"
-#include "env/observation/routes.h"
 
 namespace zimo {
 namespace {
