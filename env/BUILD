@@ -98,6 +98,7 @@ cc_library(
     name = "view",
     srcs = glob(["view/*.cc"]),
     hdrs = glob(["view/*.h"]),
+    copts = HOT,
     visibility = USERS,
     deps = [":look_ahead"],
 )

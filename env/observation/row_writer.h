@@ -1,11 +1,13 @@
-// Makes the number of players and the width of a vector constants, so that an
-// encoder's loops over seats unroll and its copies have fixed sizes.
+// The loop that writes a batch of an encoder's rows. It makes the number of
+// players and the width of a vector constants, so that the encoder's loops over
+// seats unroll and its copies have fixed sizes.
 
 #ifndef ZIMO_ENV_OBSERVATION_ROW_WRITER_H_
 #define ZIMO_ENV_OBSERVATION_ROW_WRITER_H_
 
 #include <span>
 
+#include "base/prefetch.h"
 #include "base/wide_code.h"
 #include "env/tile.h"
 #include "env/view/seat_view.h"
@@ -22,6 +24,17 @@ unsigned StepsBetween(unsigned from, unsigned to) {
   return (to + kPlayers - from) % kPlayers;
 }
 
+// Far enough ahead to hide the second-level cache's delay.
+inline constexpr int kRowsAhead = 2;
+
+template <typename Row>
+void PrefetchRow(const SeatView& view, const Row& row) {
+  PrefetchBytes(&view.table(), kUsualPublicBytes);
+  PrefetchBytes(&view.own(), sizeof(PrivateState));
+  // The processor foresees a longer run of stores by itself.
+  if constexpr (sizeof(Row) < 1024) PrefetchBytes(&row, sizeof(Row));
+}
+
 // Writes each view's row with a Writer<kLanes, kPlayers>, which is made from a
 // room and serves all the views in a row that are of that room.
 template <template <int, int> class Writer, typename Row>
@@ -33,6 +46,8 @@ void WriteRows(std::span<const SeatView> views, Row* rows) {
     const auto write_room = [&]<int kPlayers>(const Room& room) {
       const Writer<kLanes, kPlayers> writer(room);
       do {
+        if (end - view > kRowsAhead)
+          PrefetchRow(view[kRowsAhead], row[kRowsAhead]);
         writer.Write(*view++, *row++);
       } while (view != end && &view->room() == &room);
     };

@@ -26,7 +26,8 @@ namespace zimo {
   PrivateState& own = private_[seat_];
   own.tiles.Remove(tile);
   own.given.push_back(tile);
-  if (own.given.full()) seat_ = room_->SeatAfter(seat_);
+  // Whether this was the last of the three cannot be predicted.
+  seat_ = room_->SeatAfter(seat_, own.given.full());
   if (!private_[seat_].given.full()) {
     legal_ = ActionsInOpening(ViewOf(seat_));
     return;

@@ -70,7 +70,7 @@ void Table::Apply(Action action) {
     if (!is_face_down && DiscardAndOffer(tile)) return;
     return DrawInTurn(room_->SeatAfter(seat_));
   }
-  if (action.kind() == ActionKind::kGive) return Give(action.tile());
+  if (public_.phase == Phase::kExchange) return Give(action.tile());
   if (public_.phase == Phase::kOffer) return Answer(action);
   if (public_.phase == Phase::kVoid)
     return NameVoidSuit(GroupOf(action.tile()));

@@ -115,10 +115,7 @@ class Table {
   WinParties PartiesTo(Seat winner, Seat feeder) const;
   // Starts loading what a usual step reads. Rare rules read the notes too.
   void Prefetch(bool with_notes) const {
-    constexpr std::size_t kUsualBytes = offsetof(Table, public_) +
-                                        offsetof(PublicState, rivers) +
-                                        Rivers::kUsualBytes;
-    PrefetchBytes(this, kUsualBytes);
+    PrefetchBytes(this, offsetof(Table, public_) + kUsualPublicBytes);
     if (with_notes) PrefetchBytes(&public_.notes, sizeof(public_.notes));
   }
 

@@ -16,9 +16,9 @@ namespace zimo {
 namespace {
 
 // Play is full of branches that cannot be predicted, and describing has few. So
-// this many tables are played, and then each buffer is written for them all,
-// while they are still in the first-level cache.
-constexpr int kTablesInBlock = 32;
+// this many tables are played, and then their rows are written, while they are
+// still in the second-level cache.
+constexpr int kTablesInBlock = 128;
 // Half of a small second-level cache.
 constexpr std::size_t kBytesInCache = std::size_t{1} << 18;
 

@@ -183,6 +183,10 @@ struct PublicState {
   std::array<SeatNotes, kMaxPlayers> notes;  // Only with rare rules.
 };
 
+// The first bytes of a PublicState, which are all that a usual step reads.
+inline constexpr std::size_t kUsualPublicBytes =
+    offsetof(PublicState, rivers) + Rivers::kUsualBytes;
+
 inline constexpr int kNoPassedWin = -1;
 
 // What only one seat knows.

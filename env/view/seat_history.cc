@@ -22,6 +22,24 @@ void ForEachMeldedDiscard(const Room& room, const PublicState& table, Seat seat,
   }
 }
 
+// Counts the wild tiles and the jing that the seat has discarded.
+[[gnu::noinline]] SeatSetting WithSpecialDiscards(SeatSetting setting,
+                                                  const Room& room,
+                                                  const PublicState& table,
+                                                  Seat seat) {
+  const KindSet jing = room.JingKinds(table.indicator);
+  for (const Tile kind : SetBits(table.wild_kinds | jing)) {
+    int copies = table.rivers.Counts(seat)[kind];
+    ForEachMeldedDiscard(room, table, seat,
+                         [&](Tile tile) { copies += tile == kind; });
+    if (Contains(table.wild_kinds, kind)) setting.wilds_discarded += copies;
+    if (!Contains(jing, kind)) continue;
+    (kind == table.indicator ? setting.main_jing_discarded
+                             : setting.second_jing_discarded) = copies;
+  }
+  return setting;
+}
+
 }  // namespace
 
 Tile ClaimedTile(const PublicState& table, Seat seat, int nth) {
@@ -62,17 +80,8 @@ SeatSetting SettingOf(const Room& room, const PublicState& table, Seat seat) {
                          .fed_by_dealer = table.offer.tile != kNoTile &&
                                           table.offer.seat == table.dealer,
                          .streak = table.streak};
-  const KindSet jing = room.JingKinds(table.indicator);
-  for (const Tile kind : SetBits(table.wild_kinds | jing)) {
-    int copies = table.rivers.Counts(seat)[kind];
-    ForEachMeldedDiscard(room, table, seat,
-                         [&](Tile tile) { copies += tile == kind; });
-    if (Contains(table.wild_kinds, kind)) setting.wilds_discarded += copies;
-    if (!Contains(jing, kind)) continue;
-    (kind == table.indicator ? setting.main_jing_discarded
-                             : setting.second_jing_discarded) = copies;
-  }
-  return setting;
+  if (table.wild_kinds == 0 && table.indicator == kNoTile) return setting;
+  return WithSpecialDiscards(setting, room, table, seat);
 }
 
 void AddRareWays(const Room& room, const PublicState& table, Seat seat,

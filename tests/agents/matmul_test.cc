@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <cstddef>
 #include <cstdint>
 #include <limits>
 #include <vector>
@@ -68,6 +69,32 @@ TEST(MatmulTest, EveryInstructionSetMatchesThePlainProductAtRaggedSizes) {
           }
         }
       }
+    }
+  });
+}
+
+// Stored bots keep their moves only if this holds.
+TEST(MatmulTest, SkippingZerosChangesNoBit) {
+  OnEachInstructionSet([](InstructionSet set) {
+    constexpr std::int64_t kDepth = 150;
+    constexpr std::int64_t kColumns = 103;
+    Random random;
+    std::vector<float> right(kDepth * kColumns);
+    for (float& value : right) value = random.Uniform() - 0.5F;
+    for (std::int64_t rows = 1; rows <= 18; ++rows) {
+      std::vector<float> left(rows * kDepth);
+      for (std::size_t at = 0; at < left.size(); ++at) {
+        if (at % 3 != 0 && random.Below(4) == 0) left[at] = random.Uniform();
+      }
+      std::vector<float> plain(rows * kColumns);
+      std::vector<float> skipping(plain.size());
+      Matmul product = {rows, kDepth,       kColumns,     left.data(), kDepth,
+                        1,    right.data(), plain.data(), right.data()};
+      Multiply(product);
+      product.out = skipping.data();
+      product.skips_zeros = true;
+      Multiply(product);
+      EXPECT_EQ(skipping, plain) << rows << " on " << static_cast<int>(set);
     }
   });
 }

@@ -46,7 +46,8 @@ template <int kLanes, int kPlayers>
 class PlanesWriter {
  public:
   explicit PlanesWriter(const Room& room)
-      : is_extended_(room.has_extended_state()) {
+      : is_extended_(room.has_extended_state()),
+        has_exchange_(room.rules().exchange) {
     const Rules& rules = room.rules();
     blank_.players = rules.players;
     blank_.raised = rules.raised;
@@ -86,17 +87,41 @@ class PlanesWriter {
     return *reinterpret_cast<PlanesExtension*>(&planes.padding);
   }
 
-  static void WriteTiles(const SeatView& view, Planes& __restrict out) {
+  // Exchanged tiles are of the suits, and so among the first 32 kinds.
+  template <int kMark>
+  static void AddMarks(const ExchangedTiles& tiles, WideBytes<kLanes>& marks) {
+    // Reading from further back moves the mark to any tile. From one place on,
+    // which is where an empty slot reads, there is none.
+    constexpr int kAt = WideBytes<kLanes>::kBytes;
+    static constexpr auto kRow = [] {
+      std::array<std::uint8_t, 2 * kAt + 1> row = {};
+      row[kAt] = kMark;
+      return row;
+    }();
+#pragma GCC unroll 3
+    for (int nth = 0; nth < kTilesExchanged; ++nth) {
+      WideBytes<kLanes> mark;
+      mark.Load(&kRow[kAt] - tiles.slots()[nth] + (nth >= tiles.size()));
+      marks += mark;
+    }
+  }
+
+  void WriteTiles(const SeatView& view, Planes& __restrict out) const {
     const PublicState& table = view.table();
     const PrivateState& own = view.own();
     Kinds::CountsOf(own.tiles).WriteTo(out.hand);
     Kinds::CountsOf(table.face_up).WriteTo(out.face_up);
-    Kinds().WriteTo(out.marks);
+    Kinds marks;
+    if (has_exchange_) {
+      AddMarks<8>(own.given, marks.first);
+      AddMarks<32>(own.received, marks.first);
+    }
+    marks.WriteTo(out.marks);
     for (const Tile tile :
          SetBits(table.wild_kinds | own.no_pung | own.no_kong)) {
-      out.marks[tile] = Contains(table.wild_kinds, tile) +
-                        2 * Contains(own.no_pung, tile) +
-                        4 * Contains(own.no_kong, tile);
+      out.marks[tile] += Contains(table.wild_kinds, tile) +
+                         2 * Contains(own.no_pung, tile) +
+                         4 * Contains(own.no_kong, tile);
     }
   }
 
@@ -143,12 +168,6 @@ class PlanesWriter {
     const PublicState& table = view.table();
     const PrivateState& own = view.own();
     out.melds[0] = own.melds.slots();
-    // The empty places add nothing, and spare a branch.
-#pragma GCC unroll 3
-    for (int nth = 0; nth < kTilesExchanged; ++nth) {
-      out.marks[own.given.slots()[nth]] += 8 * (nth < own.given.size());
-      out.marks[own.received.slots()[nth]] += 32 * (nth < own.received.size());
-    }
 
     PlanesExtension& more = ExtensionOf(out);
     more.opening =
@@ -166,6 +185,7 @@ class PlanesWriter {
   }
 
   const bool is_extended_;
+  const bool has_exchange_;
   Planes blank_;  // Only the room's options are set.
 };
 
