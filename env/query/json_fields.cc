@@ -6,6 +6,7 @@
 
 #include "base/json.h"
 #include "env/query/field_names.h"
+#include "env/query/recent_rooms.h"
 #include "env/rules/rules_json.h"
 
 namespace zimo {
@@ -36,7 +37,7 @@ StatusOr<Rules> ReadRules(const Json& object) {
 
 StatusOr<Room> ReadRoom(const Json& object) {
   ZIMO_ASSIGN_OR_RETURN(Rules rules, ReadRules(object));
-  return Room::Create(std::move(rules));
+  return RecentRoom(std::move(rules));
 }
 
 std::vector<Tile> ReadTiles(JsonFields& fields, std::string_view name) {
