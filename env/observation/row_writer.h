@@ -46,8 +46,9 @@ void WriteRows(std::span<const SeatView> views, Row* rows) {
     const auto write_room = [&]<int kPlayers>(const Room& room) {
       const Writer<kLanes, kPlayers> writer(room);
       do {
-        if (end - view > kRowsAhead)
+        if (end - view > kRowsAhead) {
           PrefetchRow(view[kRowsAhead], row[kRowsAhead]);
+        }
         writer.Write(*view++, *row++);
       } while (view != end && &view->room() == &room);
     };

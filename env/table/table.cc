@@ -72,8 +72,9 @@ void Table::Apply(Action action) {
   }
   if (public_.phase == Phase::kExchange) return Give(action.tile());
   if (public_.phase == Phase::kOffer) return Answer(action);
-  if (public_.phase == Phase::kVoid)
+  if (public_.phase == Phase::kVoid) {
     return NameVoidSuit(GroupOf(action.tile()));
+  }
   if (public_.phase == Phase::kReady) return AnswerReady(action);
   TakeTurn(action);
 }
@@ -141,10 +142,12 @@ void Table::DealHands() {
 
 void Table::DrawInTurn(Seat seat) {
   if (rare_) return DrawUnderRareRules(seat, /*after_kong=*/false);
-  if (public_.tiles_left == 0) [[unlikely]]
+  if (public_.tiles_left == 0) [[unlikely]] {
     return Finish();
-  while (public_.IsOut(seat)) [[unlikely]]
+  }
+  while (public_.IsOut(seat)) [[unlikely]] {
     seat = room_->SeatAfter(seat);
+  }
   Draw(seat, /*after_kong=*/false);
 }
 

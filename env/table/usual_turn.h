@@ -1,5 +1,5 @@
 // The parts of a Table's usual turn: a discard that nobody can claim, and a
-// draw. They are inlined into both the plain path and that of rare rules.
+// draw. They are inlined into the loop of AnswerEach.
 
 #ifndef ZIMO_ENV_TABLE_USUAL_TURN_H_
 #define ZIMO_ENV_TABLE_USUAL_TURN_H_
@@ -116,10 +116,12 @@ inline unsigned SeatsThatMayBeComplete(
                       tile == drawn ? Discard::kFromDraw : Discard::kFromHand);
   own.drawn = kNoTile;
   own.replacement = false;
-  if (is_first) [[unlikely]]
+  if (is_first) [[unlikely]] {
     NoteFollowing(tile);
-  if (claimants == 0) [[likely]]
+  }
+  if (claimants == 0) [[likely]] {
     return false;
+  }
   OpenOffer({tile, seat, /*robbing=*/false, FollowsKong()}, claimants);
   return true;
 }

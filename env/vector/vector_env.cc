@@ -225,8 +225,9 @@ void VectorEnv::Describe(int begin, int end, const StepBuffers& out) {
       const Table& table = states[index].table;
       const ActionSet legal = table.legal();
       std::construct_at(&views[index], table.view());
-      if (!seats.empty()) [[likely]]
+      if (!seats.empty()) [[likely]] {
         seats[index] = table.seat_to_act();
+      }
       if (!random_actions.empty()) [[likely]] {
         random_actions[index] = legal.Sample(states[index].random).id();
       }
@@ -268,8 +269,9 @@ Status VectorEnv::CheckActions(std::span<const std::int32_t> actions) {
   pool_.Run([&](int worker) {
     const auto [begin, end] = pool_.Share(worker, size());
     bool legal = true;
-    for (int i = begin; i < end; ++i)
+    for (int i = begin; i < end; ++i) {
       legal &= IsLegal(views_[i].legal(), actions[i]);
+    }
     if (!legal) refused = true;
   });
   return refused ? CheckEachAction({0, size()}, actions) : Ok();

@@ -32,8 +32,9 @@ inline KindSet MeldableKinds(const SeatView& view) {
 }
 
 inline KindSet DiscardsAfterDraw(const SeatView& view) {
-  if (view.in_sea()) [[unlikely]]
+  if (view.in_sea()) [[unlikely]] {
     return 0;
+  }
   if (!view.room().has_limits()) return view.tiles().kinds();
   return view.table().states[view.seat()] == SeatState::kLocked
              ? Kind(view.own().drawn)

@@ -20,6 +20,7 @@ namespace {
 Comparison Compared(const Room& room, const std::vector<const Agent*>& entrants,
                     const ComparisonOptions& options) {
   std::vector<Player> players;
+  players.reserve(entrants.size());
   for (const Agent* agent : entrants) players.push_back({agent});
   const GreedyAgent greedy;
   return Must(Compare(room, players, Player{&greedy}, options));

@@ -49,12 +49,11 @@ void ByteChanges::Find(std::span<const std::uint8_t> bytes,
              words = words_] {
     int decision = -1;
     for (std::size_t index = 0; index < count; ++index) {
-      const bool is_first = owners.empty() ||
-                            (owners[index] != owners[index - (index > 0)]) ||
-                            index == 0;
+      const bool is_first =
+          index == 0 || owners.empty() || owners[index] != owners[index - 1];
       const std::uint8_t* const now = &bytes[index * width];
-      const std::array before = {now - (index > 0 ? width : 0), usual.data()};
-      const Row row = {now, before[is_first], changed + index * words,
+      const std::uint8_t* const before = is_first ? usual.data() : now - width;
+      const Row row = {now, before, changed + index * words,
                        decision += is_first, is_first};
       MarkChanges(row, width, changed + index * words);
       rows[index] = row;

@@ -40,8 +40,9 @@ CriticRow::CriticRow(const proto::NetworkConfig& config, const Table& table,
                      bool against_opponents)
     : look_ahead_(look_ahead) {
   const LookAheadLayout& layout = look_ahead.layout;
-  if (config.critic_sees_wall())
+  if (config.critic_sees_wall()) {
     wall_.emplace(table, prospects, look_ahead.wins);
+  }
   if (config.critic_sees_hands()) {
     hidden_.emplace(table, prospects, layout.encoder->counts_plain_wins);
   }

@@ -156,8 +156,9 @@ class PlanesWriter {
         &out.seat);
     out.seat = seat;
     out.dealer = StepsBetween<kPlayers>(seat, table.dealer);
-    if (table.streak > 255) [[unlikely]]
+    if (table.streak > 255) [[unlikely]] {
       out.streak = 255;
+    }
     out.drawn = view.own().drawn + 1;
     out.replacement = view.own().replacement;
     out.offer_seat =
