@@ -82,6 +82,7 @@ cc_library(
         "networks/architecture.h",
         "networks/choices.h",
         "networks/network_builder.h",
+        "networks/resnet.h",
     ],
     copts = COLD,
     visibility = TESTS + ["//eval:__subpackages__"],
@@ -246,6 +247,7 @@ cc_library(
         "-fno-trapping-math",
     ],
     deps = [
+        ":architectures",
         ":load_torch",
         ":rollout",
     ],

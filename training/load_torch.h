@@ -1,5 +1,5 @@
 // Loads LibTorch, with the library of training/torch/ that suits its release.
-// The default network on a CPU needs neither, so it never comes here.
+// A built-in network on a CPU needs neither, so it never comes here.
 
 #ifndef ZIMO_TRAINING_LOAD_TORCH_H_
 #define ZIMO_TRAINING_LOAD_TORCH_H_

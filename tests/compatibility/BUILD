@@ -19,6 +19,7 @@ exports_files(
     [
         "modules_1.pt",
         "version_1/bot.zimo",
+        "version_3/bot_with_heads.zimo",
     ],
     visibility = ["//tests:__subpackages__"],
 )

@@ -51,6 +51,7 @@ package_test(
         "conftest.py",
         "ranks.py",
         "//proto:checkpoint_sources",
+        "//tests/compatibility:version_3/bot_with_heads.zimo",
     ],
 )
 
@@ -70,6 +71,7 @@ package_test(
         "installing.py",
         "//:pages",
         "//:pins",
+        "//tests/compatibility:version_3/bot_with_heads.zimo",
         "//tools:environments.sh",
         "//tools:packaging",
     ],

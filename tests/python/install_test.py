@@ -13,7 +13,7 @@ from tests.python.installing import (
     GIT,
     PACK,
     PACKAGE,
-    RESNET,
+    OWN_NETWORK,
     WHEEL,
     assert_needs_no_build_environment,
     check_installed,
@@ -62,7 +62,7 @@ def home(tmp_path_factory):
 def check_trains_on_two_ranks(launcher, prefix, folder, **more):
     trained = shell(
         f"{launcher} --standalone --local-addr 127.0.0.1 --nproc-per-node 2 "
-        f"-m zimo.distributed {RESNET}",
+        f"-m zimo.distributed {OWN_NETWORK}",
         folder,
         prefix,
         GLOO_SOCKET_IFNAME="lo",
@@ -123,7 +123,7 @@ def test_an_older_pytorch_gets_a_library_of_its_own(home, tmp_path, release):
     # The wheel's sources are the same, so it must find that library.
     shell("pip install dist/zimo-*.whl", home, prefix)
     cache["CXX"] = "none"
-    trained = shell(f"zimo train {RESNET}", tmp_path, prefix, **cache)
+    trained = shell(f"zimo train {OWN_NETWORK}", tmp_path, prefix, **cache)
     assert (tmp_path / json.loads(trained)["bot"]).exists()
     check_trains_on_two_ranks("torchrun", prefix, tmp_path, **cache)
 

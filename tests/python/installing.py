@@ -14,7 +14,9 @@ PACKAGE, CONDA, WHEEL, GIT, PACK, CHECK = re.findall(
     re.DOTALL,
 )
 QUICK = "final_deals: 2 probe_deals: 0 tables: 4"
-RESNET = f"--network resnet --steps 1 --set '{QUICK}' --json"
+# Its graph is none of the built-in ones, so training it needs PyTorch.
+OWN_BOT = CHECKOUT / "tests/compatibility/version_3/bot_with_heads.zimo"
+OWN_NETWORK = f"--init {OWN_BOT} --steps 1 --set '{QUICK}' --json"
 USE = f"""
 import pathlib, zimo
 env = zimo.VectorEnv("xian", 64, random_actions=True)
@@ -23,7 +25,7 @@ assert sum(env.step(step.random_actions).dones.sum() for _ in range(200)) > 64
 zimo.Agent("pretrained", "xian").act(env)
 package = pathlib.Path(zimo.__file__).parent
 zimo.Agent(package / "models" / "xian.zimo", "xian")
-zimo.train(steps=1, out="from-python", network="resnet", overrides="{QUICK}")
+zimo.train(steps=1, out="from-python", init="{OWN_BOT}", overrides="{QUICK}")
 print(package)
 """
 C_PROGRAM = "#include <zimo.h>\nint main(void) { return !*zimo_version(); }\n"
@@ -51,7 +53,7 @@ def shell(script, folder, prefix=None, **more):
 
 
 def check_installed(prefix, folder):
-    trained = shell(f"zimo train {RESNET}", folder, prefix)
+    trained = shell(f"zimo train {OWN_NETWORK}", folder, prefix)
     assert (folder / json.loads(trained)["bot"]).exists()
     package = Path(shell('python -c "$USE"', folder, prefix, USE=USE).strip())
     assert package.is_relative_to(prefix)

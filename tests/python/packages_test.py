@@ -15,7 +15,7 @@ from tests.python.installing import (
     CHECKOUT,
     CONDA,
     QUICK,
-    RESNET,
+    OWN_NETWORK,
     assert_needs_no_build_environment,
     check_installed,
     shell,
@@ -55,7 +55,9 @@ def test_the_wheel_alone_runs_all_that_needs_no_pytorch(home, tmp_path):
     scored = shell("zimo score 1122m3344p5566sEE --json", tmp_path, tmp_path)
     assert json.loads(scored)["wins"]
     shell(f"zimo train --steps 1 --set '{QUICK}'", tmp_path, tmp_path)
-    refusal = shell(f"! zimo train {RESNET} --out r 2>&1", tmp_path, tmp_path)
+    refusal = shell(
+        f"! zimo train {OWN_NETWORK} --out r 2>&1", tmp_path, tmp_path
+    )
     assert "needs PyTorch 2.10 or later" in refusal
     assert not (tmp_path / "r").exists()
 

@@ -54,10 +54,12 @@ def test_the_gpus_code_can_be_checked_on_the_cpu():
         assert trial["device_steps_per_second"] > 0
 
 
-def test_the_default_network_needs_no_pytorch(monkeypatch, tmp_path):
+def test_only_a_network_of_your_own_needs_pytorch(monkeypatch, tmp_path):
     monkeypatch.setenv("ZIMO_TORCH_LIBRARIES", "missing.so")
-    quick = {"steps": 1, "overrides": "final_deals: 2", "progress": False}
-    assert zimo.train(out=tmp_path / "default", **quick)["steps"] > 0
+    quick = {"steps": 1, "overrides": SMALL, "progress": False}
+    for name in "choices", "resnet":
+        assert zimo.train(out=tmp_path / name, network=name, **quick)["steps"]
+    own = "tests/compatibility/version_3/bot_with_heads.zimo"
     with pytest.raises(RuntimeError, match="cannot load LibTorch: missing.so"):
-        zimo.train(out=tmp_path / "resnet", network="resnet", **quick)
-    assert not (tmp_path / "resnet").exists()
+        zimo.train(out=tmp_path / "own", init=own, **quick)
+    assert not (tmp_path / "own").exists()

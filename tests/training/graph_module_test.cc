@@ -3,6 +3,7 @@
 
 #include "training/torch/graph_module.h"
 
+#include <algorithm>
 #include <cstdint>
 #include <map>
 #include <memory>
@@ -20,6 +21,7 @@
 #include "training/cpu/cpu_model.h"
 #include "training/networks/choices.h"
 #include "training/networks/module_plan.h"
+#include "training/networks/resnet.h"
 
 namespace zimo {
 namespace {
@@ -181,6 +183,78 @@ TEST_P(EveryWidth, OutputsAndGradientsAreThoseOfPlainLibTorch) {
     SCOPED_TRACE(static_cast<int>(set));
     check(MakeChoicesModel(loaded, 1));
   });
+}
+
+// Rows of random bytes, each with a third of the actions as its choices.
+Batch TensorDecisions(const CheckedGraph& graph, const Encoder& encoder) {
+  Random random(5);
+  Batch batch(graph, encoder.inputs);
+  std::vector<std::uint8_t> row(encoder.bytes);
+  for (int decision = 0; decision < 29; ++decision) {
+    for (std::uint8_t& byte : row) byte = random.Below(3);
+    batch.AddDecision(row.data());
+    for (int slot = 0; slot < 10; ++slot) {
+      batch.AddChoice(row.data(), slot,
+                      Action((decision * 10 + slot) % kActions));
+    }
+  }
+  return batch;
+}
+
+LoadedNetwork Resnet(int depth, int width) {
+  const auto& inputs = Must(FindEncoder("tensor"))->inputs;
+  Random random(1);
+  Network network =
+      Must(ResnetNetwork(inputs, {depth, width, kActions}, random));
+  for (auto& [name, tensor] : network.tensors) {
+    if (tensor.shape.size() > 1) continue;
+    for (float& bias : tensor.values) bias = random.Uniform() - 0.5F;
+  }
+  return {network, Must(CheckGraph(network, inputs)), inputs};
+}
+
+TEST(ResnetModelTest, OutputsAndGradientsAreThoseOfLibTorch) {
+  for (const LoadedNetwork& loaded : {Resnet(1, 32), Resnet(3, 13)}) {
+    const Batch batch =
+        TensorDecisions(loaded.checked, *Must(FindEncoder("tensor")));
+    const std::unique_ptr<CpuModel> autograd =
+        Must(MakeAutogradModel(loaded, 1));
+    std::vector<float> logits;
+    Must(autograd->Predict(0, batch, logits));
+    const Tensor expected = ViewAsTensor(logits, torch::kCPU);
+    const Tensor weights = torch::linspace(-1, 2, batch.choices());
+    const std::vector<float> wanted =
+        GradientOf(*autograd, batch, expected, weights);
+    OnEachInstructionSet([&](InstructionSet set) {
+      SCOPED_TRACE(static_cast<int>(set));
+      const std::unique_ptr<CpuModel> model = MakeResnetModel(loaded, 1);
+      ASSERT_NE(model, nullptr);
+      const std::vector<float> gradient =
+          GradientOf(*model, batch, expected, weights);
+      for (const Parameter& parameter :
+           ParametersOf(loaded.network.graph, loaded.checked)) {
+        const Tensor right =
+            ViewAsTensor(parameter.In(std::span(wanted)), torch::kCPU);
+        EXPECT_GT(right.abs().max().item<float>(), 0.01) << parameter.name;
+        EXPECT_TRUE(torch::allclose(
+            ViewAsTensor(parameter.In(std::span(gradient)), torch::kCPU), right,
+            1e-3, 2e-3))
+            << parameter.name;
+      }
+    });
+  }
+}
+
+TEST(ResnetModelTest, LeavesAnAlteredGraphToLibTorch) {
+  LoadedNetwork other_constant = Resnet(1, 8);
+  Network& network = other_constant.network;
+  network.tensors.at(network.graph.frozen[0]).values[0] = 1;
+  EXPECT_EQ(MakeResnetModel(other_constant, 1), nullptr);
+
+  LoadedNetwork other_node = Resnet(1, 8);
+  std::ranges::find(other_node.network.graph.nodes, Op::kRelu, &Node::op)->op =
+      Op::kTanh;
+  EXPECT_EQ(MakeResnetModel(other_node, 1), nullptr);
 }
 
 }  // namespace

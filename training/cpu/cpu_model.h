@@ -46,15 +46,17 @@ class CpuModel {
 StatusOr<std::unique_ptr<CpuModel>> MakeAutogradModel(
     const LoadedNetwork& network, int workers);
 
-// The `choices` graph with both passes written out, which is several times as
-// fast and allocates nothing once warm. Null for any other graph.
+// A built-in graph with both passes written out, which is quicker and allocates
+// nothing once warm. Each is null for any other graph.
 std::unique_ptr<CpuModel> MakeChoicesModel(const LoadedNetwork& network,
                                            int workers);
+std::unique_ptr<CpuModel> MakeResnetModel(const LoadedNetwork& network,
+                                          int workers);
 
-// The second where it can be had, and otherwise the first.
 inline StatusOr<std::unique_ptr<CpuModel>> MakeFastestModel(
     const LoadedNetwork& network, int workers) {
   if (auto model = MakeChoicesModel(network, workers)) return model;
+  if (auto model = MakeResnetModel(network, workers)) return model;
   return MakeAutogradModel(network, workers);
 }
 

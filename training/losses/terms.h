@@ -3,7 +3,7 @@
 // Each is a sum of one term for each choice, so it is written for a single
 // choice, and differentiated automatically. On a GPU, `Number` and `Data` are
 // LibTorch tensors with an element for every choice. On a CPU they are a Dual
-// and a float, and the default network then needs no LibTorch.
+// and a float, and a built-in network then needs no LibTorch.
 
 #ifndef ZIMO_TRAINING_LOSSES_TERMS_H_
 #define ZIMO_TRAINING_LOSSES_TERMS_H_

@@ -1,5 +1,4 @@
-// The `resnet` architecture: residual blocks of convolutions over the `tensor`
-// observation. It is given no look-ahead, so it must learn what a hand is.
+#include "training/networks/resnet.h"
 
 #include <cmath>
 #include <cstdint>
@@ -15,15 +14,11 @@ namespace {
 
 using Name = NetworkBuilder::Name;
 
-// The kinds lie on a grid, a row for each suit and one for the honours, so that
-// a window three ranks wide never joins two suits.
-constexpr std::int64_t kCells = kGroups * kRanks;
-
 Name AsGrid(NetworkBuilder& net, const Name& by_kind) {
   const std::int64_t channels = net.Shape(by_kind)[0];
   const Name empty_cells =
-      net.Constant({{channels, kCells - kKinds},
-                    std::vector<float>(channels * (kCells - kKinds))});
+      net.Constant({{channels, kGridCells - kKinds},
+                    std::vector<float>(channels * (kGridCells - kKinds))});
   return net.Reshape(
       net.Apply(
           {.op = Op::kConcat, .inputs = {by_kind, empty_cells}, .axis = 1}),
@@ -33,7 +28,7 @@ Name AsGrid(NetworkBuilder& net, const Name& by_kind) {
 // Each channel's mean. How near a hand is to winning is a sum over its suits,
 // which no window can see.
 Name Pooled(NetworkBuilder& net, const Name& grid) {
-  const Name cells = net.Reshape(grid, {net.Shape(grid)[0], kCells});
+  const Name cells = net.Reshape(grid, {net.Shape(grid)[0], kGridCells});
   return net.Flatten(
       net.Apply({.op = Op::kMean, .inputs = {cells}, .axis = 1}));
 }
@@ -76,7 +71,7 @@ Name ByAction(NetworkBuilder& net, const Name& x, int actions) {
       continue;
     }
     channels += id == 0 || action.kind() != Action(id - 1).kind();
-    pick.indices.push_back(without_tile + (channels - 1) * kCells +
+    pick.indices.push_back(without_tile + (channels - 1) * kGridCells +
                            action.tile());
   }
   constexpr float kGain = NetworkBuilder::kLogitGain;
@@ -88,14 +83,10 @@ Name ByAction(NetworkBuilder& net, const Name& x, int actions) {
 }
 
 StatusOr<Network> MakeResnet(const NetworkRequest& request) {
-  const int width = request.config.width();
-  const int depth = request.config.depth();
-  NetworkBuilder net(request.encoder.inputs, request.random);
-  Name x = net.Conv(AsGrid(net, "observation"), width, {1, 1});
-  for (int block = 0; block < depth; ++block) {
-    x = Block(net, x, 1 / std::sqrt(static_cast<float>(depth)));
-  }
-  return net.Finish(ByAction(net, x, request.actions));
+  return ResnetNetwork(
+      request.encoder.inputs,
+      {request.config.depth(), request.config.width(), request.actions},
+      request.random);
 }
 
 const RegisteredArchitecture kResnet(
@@ -103,4 +94,15 @@ const RegisteredArchitecture kResnet(
      "network.observation network.summary network.joined network.hidden"});
 
 }  // namespace
+
+StatusOr<Network> ResnetNetwork(std::span<const EncoderInput> inputs,
+                                const ResnetSizes& sizes, Random& random) {
+  NetworkBuilder net(inputs, random);
+  Name x = net.Conv(AsGrid(net, "observation"), sizes.width, {1, 1});
+  for (int block = 0; block < sizes.depth; ++block) {
+    x = Block(net, x, 1 / std::sqrt(static_cast<float>(sizes.depth)));
+  }
+  return net.Finish(ByAction(net, x, sizes.actions));
+}
+
 }  // namespace zimo
