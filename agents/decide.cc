@@ -18,6 +18,11 @@ KindSet DiscardsAllowed(const SeatView& view) {
              : view.Discardable(view.tiles());
 }
 
+Ranking Rank(const Agent& agent, const SeatView& view, bool points,
+             Random& random) {
+  return points ? agent.RankWithPoints(view, random) : agent.Rank(view, random);
+}
+
 // Many hosts ask "win, kong or pass?" after a draw, and only then for a
 // discard. The agent weighs the discards too, and the best stands for the pass.
 Ranking RankWithPassAsDiscard(const Agent& agent, const Position& position,
@@ -31,8 +36,7 @@ Ranking RankWithPassAsDiscard(const Agent& agent, const Position& position,
   }
   const SeatView widened(view.room(), view.table(), view.seat(), view.own(),
                          choices);
-  const Ranking all = points ? agent.RankWithPoints(widened, random)
-                             : agent.Rank(widened, random);
+  const Ranking all = Rank(agent, widened, points, random);
   Ranking ranking;
   bool passed = false;
   float total = 0;
@@ -67,10 +71,7 @@ Ranking RankAllowed(const Agent& agent, const Position& position, bool points,
     return forced ? CertainRanking(Action::Pass(), {})
                   : RankWithPassAsDiscard(agent, position, points, random);
   }
-  if (!forced) {
-    return points ? agent.RankWithPoints(view, random)
-                  : agent.Rank(view, random);
-  }
+  if (!forced) return Rank(agent, view, points, random);
   Ranking ranking = CertainRanking(*playable.begin(), {});
   if (points) agent.AddPoints(view, ranking);
   return ranking;

@@ -41,8 +41,8 @@ inline void StoreBytes(ByteVector bytes, void* to) {
   std::memcpy(to, &bytes, sizeof(bytes));
 }
 
-// Zeroes an object. For `= {}` GCC uses a string instruction, which takes
-// longer to start than these stores take to finish.
+// Zeroes an object. For `= {}` GCC uses a string instruction or calls memset,
+// and either takes longer to start than these stores take to finish.
 template <typename Object>
 [[gnu::always_inline]] inline void ClearBytes(Object& object) {
   static_assert(sizeof(Object) % kVectorLanes == 0);

@@ -82,7 +82,8 @@ auto RunWidest(Code code) {
 #endif
 }
 
-// The same for code that is told how many bytes fill a vector.
+// The same for code that is told how many bytes fill a vector. Its copies touch
+// memory differently, so sanitized builds keep both.
 template <typename Code>
 void RunWidestBytes(Code code) {
 #if defined(__x86_64__)

@@ -166,3 +166,22 @@ cc_library(
         "@conda//:absl",
     ],
 )
+
+cc_library(
+    name = "point_checks",
+    srcs = ["point_checks.cc"],
+    hdrs = ["point_checks.h"],
+    visibility = USERS,
+    deps = [":analysis"],
+)
+
+cc_binary(
+    name = "measure_points",
+    srcs = ["measure_points.cc"],
+    visibility = ["//tests:__subpackages__"],
+    deps = [
+        ":point_checks",
+        "//agents:roster",
+        "@conda//:absl",
+    ],
+)

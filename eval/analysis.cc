@@ -51,6 +51,13 @@ class Race {
   // Brings every action in contention up to `playouts`. That can change the
   // leader, and so bring back an action that had dropped out.
   Status RunTo(int playouts) {
+    const auto dealt = static_cast<int>(hands_.size());
+    hands_.resize(playouts);
+    ZIMO_RETURN_IF_ERROR(ForEach(dealt, playouts, [&](int number) -> Status {
+      ZIMO_ASSIGN_OR_RETURN(hands_[number],
+                            Table::LikelyHands(position_, StreamOf(number)));
+      return Ok();
+    }));
     while (Candidate* const next = NextShortOf(playouts)) {
       ZIMO_RETURN_IF_ERROR(Extend(*next, playouts));
     }
@@ -82,17 +89,29 @@ class Race {
     return nullptr;
   }
 
-  Status Extend(Candidate& candidate, int playouts) {
-    const int first = candidate.playouts();
-    candidate.results.resize(playouts);
+  Random StreamOf(int number) const {
+    return Random(StreamSeed(seed_, number));
+  }
+
+  template <typename Job>
+  Status ForEach(int first, int end, Job job) {
     std::atomic<int> next = first;
     std::vector<Status> statuses(pool_.size());
     pool_.Run([&](int worker) {
-      for (int i = next++; i < playouts && statuses[worker].ok(); i = next++) {
-        statuses[worker] = PlayOut(candidate.action, i, candidate.results[i]);
+      for (int i = next++; i < end && statuses[worker].ok(); i = next++) {
+        statuses[worker] = job(i);
       }
     });
     for (const Status& status : statuses) ZIMO_RETURN_IF_ERROR(status);
+    return Ok();
+  }
+
+  Status Extend(Candidate& candidate, int playouts) {
+    const int first = candidate.playouts();
+    candidate.results.resize(playouts);
+    ZIMO_RETURN_IF_ERROR(ForEach(first, playouts, [&](int number) {
+      return PlayOut(candidate.action, number, candidate.results[number]);
+    }));
     for (const Points result : std::span(candidate.results).subspan(first)) {
       candidate.points.Add(static_cast<double>(result));
     }
@@ -100,8 +119,9 @@ class Race {
   }
 
   Status PlayOut(Action action, int number, Points& result) const {
-    Random random(StreamSeed(seed_, number));
-    ZIMO_ASSIGN_OR_RETURN(Table table, Table::FromPosition(position_, random));
+    Random random = StreamOf(number);
+    ZIMO_ASSIGN_OR_RETURN(
+        Table table, Table::FromPosition(position_, hands_[number], random));
     table.Apply(action);
     while (!table.done()) table.Apply(agent_.Decide(table.view(), random));
     result = table.scores()[position_.view().seat()];
@@ -113,6 +133,7 @@ class Race {
   const std::uint64_t seed_;
   ThreadPool& pool_;
   std::vector<Candidate> candidates_;
+  std::vector<HiddenHands> hands_;  // By play-out.
 };
 
 }  // namespace

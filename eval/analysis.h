@@ -1,6 +1,6 @@
 // What each action is worth, by playing the hand out many times. It starts from
 // a Position, which has no hidden tiles, so it cannot cheat: each play-out
-// deals them afresh from those that the seat has not seen.
+// deals them afresh, as is likely given the play so far.
 
 #ifndef ZIMO_EVAL_ANALYSIS_H_
 #define ZIMO_EVAL_ANALYSIS_H_

@@ -2,7 +2,7 @@ exports_files([
     "browsers.sh",
     "embed.sh",
     "environments.sh",
-    "measure_values.py",
+    "measure_losses.py",
     "packaging/notices.py",
     "packaging/recipe.yaml",
     "run_python.sh",

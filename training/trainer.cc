@@ -19,6 +19,7 @@
 #include "training/room_list.h"
 #include "training/running_statistics.h"
 #include "training/stages.h"
+#include "training/starting_point.h"
 
 namespace zimo {
 
@@ -128,6 +129,7 @@ Status Trainer::PrepareValues() {
   ZIMO_ASSIGN_OR_RETURN(const Network policy, NetworkIn(learner.policy()));
   *learner.mutable_values() =
       FirstState(values_are_kept_ ? kept->network : ValueNetworkFrom(policy));
+  learner.set_plays_for_points(TrainsForPoints(state_.config()));
   return Ok();
 }
 

@@ -41,9 +41,7 @@ Json WaitsAfterDiscard(const SeatView& view, Tile tile) {
 
 Ranking Advise(const Agent& agent, const SeatView& view, int decision) {
   Random random(StreamSeed(view.seat(), decision));
-  Ranking ranking = agent.Rank(view, random);
-  agent.AddPoints(view, ranking);
-  return ranking;
+  return agent.RankWithPoints(view, random);
 }
 
 Json ChoicesToJson(const Ranking& ranking) {

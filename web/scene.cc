@@ -93,7 +93,7 @@ Scene Scene::AfterDiscard(Tile tile) const {
   --side.concealed;
   side.drew = false;
   if (side.revealed) side.revealed->tiles.Remove(tile);
-  after.table.rivers.Push(*turn, {tile, Discard::kUnknown});
+  after.table.rivers.Push(*turn, tile, Discard::kUnknown);
   after.table.offer = {tile, *turn, /*robbing=*/false};
   return after;
 }

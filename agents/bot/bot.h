@@ -1,4 +1,5 @@
-// A trained policy as an agent. It plays its likeliest action.
+// A trained policy as an agent. It plays its likeliest action, but see
+// points.h.
 //
 //   ZIMO_ASSIGN_OR_RETURN(const BotFile file, ReadBotFile("bot.zimo"));
 //   ZIMO_ASSIGN_OR_RETURN(const Bot bot, Bot::Create(file));
@@ -23,9 +24,6 @@
 
 namespace zimo {
 
-// From a network's logit for each legal action.
-Ranking RankByLogits(const ActionSet& legal, std::span<const float> logits);
-
 class Bot : public Agent {
  public:
   static StatusOr<Bot> Create(const BotFile& file);
@@ -44,6 +42,8 @@ class Bot : public Agent {
   Ranking Rank(const SeatView& view, Random& random) const override;
   void AddPoints(const SeatView& view, Ranking& ranking) const override;
   Ranking RankWithPoints(const SeatView& view, Random& random) const override;
+  // Rank, for a caller that has the policy's logit for each legal action.
+  Ranking RankFrom(const SeatView& view, std::span<const float> logits) const;
   std::string_view checksum() const override { return checksum_; }
 
  private:
@@ -52,9 +52,13 @@ class Bot : public Agent {
         encoder_(&encoder),
         network_(std::move(network)) {}
 
-  void SetPoints(const SeatView& view, const Logits& stakes,
+  // Whether its points may overrule the policy here.
+  bool WeighsWin(const SeatView& view) const {
+    return plays_for_points_ && view.legal().Has(Action::Win());
+  }
+  void SetPoints(const SeatView& view, const std::uint8_t* row,
                  Ranking& ranking) const;
-  Logits Evaluate(const Interpreter& network, const SeatView& view) const;
+  Ranking Evaluate(const SeatView& view, bool with_points) const;
 
   RoomFamily rooms_;
   const Encoder* encoder_;
@@ -62,6 +66,7 @@ class Bot : public Agent {
   std::optional<Interpreter> values_;
   std::string checksum_;
   float value_scale_ = 1;
+  bool plays_for_points_ = false;
 };
 
 }  // namespace zimo

@@ -139,6 +139,7 @@ StatusOr<BotFile> Parse(std::string_view bytes) {
   }
   if (format > 2) {
     ZIMO_ASSIGN_OR_RETURN(bot.value_scale, ValueScaleIn(metadata));
+    bot.plays_for_points = metadata["plays_for_points"] == "true";
   }
   bot.network.tensors = std::move(file.tensors);
   bot.training = metadata["training"];
@@ -191,9 +192,9 @@ StatusOr<BotFile> ReadBotFile(const std::string& path) {
 }
 
 std::string SerializeBotFile(const BotFile& bot) {
-  // Most bots need nothing that format 3 adds, and still load in older
-  // libraries.
-  const bool is_format_3 = bot.value_scale != 1 ||
+  const bool plays_for_points = bot.values && bot.plays_for_points;
+  // A bot that needs nothing of format 3 still loads in older libraries.
+  const bool is_format_3 = plays_for_points || bot.value_scale != 1 ||
                            bot.network.graph.has_heads() ||
                            bot.rooms.is_general();
   Safetensors file;
@@ -207,6 +208,7 @@ std::string SerializeBotFile(const BotFile& bot) {
                    {"any_options", Join(bot.rooms.options(), ",")},
                    {"training", bot.training}};
   if (is_format_3) file.metadata["value_scale"] = PrintJson(bot.value_scale);
+  if (plays_for_points) file.metadata["plays_for_points"] = "true";
   if (bot.rooms.is_general()) {
     file.metadata["mechanisms"] = Join(bot.rooms.mechanisms(), ",");
   }

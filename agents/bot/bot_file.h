@@ -36,6 +36,8 @@ struct BotFile {
   std::string checksum{};  // Of the file that it was read from, if any.
   // Under its base rules, the networks read each score value divided by this.
   float value_scale = 1;
+  // Whether the policy aims at the points that the values give: see points.h.
+  bool plays_for_points = false;
 };
 
 // For whoever feeds a bot's network by an encoder alone, which knows no scale.

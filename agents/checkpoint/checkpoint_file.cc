@@ -180,10 +180,12 @@ StatusOr<BotFile> BotIn(const proto::Checkpoint& checkpoint) {
     ZIMO_ASSIGN_OR_RETURN(Network values, NetworkIn(learner.values()));
     bot.values =
         Scaled(std::move(values), static_cast<float>(learner.reward_unit()));
+    bot.plays_for_points = learner.plays_for_points();
   } else if (!checkpoint.start_bot().empty() &&
              checkpoint.config().values().share() > 0) {
     ZIMO_ASSIGN_OR_RETURN(BotFile start, ParseBotFile(checkpoint.start_bot()));
     bot.values = std::move(start.values);
+    bot.plays_for_points = start.plays_for_points;
   }
   return bot;
 }

@@ -152,7 +152,7 @@ Status ReadSide(const Rules& rules, const Snapshot& snapshot, Seat seat,
   }
   for (const Discard discard : side.discards) {
     ZIMO_RETURN_IF_ERROR(census.Add(discard.tile()).In("discards"));
-    table.rivers.Push(seat, discard);
+    table.rivers.Push(seat, discard.tile(), discard.source());
   }
   return ReadSeatState(rules, snapshot, seat, census, table);
 }

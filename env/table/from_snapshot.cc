@@ -1,8 +1,7 @@
-// Makes a whole table from what one seat sees, by dealing the rest at random.
+// Makes a whole table from what one seat sees, by dealing the rest.
 
 #include <algorithm>
 #include <bit>
-#include <optional>
 #include <span>
 
 #include "base/bits.h"
@@ -12,6 +11,8 @@
 #include "env/table/table.h"
 #include "env/table/wall_places.h"
 #include "env/view/legal_actions.h"
+#include "env/view/likely_hand.h"
+#include "env/view/seat_history.h"
 
 namespace zimo {
 namespace {
@@ -47,21 +48,6 @@ Undrawn FindUndrawn(const SeatView& view) {
   return {end - odd - view.table().tiles_left, end - odd, odd};
 }
 
-// Whose discard the kong on offer is being made from, if it is a direct one.
-std::optional<Seat> KongFeeder(const SeatView& view) {
-  const PublicState& table = view.table();
-  const Offer offer = table.offer;
-  if (!offer.robbing || Contains(table.melds[offer.seat].pungs(), offer.tile)) {
-    return std::nullopt;
-  }
-  for (int steps = 1; steps < view.room().players(); ++steps) {
-    const Seat seat = view.room().SeatAfter(offer.seat, steps);
-    const auto river = table.rivers[seat];
-    if (!river.empty() && river.back().tile() == offer.tile) return seat;
-  }
-  return std::nullopt;
-}
-
 // The most tiles that a river can still gain where play goes on after a win, so
 // that this seat and one other may share all the draws. Each needs a draw or a
 // call of the seat's own, and to stay there, a draw by another seat after it.
@@ -71,7 +57,7 @@ int MostDiscardsAfterWins(const SeatView& view, Seat seat) {
   int steps = table.tiles_left + kSetsInHand - table.melds[seat].size() + 1;
   if (view.offered()) {
     // A tile on offer is in the river, but has yet to stay there.
-    steps -= table.offer.robbing ? KongFeeder(view) == seat
+    steps -= table.offer.robbing ? KongFeeder(view.room(), table) == seat
                                  : table.offer.seat == seat;
   } else {
     // The seat whose turn it is has already drawn or called.
@@ -198,14 +184,37 @@ class Table::HiddenDealer {
     hidden_ = seen_.Complement(room_.rules().tiles);
   }
 
-  Status DealAll() {
-    table_.front_ = undrawn_.front;
-    table_.wall_.fill(kNoTile);
-    table_.indicator_place_ = kNoPlace;
-    ZIMO_RETURN_IF_ERROR(PlaceKongOnOffer());
-    if (room_.rules().jing) PlaceIndicators();
-    ZIMO_RETURN_IF_ERROR(TurnUpKongs());
+  // The kind picked for one face-down kong may be all that is left for another.
+  // So finish(dealer) is called after the first placing that works.
+  template <typename Finish>
+  static Status PlaceKnownTiles(const SeatView& view, Table& table,
+                                Random& random, Finish finish) {
+    constexpr int kMostDeals = 200;
+    const Table before = table;
+    Status status;
+    for (int deals = 0; deals < kMostDeals; ++deals, table = before) {
+      HiddenDealer dealer(view, table, random, deals > 0);
+      status = dealer.PlaceKnownTiles();
+      if (status.ok()) return finish(dealer);
+    }
+    return status;
+  }
 
+  HiddenHands LikelyHands() {
+    // The rest of the deal goes on with `random_`, and must not echo these.
+    Random random(StreamSeed(random_.state()));
+    HiddenHands hands;
+    for (int steps = 1; steps < room_.players(); ++steps) {
+      const Seat seat = room_.SeatAfter(view_.seat(), steps);
+      const SeatView other = table_.ViewOf(seat);
+      hands[seat] = DealLikelyHand(other, view_.seat(), hidden_, random);
+      hidden_ -= hands[seat] - other.tiles();
+    }
+    return hands;
+  }
+
+  Status DealRest(const HiddenHands& hands) {
+    ZIMO_RETURN_IF_ERROR(PlaceHands(hands));
     // What a host's dead wall holds is left over in the pile.
     hidden_.AppendTo(pile_);
     random_.Shuffle(std::span(pile_.begin(), pile_.end()));
@@ -220,10 +229,35 @@ class Table::HiddenDealer {
   }
 
  private:
+  Status PlaceKnownTiles() {
+    table_.front_ = undrawn_.front;
+    table_.wall_.fill(kNoTile);
+    table_.indicator_place_ = kNoPlace;
+    ZIMO_RETURN_IF_ERROR(PlaceKongOnOffer());
+    if (room_.rules().jing) PlaceIndicators();
+    return TurnUpKongs();
+  }
+
+  Status PlaceHands(const HiddenHands& hands) {
+    for (int steps = 1; steps < room_.players(); ++steps) {
+      const Seat seat = room_.SeatAfter(view_.seat(), steps);
+      TileBag& tiles = table_.private_[seat].tiles;
+      const TileBag added = hands[seat] - tiles;
+      const int most = kDealtTiles - 3 * shown_.melds[seat].size();
+      if (added.CountBeyond(hidden_) > 0 || hands[seat].size() > most) {
+        return BadInput("hands: seat ", seat, " cannot hold ",
+                        TilesText(hands[seat]));
+      }
+      tiles += added;
+      hidden_ -= added;
+    }
+    return Ok();
+  }
+
   // The maker of a direct kong that can be robbed holds the other three tiles.
   Status PlaceKongOnOffer() {
-    const std::optional<Seat> feeder = KongFeeder(view_);
-    if (!feeder) return Ok();
+    const Seat feeder = KongFeeder(room_, shown_);
+    if (feeder == kNobody) return Ok();
     const Offer offer = shown_.offer;
     const TileBag three = hidden_.Only(Kind(offer.tile));
     if (three.size() != kCopies - 1 ||
@@ -231,7 +265,7 @@ class Table::HiddenDealer {
       return BadInput("offer: seat ", offer.seat, " cannot hold three ",
                       TileText(offer.tile), " for its kong");
     }
-    table_.kong_feeder_ = *feeder;
+    table_.kong_feeder_ = feeder;
     table_.private_[offer.seat].tiles = three;
     hidden_ -= three;
     return Ok();
@@ -341,11 +375,10 @@ class Table::HiddenDealer {
   SmallVector<Tile, kMaxTiles> pile_;  // What is left of those, shuffled.
 };
 
-StatusOr<Table> Table::FromPosition(const Position& position, Random& random) {
+Table Table::WithShownTiles(const Position& position, Random& random) {
   const SeatView view = position.view();
   const Room& room = view.room();
   const PublicState& shown = view.table();
-  ZIMO_RETURN_IF_ERROR(CheckRiversHaveRoom(view));
 
   Table table(room, ShuffleDeal(room, random));
   table.ledger_ = Ledger(room, nullptr);
@@ -380,16 +413,30 @@ StatusOr<Table> Table::FromPosition(const Position& position, Random& random) {
        WinsOnDraw(room, own.tiles, own.melds, shown.wild_kinds))) {
     own.drawn = std::countr_zero(own.tiles.kinds());
   }
+  return table;
+}
 
-  // The kind picked for one face-down kong may be all that is left for another.
-  constexpr int kMostDeals = 200;
-  Status status;
-  for (int deals = 0; deals < kMostDeals; ++deals) {
-    Table dealt = table;
-    status = HiddenDealer(view, dealt, random, deals > 0).DealAll();
-    if (status.ok()) return dealt;
-  }
-  return status;
+StatusOr<Table> Table::FromPosition(const Position& position,
+                                    const HiddenHands& hands, Random& random) {
+  ZIMO_RETURN_IF_ERROR(CheckRiversHaveRoom(position.view()));
+  Table table = WithShownTiles(position, random);
+  ZIMO_RETURN_IF_ERROR(HiddenDealer::PlaceKnownTiles(
+      position.view(), table, random,
+      [&](HiddenDealer& dealer) { return dealer.DealRest(hands); }));
+  return table;
+}
+
+StatusOr<HiddenHands> Table::LikelyHands(const Position& position,
+                                         const Random& random) {
+  Random own = random;
+  Table table = WithShownTiles(position, own);
+  HiddenHands hands;
+  ZIMO_RETURN_IF_ERROR(HiddenDealer::PlaceKnownTiles(
+      position.view(), table, own, [&](HiddenDealer& dealer) {
+        hands = dealer.LikelyHands();
+        return Ok();
+      }));
+  return hands;
 }
 
 }  // namespace zimo

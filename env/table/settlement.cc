@@ -4,18 +4,15 @@
 #include <array>
 #include <bit>
 #include <numeric>
-#include <utility>
 
 #include "base/bits.h"
-#include "base/small_vector.h"
 #include "env/scoring/bonus_tiles.h"
 #include "env/scoring/jing_points.h"
 #include "env/scoring/scorer.h"
-#include "env/scoring/win_facts.h"
 #include "env/scoring/win_payment.h"
 #include "env/table/settler.h"
 #include "env/table/table.h"
-#include "env/view/seat_history.h"
+#include "env/view/parties.h"
 
 namespace zimo {
 
@@ -59,32 +56,17 @@ Seat Table::NthPaid(Seat after, int nth) const {
   return room_->rules().purse > 0 ? room_->SeatAfter(after, nth + 1) : nth;
 }
 
-// Whose river holds the tile on offer. That of an added kong is in none.
-Seat Table::RiverOfOffer() const {
-  const Offer offer = public_.offer;
-  if (offer.tile == kNoTile) return kNobody;
-  return offer.robbing ? kong_feeder_ : offer.seat;
-}
-
-void Table::DescribeSeats(const WinParties& parties, FactsBySeat& seats) const {
-  const auto melds_fed = [this](Seat feeder, Seat owner) {
-    const int steps = room_->StepsBetween(owner, feeder);
-    return steps == 0
-               ? 0
-               : std::ranges::count(public_.melds[owner], steps, &Meld::fed_by);
-  };
-  for (Seat seat = 0; seat < room_->players(); ++seat) {
-    Facts& facts = seats[seat];
-    if (room_->has_rare_rules()) {
-      SetSeatFacts(private_[seat].melds, SettingOf(*room_, public_, seat),
-                   facts);
-    }
-    parties.Describe(seat, facts);
-    if (parties.winner == kNobody) continue;
-    facts[Fact::kFedMelds] = melds_fed(seat, parties.winner);
-    facts[Fact::kTookMelds] = melds_fed(parties.winner, seat);
-    facts[Fact::kHits] = BonusHits(*room_, bonus_tiles(), public_.dealer, seat);
+Reckoning Table::ReckonNow() const {
+  Reckoning reckoning = {.winners = claimants_};
+  if (const Offer offer = public_.offer; offer.tile != kNoTile) {
+    reckoning.river_of_offer = offer.robbing ? kong_feeder_ : offer.seat;
   }
+  // A room's bonus tiles are turned over too, but have no such role.
+  if (room_->rules().turn_after_win && !bonus_tiles().empty() &&
+      !outcome_.drawn()) {
+    reckoning.turned = bonus_tiles()[0];
+  }
+  return reckoning;
 }
 
 WinParties Table::PartiesTo(Seat winner, Seat feeder) const {
@@ -107,7 +89,7 @@ void Table::PayWin(Seat winner) {
   WinParties parties =
       PartiesTo(winner, win.way.self_draw ? kNobody : public_.offer.seat);
   FactsBySeat seats;
-  DescribeSeats(parties, seats);
+  DescribeSeats(*room_, public_, parties, bonus_tiles(), seats);
   parties.seats = &seats;
   SettleWin<Points>(
       *room_, parties, score.facts, score.value, BonusOf<Points>(rules, hits),
@@ -144,22 +126,15 @@ void Table::PayKong(Seat maker, bool added) {
 
 void Table::PayJing(Tile indicator, PaidFor reason) {
   const JingPoints& values = room_->rules().jing_points;
-  const Offer offer = public_.offer;
-  const Seat loser = RiverOfOffer();
+  const Reckoning reckoning = ReckonNow();
 
   std::array<int, kMaxPlayers> mains = {};
   std::array<int, kMaxPlayers> seconds = {};
   int scorers = 0;
   for (Seat seat = 0; seat < room_->players(); ++seat) {
-    const TileBag held = private_[seat].tiles + private_[seat].melds.Tiles();
-    const auto copies = [&](Tile tile) {
-      const int won =
-          tile == offer.tile ? outcome_.Won(seat) - (seat == loser) : 0;
-      return held.Count(tile) + public_.rivers.Counts(seat)[tile] + won +
-             (private_[seat].face_down == tile);
-    };
-    mains[seat] = copies(indicator);
-    seconds[seat] = copies(room_->NextKind(indicator));
+    mains[seat] = reckoning.CopiesOwned(ViewOf(seat), indicator);
+    seconds[seat] =
+        reckoning.CopiesOwned(ViewOf(seat), room_->NextKind(indicator));
     scorers += values.main * mains[seat] + values.second * seconds[seat] > 0;
   }
   const bool sole = scorers == 1;
@@ -172,7 +147,8 @@ void Table::PayJing(Tile indicator, PaidFor reason) {
         JingPayment(values, mains[seat], seconds[seat], sole, working);
     if (values.feeder_pays_surge && reason == PaidFor::kJing) {
       PayJingWithFeeders(seat, each,
-                         JingLiabilities(seat, indicator, held, sole), working);
+                         reckoning.JingLiabilities(ViewOf(seat), held, sole),
+                         working);
       continue;
     }
     for (Seat payer = 0; payer < room_->players(); ++payer) {
@@ -196,44 +172,6 @@ void Table::PayJingWithFeeders(Seat seat, Points each,
         static_cast<int>(liable[payer] * (room_->players() - 1) - shifted));
     Pay(payer, seat, amount.total(), PaidFor::kJing, working);
   }
-}
-
-// What each feeder of the seat's jing pays in place of each other seat. The
-// seat's own jing are taken to have come first.
-std::array<Points, kMaxPlayers> Table::JingLiabilities(Seat seat,
-                                                       Tile indicator,
-                                                       int points_in_all,
-                                                       bool sole) const {
-  const JingPoints& values = room_->rules().jing_points;
-  const auto points_of = [&](Tile tile) {
-    if (tile == indicator) return values.main;
-    return tile == room_->NextKind(indicator) ? values.second : 0;
-  };
-  SmallVector<std::pair<Seat, int>, kSetsInHand + 1> claims;
-  int nth = 0;
-  for (const Meld& meld : public_.melds[seat]) {
-    const int points = points_of(ClaimedTile(public_, seat, nth++));
-    if (points == 0 || meld.fed_by == 0) continue;
-    claims.push_back({room_->SeatAfter(seat, meld.fed_by), points});
-  }
-  const Offer offer = public_.offer;
-  if (outcome_.Won(seat) && points_of(offer.tile) > 0) {
-    claims.push_back({offer.seat, points_of(offer.tile)});
-  }
-
-  std::array<Points, kMaxPlayers> liable = {};
-  int held = points_in_all;
-  for (const auto& [feeder, points] : claims) held -= points;
-  for (const auto& [feeder, points] : claims) {
-    liable[feeder] += SurgedJingPoints(values, held + points) -
-                      SurgedJingPoints(values, held) - points;
-    held += points;
-  }
-  if (sole && !claims.empty()) {
-    liable[claims[claims.size() - 1].first] +=
-        Points{values.sole_multiplier - 1} * SurgedJingPoints(values, held);
-  }
-  return liable;
 }
 
 Dealership Table::NextDealership() const {

@@ -4,13 +4,13 @@
 #include <array>
 #include <bit>
 #include <cstdint>
-#include <span>
 
 #include "base/bits.h"
 #include "env/hand/completion.h"
 #include "env/scoring/scorer.h"
 #include "env/scoring/win_facts.h"
 #include "env/scoring/win_payment.h"
+#include "env/view/parties.h"
 
 namespace zimo {
 namespace {
@@ -93,14 +93,16 @@ void Settler::Classify(bool needs_waits, Seats& seats) const {
   const Seat first = std::countr_zero(winners | 1U << kMaxPlayers);
   if (winners != 0) {
     const WinWay& way = table_.wins(first).way;
-    table_.DescribeSeats(
+    DescribeSeats(
+        room_, shown_,
         table_.PartiesTo(first, way.self_draw ? kNobody : shown_.offer.seat),
-        seats.facts);
+        table_.bonus_tiles(), seats.facts);
     for (Facts& facts : seats.facts) SetWayFacts(way, facts);
   } else if (room_.has_rare_rules()) {
-    table_.DescribeSeats(
+    DescribeSeats(
+        room_, shown_,
         {.winner = kNobody, .dealer = shown_.dealer, .streak = shown_.streak},
-        seats.facts);
+        {}, seats.facts);
   }
   for (Seat seat = 0; seat < room_.players(); ++seat) {
     const SeatView view = table_.ViewOf(seat);
@@ -117,13 +119,9 @@ void Settler::Classify(bool needs_waits, Seats& seats) const {
 void Settler::Apply(const CompiledSettlement& row, const Seats& seats) {
   const int players = room_.players();
   unsigned payees = 0;
-  Seat liable = kNobody;
+  const Seat liable = LiableSeat(room_, row, seats.facts);
   for (Seat seat = 0; seat < players; ++seat) {
     payees |= unsigned{row.payees.Passes(seats.facts[seat])} << seat;
-    if (liable == kNobody && !row.liable_seat.empty() &&
-        row.liable_seat.Passes(seats.facts[seat])) {
-      liable = seat;
-    }
   }
   const Seat before_dealer = room_.SeatAfter(shown_.dealer, players - 1);
   for (int nth = 0; nth < players && payees != 0; ++nth) {
@@ -166,7 +164,8 @@ void Settler::PayOne(const CompiledSettlement& row, const Seats& seats,
   } else if (row.counted == 0) {
     amount.State(step, row.points);
   } else {
-    const int count = Count(row, owner, of_payee ? debtor : payee);
+    const int count = table_.ReckonNow().Count(row, table_.ViewOf(owner),
+                                               of_payee ? debtor : payee);
     if (count == 0) return;
     amount.Become(step, "count", count, count);
     amount.Times({"points"}, row.points);
@@ -204,76 +203,6 @@ void Settler::MoveKongMoney(const CompiledSettlement& row, Seat payer,
   Amount<Points>(0, table_.ledger_.explains() ? &working : nullptr)
       .State({row.name, row.label}, total);
   table_.Pay(payer, payee, total, ReasonFor(row), &working);
-}
-
-KindSet Settler::KindsCounted(const CompiledSettlement& row) const {
-  const KindSet kinds = row.tiles != 0 ? row.tiles : room_.rules().tiles;
-  const KindSet jing = room_.JingKinds(shown_.indicator);
-  if (row.role == TileRole::kJing) return kinds & jing;
-  if (row.role == TileRole::kNotJing) return kinds & ~jing;
-  if (row.role == TileRole::kAny) return kinds;
-  const std::span<const Tile> turned = table_.bonus_tiles();
-  // A room's bonus tiles are turned over too, but have no such role.
-  if (!room_.rules().turn_after_win || turned.empty() ||
-      table_.outcome().drawn()) {
-    return 0;
-  }
-  return kinds & Kind(room_.NextKind(turned[0]));
-}
-
-int Settler::Count(const CompiledSettlement& row, Seat owner,
-                   Seat other) const {
-  const PrivateState& own = table_.ViewOf(owner).own();
-  const Offer offer = shown_.offer;
-  const TileBag melded = own.melds.Tiles();
-  KindSet first_claims = 0;
-  for (const SeatNotes& notes : shown_.notes) {
-    first_claims |= notes.first_claims.kinds;
-  }
-  int total = 0;
-  for (const Tile kind : SetBits(KindsCounted(row))) {
-    // A tile that has just been won on is the winners', and not the river's.
-    const bool won = kind == offer.tile;
-    const int in_river = shown_.rivers.Counts(owner)[kind] -
-                         (won && owner == table_.RiverOfOffer());
-    int count = CountInMelds(row, owner, other, kind);
-    if (row.Counts(Counted::kTile) || row.Counts(Counted::kShownTile)) {
-      count += melded.Count(kind) + in_river;
-    }
-    if (row.Counts(Counted::kTile)) {
-      count += own.tiles.Count(kind) + shown_.won_on[owner].Count(kind) +
-               (own.face_down == kind) +
-               (won && ((table_.claimants_ >> owner) & 1) != 0);
-    }
-    count += row.Counts(Counted::kFirstDiscard) && in_river > 0 &&
-             Contains(shown_.notes[owner].first_discards.kinds & ~first_claims,
-                      kind);
-    total += count * (row.by_rank ? RankValue(kind) : 1);
-  }
-  return total;
-}
-
-int Settler::CountInMelds(const CompiledSettlement& row, Seat owner, Seat other,
-                          Tile kind) const {
-  using enum Counted;
-  const SeatNotes& notes = shown_.notes[owner];
-  const int count = row.Counts(kFirstClaim) &&
-                    Contains(notes.first_claims.kinds &
-                                 shown_.notes[other].first_discards.kinds,
-                             kind);
-  if (row.prompt && Contains(notes.late_kongs.kinds, kind)) return count;
-  for (const Meld& meld : table_.ViewOf(owner).melds()) {
-    if (!meld.IsKong() || meld.tile != kind) continue;
-    if (meld.kind == MeldKind::kConcealedKong) {
-      return count + row.Counts(kConcealedKong);
-    }
-    if (Contains(notes.added_kongs.kinds, kind)) {
-      return count + row.Counts(kAddedKong);
-    }
-    const bool fed = meld.fed_by == room_.StepsBetween(owner, other);
-    return count + row.Counts(kDirectKong) + (fed && row.Counts(kFedKong));
-  }
-  return count;
 }
 
 }  // namespace zimo

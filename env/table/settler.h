@@ -31,10 +31,6 @@ class Settler {
   void PayOne(const CompiledSettlement& row, const Seats& seats, Seat debtor,
               Seat payee, Seat payer);
   void MoveKongMoney(const CompiledSettlement& row, Seat payer, Seat payee);
-  KindSet KindsCounted(const CompiledSettlement& row) const;
-  int Count(const CompiledSettlement& row, Seat owner, Seat other) const;
-  int CountInMelds(const CompiledSettlement& row, Seat owner, Seat other,
-                   Tile kind) const;
 
   Table& table_;
   const Room& room_;

@@ -45,6 +45,10 @@ struct Outcome {
 };
 
 class Position;
+struct Reckoning;
+
+// By seat, some or all of its concealed tiles.
+using HiddenHands = std::array<TileBag, kMaxPlayers>;
 
 // A seat's wins in one hand. Only a locked hand can have more than one.
 struct SeatWins {
@@ -61,9 +65,15 @@ class Table {
   // table. Payments, a copy's too, are appended to `log` if there is one.
   Table(const Room& room, const Deal& deal,
         std::vector<Payment>* log = nullptr);
-  // A table at that seat's decision, with the tiles that it cannot see dealt at
-  // random and nothing paid yet. Seats asked earlier about an offer passed.
-  static StatusOr<Table> FromPosition(const Position& position, Random& random);
+  // A table at that seat's decision, with nothing paid yet. The other seats
+  // hold `hands`, and all else that the seat cannot see is dealt evenly. Seats
+  // asked earlier about an offer passed.
+  static StatusOr<Table> FromPosition(const Position& position,
+                                      const HiddenHands& hands, Random& random);
+  // Hands for that, which are likely given the play so far. Pass FromPosition
+  // the generator as it is here, so that both guess other things alike.
+  static StatusOr<HiddenHands> LikelyHands(const Position& position,
+                                           const Random& random);
 
   const Room& room() const { return *room_; }
   bool done() const { return legal_.empty(); }
@@ -133,6 +143,7 @@ class Table {
 
   // Deals the hidden tiles for FromPosition, in from_snapshot.cc.
   class HiddenDealer;
+  static Table WithShownTiles(const Position& position, Random& random);
 
   // Applies the settlement rows, in settler.h.
   friend class Settler;
@@ -189,15 +200,11 @@ class Table {
   void Finish();
   void Pay(Seat from, Seat to, Points amount, PaidFor reason,
            const Working* working = nullptr);
-  Seat RiverOfOffer() const;
+  Reckoning ReckonNow() const;
   Seat NthPaid(Seat after, int nth) const;
-  void DescribeSeats(const WinParties& parties, FactsBySeat& seats) const;
   void PayKong(Seat maker, bool added);
   void PayWin(Seat winner);
   void PayJing(Tile indicator, PaidFor reason);
-  std::array<Points, kMaxPlayers> JingLiabilities(Seat seat, Tile indicator,
-                                                  int points_in_all,
-                                                  bool sole) const;
   void PayJingWithFeeders(Seat seat, Points each,
                           const std::array<Points, kMaxPlayers>& liable,
                           const Working* start);

@@ -29,10 +29,23 @@ namespace zimo {
 // call may be offered before each draw. Fewer players take fewer actions.
 inline constexpr int kMaxActionsInHand = 600;
 
-// A snapshot, and the seed that deals the tiles which it does not show.
+// A snapshot, with the other seats' hands and the seed that deals the rest. The
+// hands are kept so that the way to choose them can change.
 struct SampledStart {
+  // With hands that are likely.
+  static StatusOr<SampledStart> From(const Room& room, const Snapshot& snapshot,
+                                     std::uint64_t seed) {
+    ZIMO_ASSIGN_OR_RETURN(const Position position,
+                          Position::From(room, snapshot));
+    ZIMO_ASSIGN_OR_RETURN(
+        const HiddenHands hands,
+        Table::LikelyHands(position, Random(StreamSeed(seed))));
+    return SampledStart{snapshot, seed, hands};
+  }
+
   Snapshot snapshot;
   std::uint64_t seed = 0;
+  HiddenHands hands = {};
 };
 using HandStart = std::variant<Deal, SampledStart>;
 
@@ -42,7 +55,7 @@ inline StatusOr<Table> StartTable(const Room& room, const HandStart& start) {
   ZIMO_ASSIGN_OR_RETURN(const Position position,
                         Position::From(room, sampled->snapshot));
   Random random(StreamSeed(sampled->seed));
-  return Table::FromPosition(position, random);
+  return Table::FromPosition(position, sampled->hands, random);
 }
 
 class HandLog {

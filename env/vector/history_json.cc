@@ -20,9 +20,12 @@ namespace {
 // A deal has a record's fields, without the dice, on which no play depends.
 Json StartToJson(const Room& room, const HandStart& start) {
   if (const auto* sampled = std::get_if<SampledStart>(&start)) {
+    Json hands = Json::array();
+    for (const TileBag& hand : sampled->hands) hands.push_back(TilesText(hand));
     // A release that samples otherwise must not play on with other tiles.
     return {{"snapshot", SnapshotToStoredJson(room.rules(), sampled->snapshot)},
             {"seed", sampled->seed},
+            {"hands", hands},
             {"undrawn", TilesText(StartTable(room, start)->undrawn())}};
   }
   const Deal& deal = std::get<Deal>(start);
@@ -56,10 +59,12 @@ StatusOr<HandStart> ReadStart(const Room& room, const Json& json) {
     ZIMO_ASSIGN_OR_RETURN(const Deal deal, ReadDeal(room, json));
     return HandStart(deal);
   }
+  // Format 1 has no hands, as it dealt them evenly.
   const HandStart start = SampledStart{
       fields.Take("snapshot",
                   SnapshotFromStoredJson(fields.Required("snapshot"))),
-      fields.Unsigned("seed", 0)};
+      fields.Unsigned("seed", 0),
+      fields.Take("hands", ParseHiddenHands(fields.Strings("hands")))};
   const std::vector<Tile> undrawn = ReadTiles(fields, "undrawn");
   ZIMO_RETURN_IF_ERROR(fields.status());
   ZIMO_ASSIGN_OR_RETURN(const Table table, StartTable(room, start));
@@ -208,6 +213,22 @@ std::string SaveTable(const TableInPlay& play, const History& history) {
     json["ended"] = LogToJson(room, *history.ended());
   }
   return PrintJson(json);
+}
+
+StatusOr<HiddenHands> ParseHiddenHands(std::span<const std::string> texts) {
+  HiddenHands hands;
+  if (texts.size() > hands.size()) return BadInput("there are too many hands");
+  for (std::size_t seat = 0; seat < texts.size(); ++seat) {
+    ZIMO_ASSIGN_OR_RETURN(const std::vector<Tile> tiles,
+                          ParseTiles(texts[seat]));
+    for (const Tile tile : tiles) {
+      if (hands[seat].Count(tile) == kCopies) {
+        return BadInput("seat ", seat, " cannot hold five ", TileText(tile));
+      }
+      hands[seat].Add(tile);
+    }
+  }
+  return hands;
 }
 
 StatusOr<SavedTable> LoadTable(std::span<const Room> rooms,

@@ -13,7 +13,7 @@
 
 namespace zimo {
 
-inline constexpr int kSavedTableFormatVersion = 1;
+inline constexpr int kSavedTableFormatVersion = 2;
 
 // A finished hand gives the record that `simulate` would. An unfinished one has
 // "complete": false in place of a result.
@@ -33,6 +33,9 @@ std::string SaveTable(const TableInPlay& play, const History& history);
 // The table's rules must be those of one of `rooms`, which it then points to.
 StatusOr<SavedTable> LoadTable(std::span<const Room> rooms,
                                std::string_view text);
+
+// From each seat's tiles as text.
+StatusOr<HiddenHands> ParseHiddenHands(std::span<const std::string> texts);
 
 }  // namespace zimo
 

@@ -79,7 +79,10 @@ Status VectorEnv::ResetTable(int index, const Deal& deal) {
 Status VectorEnv::ResetFromSnapshot(int index, const Snapshot& snapshot,
                                     std::uint64_t seed) {
   ZIMO_RETURN_IF_ERROR(CheckTable(index));
-  return ResetTo(index, SampledStart{snapshot, seed});
+  ZIMO_ASSIGN_OR_RETURN(
+      const SampledStart start,
+      SampledStart::From(table(index).room(), snapshot, seed));
+  return ResetTo(index, start);
 }
 
 Status VectorEnv::ReplayTable(int index, std::uint64_t hand_number,
@@ -179,7 +182,7 @@ Status VectorEnv::Redeal(std::span<const std::int32_t> tables,
     const unsigned asked = states_[index].asked;
     ZIMO_RETURN_IF_ERROR(AtTable(
         index,
-        ResetTo(index, SampledStart{TakeSnapshot(table(index).view()), own})));
+        ResetFromSnapshot(index, TakeSnapshot(table(index).view()), own)));
     states_[index].random = Random(own);
     states_[index].asked = asked;
   }

@@ -58,9 +58,6 @@ class Rivers {
   const ByKind& FirstPlaces(Seat seat) const { return places_[seat].first; }
   const ByKind& LastPlaces(Seat seat) const { return places_[seat].last; }
 
-  void Push(Seat seat, Discard discard) {
-    Push(seat, discard.tile(), discard.source());
-  }
   void Push(std::size_t seat, std::size_t tile, Discard::Source source) {
     const std::size_t size = sizes_[seat] + 1;
     const std::size_t at = seat * capacity_ + size - 1;

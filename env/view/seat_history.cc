@@ -72,6 +72,25 @@ bool IsFirstTurn(const Room& room, const PublicState& table, Seat seat) {
   return true;
 }
 
+Seat KongFeeder(const Room& room, const PublicState& table) {
+  const Offer offer = table.offer;
+  if (!offer.robbing || Contains(table.melds[offer.seat].pungs(), offer.tile)) {
+    return kNobody;
+  }
+  for (int steps = 1; steps < room.players(); ++steps) {
+    const Seat seat = room.SeatAfter(offer.seat, steps);
+    const auto river = table.rivers[seat];
+    if (!river.empty() && river.back().tile() == offer.tile) return seat;
+  }
+  return kNobody;
+}
+
+int CountMeldedDiscards(const Room& room, const PublicState& table, Seat seat) {
+  int count = 0;
+  ForEachMeldedDiscard(room, table, seat, [&](Tile /*tile*/) { ++count; });
+  return count;
+}
+
 SeatSetting SettingOf(const Room& room, const PublicState& table, Seat seat) {
   SeatSetting setting = {.declared = table.notes[seat].declared,
                          .seat_wind = static_cast<std::uint8_t>(

@@ -23,6 +23,13 @@ inline bool IsLastTurn(const Room& room, const PublicState& table, Seat seat) {
              : table.tiles_left == 0;
 }
 
+// Whose discard the kong on offer is being made from; nobody, unless it is a
+// direct kong.
+Seat KongFeeder(const Room& room, const PublicState& table);
+
+// How many of the seat's discards have left its river for other seats' melds.
+int CountMeldedDiscards(const Room& room, const PublicState& table, Seat seat);
+
 SeatSetting SettingOf(const Room& room, const PublicState& table, Seat seat);
 
 // Adds to the way of the win that `seat` could declare now on `tile`.

@@ -91,17 +91,25 @@ class ModelWriter {
   Status WriteProbabilities(const Network& policy) {
     ZIMO_ASSIGN_OR_RETURN(const OnnxValue logits,
                           ByAction(WithoutHeads(policy), kLargestLogit));
-    const OnnxValue odds = writer_.Add(
-        "Softmax", {writer_.Add("Where", {legal_, logits,
-                                          writer_.Number(kIllegalLogit)})});
+    legal_logits_ =
+        writer_.Add("Where", {legal_, logits, writer_.Number(kIllegalLogit)});
+    const OnnxValue odds = writer_.Add("Softmax", {legal_logits_});
     // An engine's exponential may never quite reach 0.
     WriteOutput("probabilities", odds);
     return Ok();
   }
 
-  Status WritePoints(const Network& values, float points_per_stake) {
-    ZIMO_ASSIGN_OR_RETURN(const OnnxValue stakes,
-                          ByAction(values, kMostStakes));
+  // After the probabilities. See agents/bot/points.h for `plays_for_points`.
+  Status WritePoints(const Network& values, float points_per_stake,
+                     bool plays_for_points) {
+    ZIMO_ASSIGN_OR_RETURN(OnnxValue stakes, ByAction(values, kMostStakes));
+    if (plays_for_points) {
+      const OnnxValue favourite =
+          writer_.Add("ArgMax", {legal_logits_}, {{"axis", 1}});
+      stakes = writer_.Add(
+          "Min", {stakes, writer_.Add("GatherElements", {stakes, favourite},
+                                      {{"axis", 1}})});
+    }
     WriteOutput("points",
                 writer_.Add("Mul", {stakes, writer_.Number(points_per_stake)}));
     return Ok();
@@ -173,6 +181,7 @@ class ModelWriter {
   const OnnxValue rows_;
   OnnxValue in_slot_;
   OnnxValue legal_;
+  OnnxValue legal_logits_;
 };
 
 }  // namespace
@@ -203,7 +212,8 @@ StatusOr<std::string> SerializeOnnxModel(const BotFile& bot,
   if (bot.values) {
     ZIMO_ASSIGN_OR_RETURN(const Room room, Room::Create(rules));
     ZIMO_RETURN_IF_ERROR(writer.WritePoints(
-        *bot.values, PointsPerStake(*bot.encoder, bot.rooms, room)));
+        *bot.values, PointsPerStake(*bot.encoder, bot.rooms, room),
+        bot.plays_for_points));
   }
   ZIMO_RETURN_IF_ERROR(writer.WriteHeads(bot.network));
   return model.SerializeAsString();

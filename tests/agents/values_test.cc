@@ -1,7 +1,6 @@
 // What the shipped bots expect of their actions, and how they play in rare
 // positions and in rooms with other stakes.
 
-#include <cmath>
 #include <string>
 #include <string_view>
 
@@ -27,19 +26,17 @@ Json ValuedAnswer(const std::string& agent, std::string_view fields) {
 TEST(ValuesTest, PlainWinsInPlayAreWorthWhatTheyPay) {
   const Bot bot = Must(Bot::Create(ShippedFile("ningdu")));
   int wins = 0;
-  double error = 0;
   VisitPositions(RoomOf("ningdu"), 20000, [&](const SeatView& view) {
-    if (!view.legal().Has(Action::Win()) ||
+    if (!view.legal().Has(Action::Win()) || view.offered() ||
         ScoreWin(view.room(), view.PendingWin()).value != 2) {
       return;
     }
     Ranking ranking = CertainRanking(Action::Win(), {});
     bot.AddPoints(view, ranking);
     ++wins;
-    error += std::abs(ranking[0].points.value_or(0) - 6);
+    EXPECT_EQ(ranking[0].points, 6);
   });
-  ASSERT_GT(wins, 100);
-  EXPECT_LT(error / wins, 0.6);
+  EXPECT_GT(wins, 100);
 }
 
 TEST(ValuesTest, AreTheSameWhenAskedForWithTheRanking) {

@@ -24,6 +24,7 @@ cc_test(
         "//env:query",
         "//env:table",
         "//env:vector",
+        "//eval:statistics",
         "//tests/support",
         "//tests/support:results",
         "@conda//:gtest_main",

@@ -1,8 +1,11 @@
 #include "eval/analysis.h"
 
 #include <algorithm>
+#include <cstdint>
 #include <functional>
 #include <map>
+#include <span>
+#include <string>
 #include <utility>
 #include <vector>
 
@@ -56,9 +59,17 @@ class Endgame : public testing::Test {
     }
   }
 
-  // By action number.
-  std::map<int, RunningMean> ExactPoints() const {
-    std::map<int, RunningMean> exact;
+  // By action number, and by which tiles are undrawn in whatever order.
+  using PointsByWall = std::map<int, std::map<std::string, RunningMean>>;
+
+  static std::string UndrawnOf(const Table& table) {
+    TileBag tiles;
+    for (const Tile tile : table.undrawn()) tiles.Add(tile);
+    return TilesText(tiles);
+  }
+
+  PointsByWall ExactPoints() const {
+    PointsByWall exact;
     ForEachWall(deal, 0, [&](const Deal& wall) {
       const Table now = PlayedOn(wall);
       for (const Action action : now.legal()) {
@@ -66,10 +77,24 @@ class Endgame : public testing::Test {
         Random unused;
         table.Apply(action);
         while (!table.done()) table.Apply(greedy.Decide(table.view(), unused));
-        exact[action.id()].Add(static_cast<double>(table.scores()[0]));
+        exact[action.id()][UndrawnOf(now)].Add(
+            static_cast<double>(table.scores()[0]));
       }
     });
     return exact;
+  }
+
+  // What the other seat's likely hand leaves undrawn, in each play-out.
+  std::vector<std::string> LikelyWalls(int playouts) const {
+    const Position position = PositionOn(deal);
+    std::vector<std::string> walls;
+    for (int number = 0; number < playouts; ++number) {
+      Random random(StreamSeed(0, number));
+      const HiddenHands hands = Must(Table::LikelyHands(position, random));
+      walls.push_back(
+          UndrawnOf(Must(Table::FromPosition(position, hands, random))));
+    }
+    return walls;
   }
 
   std::vector<ActionValue> Analyzed(const Deal& dealt, int playouts,
@@ -89,19 +114,25 @@ class Endgame : public testing::Test {
 };
 
 TEST_F(Endgame, MatchesTheAnswersFoundByEnumeration) {
-  const std::map<int, RunningMean> exact = ExactPoints();
-  const std::vector<ActionValue> values = Analyzed(deal, 20000, 2);
+  constexpr int kPlayouts = 20000;
+  const PointsByWall exact = ExactPoints();
+  const std::vector<std::string> walls = LikelyWalls(kPlayouts);
+  const auto truth = [&](Action action, std::int64_t playouts) {
+    RunningMean points;
+    for (const std::string& wall : std::span(walls).first(playouts)) {
+      points.Add(exact.at(action.id()).at(wall).mean());
+    }
+    return points.mean();
+  };
+  const std::vector<ActionValue> values = Analyzed(deal, kPlayouts, 2);
   ASSERT_EQ(values.size(), exact.size());
-  double best = exact.begin()->second.mean();
   for (const ActionValue& value : values) {
-    const RunningMean& truth = exact.at(value.action.id());
-    ASSERT_EQ(truth.count(), 16 * 15 * 14);
-    EXPECT_NEAR(value.points.mean(), truth.mean(),
+    EXPECT_NEAR(value.points.mean(), truth(value.action, value.points.count()),
                 4 * value.points.StandardError() + 1e-9)
         << ActionText(value.action);
-    best = std::max(best, truth.mean());
+    EXPECT_GE(truth(values[0].action, kPlayouts),
+              truth(value.action, kPlayouts));
   }
-  EXPECT_EQ(exact.at(values[0].action.id()).mean(), best);
   EXPECT_LT(values[0].points.Ci95(), 0.05);
 }
 

@@ -9,7 +9,7 @@ package_test(
         "agents_test.py",
         "gym_test.py",
         "imports_test.py",
-        "measure_values_test.py",
+        "measure_losses_test.py",
         "own_loop_test.py",
         "pickle_test.py",
         "pins_test.py",
@@ -22,7 +22,7 @@ package_test(
         "conftest.py",
         "policies.py",
         "//:pins",
-        "//tools:measure_values.py",
+        "//tools:measure_losses.py",
     ],
 )
 

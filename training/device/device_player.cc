@@ -30,7 +30,7 @@ class DevicePolicy {
       const ActionSet& legal = views[row].legal();
       const auto own =
           std::span(logits).subspan(batch.FirstChoice(row), legal.size());
-      actions[row] = RankByLogits(legal, own)[0].action;
+      actions[row] = bot_.bot().RankFrom(views[row], own)[0].action;
     }
     return Ok();
   }

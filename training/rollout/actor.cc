@@ -4,9 +4,12 @@
 #include <array>
 #include <span>
 #include <utility>
+#include <variant>
 
+#include "env/notation.h"
 #include "env/scoring/stake.h"
 #include "env/vector/advantages.h"
+#include "env/vector/history_json.h"
 #include "eval/arena.h"
 #include "training/rollout/streams.h"
 #include "training/rollout/style.h"
@@ -34,6 +37,20 @@ bool IsPartWayThrough(const ScriptedHand& script, const std::string& actions) {
              [](unsigned char id, const ScriptedHand::Step& step) {
                return id == step.action.id();
              });
+}
+
+// A new hand gets likely ones, which its history then keeps.
+Status SetHiddenHands(const Room& room, bool new_hand,
+                      proto::TableHistory& history, SampledStart& start) {
+  if (!new_hand) {
+    const std::vector texts(history.hands().begin(), history.hands().end());
+    ZIMO_ASSIGN_OR_RETURN(start.hands, ParseHiddenHands(texts));
+    return Ok();
+  }
+  ZIMO_ASSIGN_OR_RETURN(start,
+                        SampledStart::From(room, start.snapshot, start.seed));
+  for (const TileBag& hand : start.hands) history.add_hands(TilesText(hand));
+  return Ok();
 }
 
 }  // namespace
@@ -118,6 +135,11 @@ Status Actor::SetUpTable(int index, bool new_hand) {
       history.mutable_actions()->push_back(static_cast<char>(action.id()));
     }
   }
+  const Room& room = env_->rooms()[plan.room];
+  if (auto* start =
+          plan.start ? std::get_if<SampledStart>(&*plan.start) : nullptr) {
+    ZIMO_RETURN_IF_ERROR(SetHiddenHands(room, new_hand, history, *start));
+  }
   if (traits_.follows_logs) {
     scripts_[index] = plan.script;
     // While values were learnt, play left the log.
@@ -128,8 +150,7 @@ Status Actor::SetUpTable(int index, bool new_hand) {
   std::vector<Action> actions;
   for (const unsigned char id : history.actions()) actions.emplace_back(id);
   rooms_[index] = plan.room;
-  return env_->ReplayTable(index, address.hand, env_->rooms()[plan.room],
-                           plan.start, actions);
+  return env_->ReplayTable(index, address.hand, room, plan.start, actions);
 }
 
 void Actor::SaveTables(proto::TableHistories& out) const {
@@ -332,6 +353,7 @@ Status Actor::StartNextHand(int index) {
   proto::TableHistory& history = histories_[index];
   history.set_hand_number(history.hand_number() + 1);
   history.clear_actions();
+  history.clear_hands();
   rooms_played_.insert(rooms_[index]);
   if (!starts_.varies()) return Ok();
   history.set_planned(true);

@@ -121,7 +121,7 @@ class Actor {
     bool against_opponents;
     Advice advice;
     Choice choice = {};
-    HiddenHands hidden_hands = {};  // Only if the policy has heads.
+    OtherSeatsHands hidden_hands = {};  // Only if the policy has heads.
   };
 
   Status LoadTables(const proto::Checkpoint& checkpoint);

@@ -18,7 +18,7 @@ class InformedBot final : public Agent {
   }
   Ranking Rank(const SeatView& view, Random& random) const override {
     return logits_.empty() ? bot_.Rank(view, random)
-                           : RankByLogits(view.legal(), logits_);
+                           : bot_.RankFrom(view, logits_);
   }
   void AddPoints(const SeatView& view, Ranking& ranking) const override {
     bot_.AddPoints(view, ranking);

@@ -124,7 +124,7 @@ RolloutSums Experience::ComputeTargets(float lambda,
     sums.td_errors += link.td_error;
     sums.squared_td_errors += link.td_error * link.td_error;
   }
-  for (const HiddenHands& hands : hidden_hands_) {
+  for (const OtherSeatsHands& hands : hidden_hands_) {
     for (const HiddenHand& hand : hands) {
       sums.waits +=
           static_cast<double>(std::popcount(hand.waits)) / hands.size();

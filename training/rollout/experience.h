@@ -34,7 +34,7 @@ struct Transition {
   std::span<const float> values;  // The critic's, for the shortlist.
   // By slot, or empty for none: what to take from its scaled advantage.
   std::span<const float> penalties = {};
-  const HiddenHands* hidden_hands = nullptr;  // If the policy has heads.
+  const OtherSeatsHands* hidden_hands = nullptr;  // If the policy has heads.
 };
 
 class Experience {
@@ -112,7 +112,7 @@ class Experience {
   Batch critic_;
   std::vector<StoredShortlist> shortlists_;
   std::vector<StoredChoice> choices_;
-  std::vector<HiddenHands> hidden_hands_;  // Empty with no heads.
+  std::vector<OtherSeatsHands> hidden_hands_;  // Empty with no heads.
   std::vector<int> order_;
 };
 

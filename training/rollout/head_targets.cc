@@ -2,8 +2,8 @@
 
 namespace zimo {
 
-HiddenHands HiddenHandsAt(const Table& table, Prospects& prospects) {
-  HiddenHands hands;
+OtherSeatsHands HiddenHandsAt(const Table& table, Prospects& prospects) {
+  OtherSeatsHands hands;
   for (int steps = 1; steps < table.room().players(); ++steps) {
     const Seat seat = table.room().SeatAfter(table.seat_to_act(), steps);
     hands.push_back(

@@ -19,12 +19,12 @@ struct HiddenHand {
   TileBag tiles = {};
 };
 // Of the other seats, in the order of play from the seat to act.
-using HiddenHands = SmallVector<HiddenHand, kOpponents>;
+using OtherSeatsHands = SmallVector<HiddenHand, kOpponents>;
 
-HiddenHands HiddenHandsAt(const Table& table, Prospects& prospects);
+OtherSeatsHands HiddenHandsAt(const Table& table, Prospects& prospects);
 
 struct DecisionTruth {
-  const HiddenHands& hands;
+  const OtherSeatsHands& hands;
   int action;           // The one that was played.
   float lambda_return;  // In the critic's units.
 };

@@ -57,8 +57,8 @@ inline at::Tensor Pool(const Node& node, const at::Tensor& x) {
               : at::avg_pool2d(x, node.kernel, node.stride, node.padding);
 }
 
-// oneDNN and cuDNN convolve in this order, and would otherwise copy each
-// layer's inputs into it and its outputs back.
+// oneDNN convolves in this order, and would otherwise copy each layer's inputs
+// into it and its outputs back.
 inline at::Tensor ChannelsLast(const at::Tensor& x) {
   return x.dim() == 4 ? x.contiguous(at::MemoryFormat::ChannelsLast) : x;
 }

@@ -324,7 +324,8 @@ TEST(RequestPropertyTest, EveryRealSnapshotCanBePlayedOn) {
   Random random(3);
   for (const Sample& sample : Samples()) {
     const Position position = Must(PositionFromJson(*sample.room, sample.json));
-    ASSERT_TRUE(IsOk(Table::FromPosition(position, random)))
+    const HiddenHands hands = Must(Table::LikelyHands(position, random));
+    ASSERT_TRUE(IsOk(Table::FromPosition(position, hands, random)))
         << Describe(sample, sample.json);
   }
 }

@@ -140,7 +140,7 @@ bool IsPaidAsReady(std::string_view hand, std::string_view melds,
                     R"(", "seats": [{}, {"melds": [)", melds, "]}, {}, {}]}")));
   const Position position = Must(PositionFromJson(room, json));
   Random random(1);
-  Table table = Must(Table::FromPosition(position, random));
+  Table table = Must(Table::FromPosition(position, {}, random));
   Play(table, Cat("1: discard ", last));
   EXPECT_TRUE(table.done() && table.outcome().drawn());
   return table.scores()[1] > 0;

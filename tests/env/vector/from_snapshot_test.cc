@@ -23,7 +23,9 @@ StatusOr<Table> Sample(const Room& room, const Snapshot& snapshot,
                        Random& random) {
   ZIMO_ASSIGN_OR_RETURN(const Position position,
                         Position::From(room, snapshot));
-  return Table::FromPosition(position, random);
+  ZIMO_ASSIGN_OR_RETURN(const HiddenHands hands,
+                        Table::LikelyHands(position, random));
+  return Table::FromPosition(position, hands, random);
 }
 
 // Fails unless the table holds each tile of the set exactly once.

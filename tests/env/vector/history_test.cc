@@ -125,7 +125,7 @@ TEST(HistoryTest, ADamagedSavedTableIsRefused) {
     saved[Json::json_pointer(place)] = value;
     return tables.env->Load(PrintJson(saved));
   };
-  EXPECT_TRUE(Refused(load_with("/format_version", 2), "needs a newer Zimo"));
+  EXPECT_TRUE(Refused(load_with("/format_version", 3), "needs a newer Zimo"));
   EXPECT_TRUE(Refused(load_with("/random", nullptr), "random"));
   EXPECT_TRUE(Refused(load_with("/current/wall", "123m"), "wall: has 3 tiles"));
   EXPECT_TRUE(Refused(load_with("/current/actions/0", "pass"),
@@ -136,6 +136,10 @@ TEST(HistoryTest, ADamagedSavedTableIsRefused) {
   Must(tables.env->ResetFromSnapshot(
       0, TakeSnapshot(tables.env->table(0).view()), /*seed=*/1));
   EXPECT_TRUE(Refused(load_with("/current/seed", 2), "give other tiles"));
+  EXPECT_TRUE(Refused(load_with("/current/hands/1", "1111m 2222m 3333m 4444m"),
+                      "cannot hold"));
+  EXPECT_TRUE(Refused(load_with("/current/hands/1", "11111111111111111m"),
+                      "cannot hold"));
 }
 
 TEST(HistoryTest, ASavedSnapshotOfFormat1KeepsItsBarAtZeroFan) {

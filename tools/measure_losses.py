@@ -1,7 +1,6 @@
-"""Measures a bot's values, and the points that it loses by kind of decision.
+"""Measures the points that a bot loses, by kind of decision.
 
-./zimo python tools/measure_values.py slope ningdu
-./zimo python tools/measure_values.py losses ningdu --save losses.jsonl
+./zimo python tools/measure_losses.py ningdu --save losses.jsonl
 """
 
 import argparse
@@ -29,7 +28,6 @@ Snapshot = dict[str, Any]
 class Decision:
     snapshot: Snapshot
     ranked: list[dict[str, Any]]
-    result: float = 0  # What the seat was paid from here to the hand's end.
 
 
 def self_play(rules: str, bot: str, seed: int) -> Iterator[list[Decision]]:
@@ -47,34 +45,9 @@ def self_play(rules: str, bot: str, seed: int) -> Iterator[list[Decision]]:
             if len(answer["ranked"]) > 1:
                 hand.append(Decision(snapshot, answer["ranked"]))
         step = env.step(actions)
-        for table in np.flatnonzero(step.rewards.any(axis=1)).tolist():
-            for decision in hands[table]:
-                seat = decision.snapshot["seat"]
-                decision.result += float(step.rewards[table, seat])
         for table in np.flatnonzero(step.dones).tolist():
             yield hands[table]
             hands[table] = []
-
-
-def print_slope(options: argparse.Namespace) -> None:
-    """Regresses results on the points of the actions that the bot chose."""
-    hands: list[int] = []
-    points: list[float] = []
-    results: list[float] = []
-    played = self_play(options.rules, options.agent, options.seed)
-    for number, hand in enumerate(played):
-        hands += [number] * len(hand)
-        points += [decision.ranked[0]["points"] for decision in hand]
-        results += [decision.result for decision in hand]
-        if len(points) >= options.decisions:
-            break
-    x, y = np.array(points), np.array(results)
-    slope, intercept = np.polyfit(x, y, 1)
-    # A hand's decisions share its result, so errors are summed by hand.
-    centred = x - x.mean()
-    by_hand = np.bincount(hands, centred * (y - slope * x - intercept))
-    ci95 = 1.96 * np.linalg.norm(by_hand) / (centred @ centred)
-    print(f"slope {slope:.3f} ± {ci95:.3f}, intercept {intercept:+.3f}")
 
 
 def kind_of(decision: Decision) -> str:
@@ -146,17 +119,14 @@ def mean_text(samples: list[float]) -> str:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("measure", choices=["slope", "losses"])
     parser.add_argument("rules")
     parser.add_argument("--agent", default="pretrained")
     parser.add_argument("--seed", type=int, default=0)
-    parser.add_argument("--decisions", type=int, default=100_000)
     parser.add_argument("--hands", type=int, default=1000)
     parser.add_argument("--positions", type=int, default=100, help="of a kind")
     parser.add_argument("--playouts", type=int, default=500)
     parser.add_argument("--save", type=Path, help="the positions that lose")
-    options = parser.parse_args()
-    (print_slope if options.measure == "slope" else print_losses)(options)
+    print_losses(parser.parse_args())
 
 
 if __name__ == "__main__":
