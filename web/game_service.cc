@@ -89,6 +89,7 @@ GameService::GameService(Options options)
 
 StatusOr<Json> GameService::Answer(std::string_view call, const Json& request) {
   if (call == "review") return Review(request);
+  if (call == "rate") return Rate(request);
   const std::scoped_lock lock(mutex_);
   if (call == "setup") return Setup(request);
   if (call == "open") return Open(request);
@@ -194,6 +195,18 @@ StatusOr<Json> GameService::Review(const Json& request) {
   json.update(ReviewHand(hand, *seated.agent));
   ZIMO_RETURN_IF_ERROR(seated.agent->status());
   return json;
+}
+
+StatusOr<Json> GameService::Rate(const Json& request) {
+  JsonFields fields(request);
+  const std::string file = fields.String("file");
+  ZIMO_RETURN_IF_ERROR(fields.status());
+  const auto make_judge =
+      [this](const Rules& rules) -> StatusOr<std::unique_ptr<Agent>> {
+    ZIMO_ASSIGN_OR_RETURN(SeatedAgent seated, SeatAgent(options_, rules));
+    return std::move(seated.agent);
+  };
+  return uploads_.Rate(file, make_judge, options_.rating_slice);
 }
 
 StatusOr<Json> GameService::StateOf(const OpenTable& table) {

@@ -8,6 +8,7 @@
 //   play     {table, move, action}        its state after the person's action
 //   next     {table, move}                its next hand
 //   review   a record, or {file, hand}    its steps, with the agent's opinions
+//   rate     {file}                       its players' ratings, a slice further
 //
 // A file comes as bytes, through Upload.
 
@@ -15,6 +16,7 @@
 #define ZIMO_WEB_GAME_SERVICE_H_
 
 #include <array>
+#include <chrono>
 #include <cstdint>
 #include <list>
 #include <memory>
@@ -44,10 +46,11 @@ class GameService {
     // If set, it makes the agent, and `agent` is only a label.
     AgentMaker make_agent = {};
     LogOptions logs = {};  // For the files that the page opens.
+    std::chrono::milliseconds rating_slice{300};
   };
 
   static constexpr auto kCalls = std::to_array<std::string_view>(
-      {"setup", "open", "table", "play", "next", "review"});
+      {"setup", "open", "table", "play", "next", "review", "rate"});
 
   explicit GameService(Options options);
 
@@ -66,6 +69,7 @@ class GameService {
   StatusOr<Json> AtTable(std::string_view call, const Json& request);
   StatusOr<LoggedHand> HandToReview(const Json& request);
   StatusOr<Json> Review(const Json& request);
+  StatusOr<Json> Rate(const Json& request);
   static StatusOr<Json> StateOf(const OpenTable& table);
 
   const Options options_;

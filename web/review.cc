@@ -8,6 +8,7 @@
 #include "env/notation.h"
 #include "env/table/table.h"
 #include "web/advice.h"
+#include "web/judgement.h"
 #include "web/log_gaps.h"
 #include "web/result_card.h"
 #include "web/saved_log.h"
@@ -16,16 +17,10 @@
 namespace zimo {
 namespace {
 
-Json PlayedToJson(const Ranking& ranking, Action action) {
-  const RankedAction& played =
-      *std::ranges::find(ranking, action, &RankedAction::action);
-  Json json = {{"played", ActionText(action)},
-               {"disagrees", played.probability < ranking[0].probability}};
-  // The policy chooses better than the values compare, so the loss is against
-  // its favourite, and a favourite loses nothing.
-  if (played.points && ranking[0].points) {
-    json["lost"] = std::max(*ranking[0].points - *played.points, 0.F);
-  }
+Json PlayedToJson(const Room& room, const Ranking& ranking, Action action) {
+  const Judgement judgement = Judge(room, ranking, action);
+  Json json = {{"played", ActionText(action)}, {"mistake", judgement.mistake}};
+  if (judgement.lost) json["lost"] = *judgement.lost;
   return json;
 }
 
@@ -58,8 +53,9 @@ Json ReviewHand(const LoggedHand& hand, const Agent& agent) {
     const Ranking ranking = Advise(agent, table.view(), decisions[seat]++);
     // A log need not say what a seat answered if its claim would have lost.
     const bool unknown = log && hand.verdict.unknown[steps.size()];
-    Json& step = steps.emplace_back(unknown ? Json{{"disagrees", false}}
-                                            : PlayedToJson(ranking, action));
+    Json& step =
+        steps.emplace_back(unknown ? Json{{"mistake", false}}
+                                   : PlayedToJson(room, ranking, action));
     step["choices"] = ChoicesToJson(ranking);
     step["seat"] = seat;
     step["frame"] = SceneToJson(room, record.deal, scene);
@@ -81,6 +77,7 @@ Json ReviewHand(const LoggedHand& hand, const Agent& agent) {
   }
   json["end"] = SceneToJson(room, record.deal, end);
   if (log) {
+    json["players"] = log->players;
     json["record"] = SavedLogToJson(room.rules(), *log);
   } else if (table.done()) {
     json["record"] = RecordToJson(room, record);

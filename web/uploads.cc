@@ -69,6 +69,24 @@ StatusOr<LoggedHand> Uploads::Hand(const std::string& id, int number) {
   return *found;
 }
 
+StatusOr<Json> Uploads::Rate(const std::string& id,
+                             const JudgeMaker& make_judge,
+                             std::chrono::milliseconds time) {
+  ZIMO_ASSIGN_OR_RETURN(const File file, Find(id));
+  const std::scoped_lock lock(file.so_far->mutex);
+  std::optional<Ratings>& ratings = file.so_far->ratings;
+  if (!ratings) {
+    ZIMO_ASSIGN_OR_RETURN(auto reader,
+                          LogReader::OpenBytes(kName, *file.bytes, options_));
+    ratings.emplace(std::move(reader));
+  }
+  if (const Status status = ratings->Advance(make_judge, time); !status.ok()) {
+    ratings.reset();
+    return status;
+  }
+  return ratings->ToJson();
+}
+
 void Uploads::Keep(File file) {
   const std::scoped_lock lock(mutex_);
   files_.push_front(std::move(file));

@@ -4,16 +4,19 @@
 #ifndef ZIMO_WEB_UPLOADS_H_
 #define ZIMO_WEB_UPLOADS_H_
 
+#include <chrono>
 #include <cstddef>
 #include <list>
 #include <memory>
 #include <mutex>
+#include <optional>
 #include <string>
 #include <string_view>
 
 #include "base/json_fwd.h"
 #include "base/status.h"
 #include "logs/log_reader.h"
+#include "web/ratings.h"
 
 namespace zimo {
 
@@ -35,11 +38,20 @@ class Uploads {
   // Hands are numbered from 1, the bad ones included.
   StatusOr<LoggedHand> Hand(const std::string& id, int number);
 
+  // Rates the file's players for about that much longer, and gives all so far.
+  StatusOr<Json> Rate(const std::string& id, const JudgeMaker& make_judge,
+                      std::chrono::milliseconds time);
+
  private:
+  struct RatingsSoFar {
+    std::mutex mutex;
+    std::optional<Ratings> ratings;
+  };
   struct File {
     std::string id;
     std::shared_ptr<const std::string> bytes;
     int hands = 0;
+    std::shared_ptr<RatingsSoFar> so_far = std::make_shared<RatingsSoFar>();
   };
 
   void Keep(File file);

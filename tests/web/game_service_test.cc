@@ -1,5 +1,6 @@
 #include "web/game_service.h"
 
+#include <algorithm>
 #include <string>
 #include <vector>
 
@@ -156,7 +157,7 @@ TEST_F(GameServiceTest, AReviewMarksJustWhereThePlayerLeftTheAdvice) {
     }
     if (step["seat"] != 0) continue;
     opinions.push_back(step["choices"]);
-    marked.push_back(step["disagrees"]);
+    marked.push_back(step["mistake"]);
   }
   EXPECT_EQ(opinions, advice);
   EXPECT_EQ(marked, strayed);
@@ -165,10 +166,27 @@ TEST_F(GameServiceTest, AReviewMarksJustWhereThePlayerLeftTheAdvice) {
   GameService with_values(
       {.rules = RoomOf("xian").rules(), .agent = "pretrained"});
   const Json valued = Must(with_values.Answer("review", state["record"]));
+  int real_losses = 0;
+  int close_choices = 0;
   for (const Json& step : valued["steps"]) {
     ASSERT_TRUE(step["choices"][0].contains("points"));
-    EXPECT_TRUE(step["disagrees"] == true || step["lost"] == 0);
+    const Json& choices = step["choices"];
+    const auto played = std::ranges::find_if(choices, [&](const Json& choice) {
+      return choice["action"] == step["played"];
+    });
+    const double behind =
+        choices[0]["points"].get<double>() - (*played)["points"].get<double>();
+    if (step["mistake"] == true) {
+      ++real_losses;
+      EXPECT_NEAR(step["lost"], behind, 1e-3);
+      EXPECT_GT(behind, 0.05);
+    } else if (played != choices.begin()) {
+      ++close_choices;
+      EXPECT_LT(step["lost"], 2);
+    }
   }
+  EXPECT_GT(real_losses, 0);
+  EXPECT_GT(close_choices, 0);
 
   // The same hand as a server's log, whole and then cut short.
   const Room room = Must(ReadRoom(state["record"]));
@@ -184,6 +202,61 @@ TEST_F(GameServiceTest, AReviewMarksJustWhereThePlayerLeftTheAdvice) {
 
   state["record"]["actions"][0] = "pass";
   EXPECT_TRUE(Refused(service_.Answer("review", state["record"]), "action 1"));
+}
+
+TEST_F(GameServiceTest, RatesEachPlayerOverAWholeFileASliceAtATime) {
+  constexpr int kHands = 8;
+  const Room& room = RoomOf("hongzhong");
+  const auto bot = Must(MakeAgent("pretrained", room.rules()));
+  Random random(1);
+  std::string file = "{}\n";
+  for (int hand = 0; hand < kHands; ++hand) {
+    const Seat careless = hand % 4;
+    Record record = {ShuffleDeal(room, random), {}};
+    for (Table table(room, record.deal); !table.done();
+         table.Apply(record.actions.back())) {
+      record.actions.push_back(table.seat_to_act() == careless
+                                   ? table.legal().Sample(random)
+                                   : bot->Decide(table.view(), random));
+    }
+    Json log = RecordToLog(room, record);
+    log["players"] = {"bot", "bot", "bot", "bot"};
+    log["players"][careless] = "<careless>";
+    file += PrintJson(log) + "\n";
+  }
+
+  GameService service(
+      {.rules = room.rules(), .agent = "pretrained", .rating_slice = {}});
+  const Json asked = {{"file", Must(service.Upload(file))["file"]}};
+  Json ratings = Must(service.Answer("rate", asked));
+  EXPECT_EQ(ratings["hands_read"], 1);
+  while (ratings["done"] == false)
+    ratings = Must(service.Answer("rate", asked));
+  EXPECT_EQ(ratings["hands_read"], kHands + 1);
+  EXPECT_EQ(Must(service.Answer("rate", asked)), ratings);
+
+  ASSERT_EQ(ratings["players"].size(), 2);
+  const Json& sound = ratings["players"][0];
+  EXPECT_EQ(sound["player"], "bot");
+  EXPECT_EQ(sound["agreements"], sound["decisions"]);
+  EXPECT_EQ(sound["lost"], 0);
+
+  int mistakes = 0;
+  double lost = 0;
+  for (int hand = 0; hand < kHands; ++hand) {
+    const Json review = Must(service.Answer(
+        "review", {{"file", asked["file"]}, {"hand", hand + 2}}));
+    for (const Json& step : review["steps"]) {
+      mistakes += step["mistake"] == true;
+      lost += step.value("lost", 0.0);
+    }
+  }
+  const Json& careless = ratings["players"][1];
+  EXPECT_EQ(careless["player"], "<careless>");
+  EXPECT_EQ(careless["hands"], kHands);
+  EXPECT_GT(mistakes, 2 * kHands);
+  EXPECT_EQ(careless["mistakes"], mistakes);
+  EXPECT_NEAR(careless["lost"], lost, 1e-3);
 }
 
 TEST_F(GameServiceTest, AReviewReadsTheContestsText) {
@@ -216,7 +289,7 @@ TEST_F(GameServiceTest, AReviewDoesNotJudgeAnAnswerThatTheLogLeavesOut) {
     for (const Json& step : review["steps"]) {
       if (step.contains("played")) continue;
       ++unjudged;
-      EXPECT_EQ(step["disagrees"], false);
+      EXPECT_EQ(step["mistake"], false);
     }
   }
   EXPECT_GT(unjudged, 0);

@@ -132,13 +132,14 @@
  * @typedef {object} Step
  * @property {number} seat
  * @property {string} [played] Absent if a log does not say.
- * @property {boolean} disagrees
+ * @property {boolean} mistake
  * @property {number} [lost] Points, against the bot's choice.
  * @property {Choice[]} choices
  * @property {Frame} frame
  *
  * @typedef {object} Reviewed
  * @property {unknown} [id]
+ * @property {string[]} [players] By seat, if a log names them.
  * @property {Step[]} steps
  * @property {Frame} end
  * @property {Result} [result] Absent if the hand stops early.
@@ -154,6 +155,15 @@
  * @property {number} first_sound From 1.
  * @property {Fault & {hand: number}} [first_fault]
  * @property {string} [damage] Why the file could not be read to its end.
+ *
+ * @typedef {object} Rating
+ * @property {string | number} player A name, or the seat if the file has none.
+ * @property {number} hands
+ * @property {number} decisions Those with a choice, and a known answer.
+ * @property {number} agreements
+ * @property {number} mistakes
+ * @property {number} [lost] Points in all.
+ * @typedef {{done: boolean, hands_read: number, players: Rating[]}} Ratings
  *
  * @typedef {{name: string, default: string, values: string[], meaning: string}} Option
  * @typedef {{name: string, chinese_name: string, summary: string, options: Option[], agent?: string}} Preset
@@ -173,6 +183,7 @@
  * @property {Table} play
  * @property {Table} next
  * @property {Review | {fault: Fault}} review
+ * @property {Ratings} rate
  * @property {Upload} upload
  */
 

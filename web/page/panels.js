@@ -14,14 +14,15 @@ export function percent(probability) {
 
 /** @param {number} points */
 export function signedEstimate(points) {
-  const text = Math.abs(points).toFixed(Math.abs(points) < 100 ? 1 : 0);
+  const size = Math.abs(points);
+  const text = size.toFixed(Number(size < 100) + Number(size < 10));
   return Number(text) === 0 ? text : `${points < 0 ? "−" : "+"}${text}`;
 }
 
 /**
  * @param {Choice[]} choices
  * @param {Frame} frame
- * @param {{action?: string, disagrees: boolean}} [played]
+ * @param {{action?: string, mistake: boolean}} [played]
  */
 export function ranking(choices, frame, played) {
   const rows = choices.map((choice) => {
@@ -32,7 +33,7 @@ export function ranking(choices, frame, played) {
       {
         class: classes({
           played: chosen,
-          disagrees: chosen && played?.disagrees,
+          mistake: chosen && played?.mistake,
         }),
       },
       html(

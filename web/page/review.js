@@ -11,6 +11,7 @@ import { recall, remember } from "./memory.js";
 import { drawCaption, ranking, signedEstimate } from "./panels.js";
 import { playerName } from "./play.js";
 import { drawRack } from "./rack.js";
+import { RatingsPanel } from "./ratings.js";
 import { faultWords, lossWords, saveRecord, uploadFile } from "./records.js";
 import { resultCard } from "./result.js";
 import { choiceName, choiceWords, tile } from "./tiles.js";
@@ -35,6 +36,7 @@ export class ReviewScreen {
   #step = 0;
   #seat = 0;
   #onToggle;
+  #ratings = new RatingsPanel();
   #slider = control("step", HTMLInputElement);
   #viewpoint = control("viewpoint", HTMLSelectElement);
   #recordNumber = control("record-number", HTMLInputElement);
@@ -139,6 +141,7 @@ export class ReviewScreen {
   close() {
     ++this.#requests;
     this.#review = this.#fault = undefined;
+    this.#ratings.show();
     remember("reviewing", undefined, "sessionStorage");
     part("review").hidden = true;
     this.#onToggle(false);
@@ -146,7 +149,7 @@ export class ReviewScreen {
 
   /** @param {KeyboardEvent} event */
   onKey(event) {
-    const marks = this.#disagreements();
+    const marks = this.#mistakes();
     const step = {
       ArrowLeft: this.#step - 1,
       ArrowRight: this.#step + 1,
@@ -165,6 +168,7 @@ export class ReviewScreen {
     else if (this.#fault) this.#drawFault(this.#fault);
     else return;
 
+    this.#ratings.show(this.#source.file, this.#review?.players);
     const hands = this.#source.file?.hands ?? 1;
     for (const id of ["stepper", "viewpoint-choice"])
       part(id).hidden = !this.#review;
@@ -202,7 +206,7 @@ export class ReviewScreen {
       ),
     );
     fill(part("opinion"));
-    fill(part("disagreements"));
+    fill(part("mistakes"));
   }
 
   /** @param {Review} review */
@@ -230,7 +234,7 @@ export class ReviewScreen {
       ...(step ? this.#opinion(step) : []),
       !step && !result && html("p", { class: "note" }, say("stopsEarly")),
     );
-    this.#drawDisagreements(review);
+    this.#drawMistakes(review);
 
     this.#slider.max = `${review.steps.length}`;
     this.#slider.value = `${this.#step}`;
@@ -239,7 +243,11 @@ export class ReviewScreen {
     fill(
       this.#viewpoint,
       ...frame.seats.map((_, seat) =>
-        html("option", { value: seat }, this.#nameOf(seat)),
+        html(
+          "option",
+          { value: seat },
+          review.players?.[seat] || this.#nameOf(seat),
+        ),
       ),
     );
     this.#viewpoint.value = `${this.#seat}`;
@@ -255,29 +263,32 @@ export class ReviewScreen {
     this.draw();
   }
 
-  /** The steps at which the seat in view differed from the bot. */
-  #disagreements() {
+  /** The steps at which the seat in view went wrong. */
+  #mistakes() {
     const steps = this.#review?.steps ?? [];
     return [...steps.keys()].filter(
-      (at) => steps[at].seat === this.#seat && steps[at].disagrees,
+      (at) => steps[at].seat === this.#seat && steps[at].mistake,
     );
   }
 
   /** @param {Step} step */
-  #opinion({ seat, choices, frame, played, disagrees }) {
+  #opinion({ seat, choices, frame, played, mistake }) {
     return [
       html("h2", {}, say("decides", this.#nameOf(seat))),
-      ranking(choices, frame, { action: played, disagrees }),
+      ranking(choices, frame, { action: played, mistake }),
       !played && html("p", { class: "note" }, say("answerUnknown")),
     ];
   }
 
   /** @param {Review} review */
-  #drawDisagreements({ steps }) {
+  #drawMistakes({ steps }) {
     // The costliest first. Without values they stay in the order of play.
-    const marks = this.#disagreements().sort(
+    const marks = this.#mistakes().sort(
       (a, b) => (steps[b].lost ?? 0) - (steps[a].lost ?? 0),
     );
+    const heading = steps.some(({ lost }) => lost !== undefined)
+      ? "losses"
+      : "disagreements";
     const decisions = steps.filter(({ seat }) => seat === this.#seat).length;
     const buttons = marks.flatMap((at) => {
       const { choices, played, frame, lost } = steps[at];
@@ -299,11 +310,11 @@ export class ReviewScreen {
         );
     });
     fill(
-      part("disagreements"),
+      part("mistakes"),
       html(
         "h2",
         {},
-        say("disagreements", this.#nameOf(this.#seat), marks.length, decisions),
+        say(heading, this.#nameOf(this.#seat), marks.length, decisions),
       ),
       html("div", { class: "marks" }, ...buttons),
     );

@@ -85,6 +85,30 @@ test("a packed file goes to the program as it is, and opens whole", async (t) =>
   }
 });
 
+test("each player is rated over the whole file, with names as text", async (t) => {
+  const { page } = await visit(t, browser, []);
+  await page.click("#setup-cancel");
+  const logs = parseLines(simulate("hongzhong", 12, "random", "log")).map(
+    (log, at) => ({
+      ...log,
+      players: ["<b>东</b>", "b", "c", `guest ${at % 2}`],
+    }),
+  );
+  await openFile(page, "night.jsonl", Buffer.from(asLines(logs)));
+  await page.waitForSelector("#ratings >> text=The whole file");
+  const rows = await page.$$eval("#ratings tr", (all) =>
+    all
+      .slice(1)
+      .map((row) => [...row.children].map((cell) => cell.textContent)),
+  );
+  assert.deepEqual(
+    rows.map(([name, hands]) => `${name} ${hands}`),
+    ["<b>东</b> 12", "b 12", "c 12", "guest 0 6", "guest 1 6"],
+  );
+  assert.ok(rows.every((cells) => cells.at(-1).startsWith("−")));
+  assert.equal(await page.locator("#ratings .in-view").count(), 4);
+});
+
 test("a cut file opens the hands that audit reads, and names the cut", async (t) => {
   const { page } = await visitToReview(t);
   const whole = gzipSync(asLines(numberedLogs(60)));

@@ -92,7 +92,7 @@ for (const preset of [
     assert.equal(await page.locator(".mark").count(), Number(strayed));
     if (strayed) {
       await page.click(".mark");
-      assert.equal(await page.locator("#opinion .disagrees").count(), 1);
+      assert.equal(await page.locator("#opinion .mistake").count(), 1);
     }
     await page.click("#leave-review");
 
@@ -154,7 +154,7 @@ test("a record from simulate is reviewed with all hands open", async (t) => {
     await page.click("#next-step");
   }
   await page.keyboard.press("ArrowDown");
-  assert.ok(await page.isVisible("#opinion .disagrees"));
+  assert.ok(await page.isVisible("#opinion .mistake"));
   const step = await page.textContent("#step-count");
   await page.reload();
   await page.waitForSelector(`#step-count >> text="${step}"`);
