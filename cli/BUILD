@@ -77,7 +77,7 @@ cc_binary(
         "//eval:report",
         "//eval:soak",
         "//eval:throughput",
-        "//logs",
+        "//logs:audit",
         "//proto:rules_file",
         "//sdk:sdk_folder",
         "//sdk/botzone",

@@ -23,12 +23,22 @@ cc_library(
     deps = ["//env:table"],
 )
 
+# Apart, so that training does not wait for them to be built.
+AUDIT = [
+    "audit_summary",
+    "log_writer",
+    "rule_suspects",
+]
+
 cc_library(
     name = "logs",
-    srcs = glob(["*.cc"]),
+    srcs = glob(
+        ["*.cc"],
+        exclude = [name + ".cc" for name in AUDIT],
+    ),
     hdrs = glob(
         ["*.h"],
-        exclude = EXAMPLES,
+        exclude = EXAMPLES + [name + ".h" for name in AUDIT],
     ),
     visibility = ["//visibility:public"],
     deps = [
@@ -38,4 +48,12 @@ cc_library(
         "//env:query",
         "@conda//:absl",
     ],
+)
+
+cc_library(
+    name = "audit",
+    srcs = [name + ".cc" for name in AUDIT],
+    hdrs = [name + ".h" for name in AUDIT],
+    visibility = USERS,
+    deps = [":logs"],
 )

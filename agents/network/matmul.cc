@@ -70,7 +70,7 @@ template <int kWidth, int kVectors, int kRows, typename Depths>
 }
 
 // Covers the columns from `column` on with tiles, and what is left of them with
-// tiles half as wide.
+// tiles half as wide, down to one vector.
 template <int kWidth, int kVectors, int kRows, typename Depths>
 [[gnu::always_inline]] inline void AddColumns(const Matmul& m,
                                               std::int64_t column,
@@ -84,8 +84,19 @@ template <int kWidth, int kVectors, int kRows, typename Depths>
   }
   if constexpr (kVectors > 1) {
     AddColumns<kWidth, kVectors / 2, kRows>(m, column, from, depths);
-  } else if constexpr (kWidth > 1) {
-    AddColumns<kWidth / 2, 1, kRows>(m, column, from, depths);
+  }
+}
+
+// The columns that do not fill a vector. Every shape of tile shares this code,
+// which would otherwise take half of the time to compile.
+template <int kLanes, int kRows, typename Depths>
+[[gnu::always_inline]] inline void AddLastColumns(const Matmul& m,
+                                                  std::int64_t from,
+                                                  Depths depths) {
+  if constexpr (kLanes > 1) {
+    AddColumns<kLanes / 2, 1, kRows>(m, m.columns - m.columns % kLanes, from,
+                                     depths);
+    AddLastColumns<kLanes / 2, kRows>(m, from, depths);
   }
 }
 
@@ -171,6 +182,11 @@ template <int kLanes, int kRows>
       AddColumns<kLanes, 8, 1>(m, 0, from, UsedDepths(m, from, end, used));
     } else {
       AddInFewRows<kLanes, kRows>(m, from, UsedDepths(m, from, end, used));
+    }
+    if (m.rows == 1) {
+      AddLastColumns<kLanes, 1>(m, from, std::views::iota(from, end));
+    } else {
+      AddLastColumns<kLanes, kRows>(m, from, std::views::iota(from, end));
     }
   }
 }

@@ -8,8 +8,10 @@ package_test(
     size = "medium",
     srcs = ["stored_files_test.py"],
     data = glob([
+        "for_points_3/*",
         "imitation_2/**",
         "pickles_*/*",
+        "positions_*/**",
         "unwinnable_2/**",
         "version_*/**",
     ]),
@@ -28,5 +30,12 @@ exports_files(
 filegroup(
     name = "snapshots_1",
     srcs = glob(["snapshots_1/*"]),
+    visibility = ["//tests:__subpackages__"],
+)
+
+# Hands that began at a snapshot.
+filegroup(
+    name = "saved_tables",
+    srcs = glob(["saved_tables/*"]),
     visibility = ["//tests:__subpackages__"],
 )

@@ -65,6 +65,31 @@ def test_a_run_on_logs_goes_on_though_its_hands_are_split_anew(tmp_path):
     assert later["steps"] >= 4000
 
 
+@pytest.mark.parametrize("name", ["positions_2", "positions_3"])
+def test_hands_that_began_at_a_position_play_on(name, tmp_path):
+    shutil.copytree(Path(__file__).with_name(name), tmp_path / "run")
+    [later] = answers(
+        "train", "--resume", "--out", tmp_path / "run", "--steps=256"
+    )
+    assert later["steps"] == 256
+
+
+def test_a_bot_that_plays_for_its_points_answers_the_same():
+    stored = Path(__file__).with_name("for_points_3")
+    now = answers(
+        *["serve", "--agent", stored / "bot.zimo"],
+        input=(stored / "snapshots.jsonl").read_text(),
+    )
+    before = lines_of(stored / "decisions.jsonl")
+    for answer, expected in zip(now, before, strict=True):
+        assert answer["action"] == expected["action"]
+        points = [
+            {e["action"]: e["points"] for e in a["ranked"]}
+            for a in (answer, expected)
+        ]
+        assert points[0] == pytest.approx(points[1], abs=1e-3)
+
+
 def test_records_replay_the_same(stored):
     replays = answers("replay", stored / "hands.jsonl")
     records = lines_of(stored / "hands.jsonl")

@@ -93,6 +93,7 @@ cc_test(
         ["vector/*_test.cc"],
         exclude = ["vector/vector_env_test.cc"],
     ),
+    data = ["//tests/compatibility:saved_tables"],
     deps = [
         "//agents:scripted",
         "//env:query",

@@ -46,7 +46,7 @@ cc_library(
         "//agents:decide",
         "//agents:roster",
         "//eval:invariants",
-        "//logs",
+        "//logs:audit",
         "//proto:rules_file",
         "//proto:text_proto",
         "//tests/support",

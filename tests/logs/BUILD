@@ -6,7 +6,7 @@ cc_test(
     size = "medium",
     srcs = ["referee_test.cc"],
     deps = [
-        "//logs",
+        "//logs:audit",
         "//tests/support",
         "@conda//:gtest_main",
     ],

@@ -8,6 +8,7 @@ cc_test(
     srcs = glob(["*_test.cc"]),
     deps = [
         "//agents:scripted",
+        "//logs:audit",
         "//tests/support",
         "//tests/support:results",
         "//web:game_service",

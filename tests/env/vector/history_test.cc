@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "base/file.h"
 #include "base/json.h"
 #include "env/query/snapshot_json.h"
 #include "env/table/record.h"
@@ -156,6 +157,22 @@ TEST(HistoryTest, ASavedSnapshotOfFormat1KeepsItsBarAtZeroFan) {
   const SavedTable loaded =
       Must(LoadTable({&RoomOf("sichuan"), 1}, PrintJson(saved)));
   EXPECT_EQ(loaded.play.table.view().own().passed_win, 0);
+}
+
+TEST(HistoryTest, AStoredHandFromASnapshotKeepsItsTilesInEachFormat) {
+  for (const int format : {1, 2}) {
+    const std::string text = Must(ReadFile(
+        Cat("tests/compatibility/saved_tables/format_", format, ".json"),
+        1 << 20));
+    const auto env = Must(VectorEnv::Create(
+        {.rooms = {RoomOf("xian").rules()}, .keep_history = true}));
+    Must(env->Restore(0, Must(env->Load(text))));
+    const Json stored = Must(ParseJson(text))["current"];
+    const Json again =
+        Must(ParseJson(Must(Must(env->Clone(0)).Save())))["current"];
+    EXPECT_EQ(again["undrawn"], stored["undrawn"]);
+    EXPECT_EQ(again["actions"], stored["actions"]);
+  }
 }
 
 TEST(HistoryTest, KeepingItAllocatesNothing) {
