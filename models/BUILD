@@ -1,4 +1,4 @@
-# The shipped bots, one for each of some presets and a general one, built into the program.
+# The shipped bots, one for each preset and a general one, built into the program.
 
 load("//tools:embed.bzl", "cc_embed")
 

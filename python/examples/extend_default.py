@@ -44,7 +44,9 @@ torch.manual_seed(0)
 options.out.mkdir(parents=True, exist_ok=True)
 start = options.out / "start.zimo"
 module = WithTiles(zimo.nn.load("pretrained", options.rules))
-zimo.nn.save(module, start, rules=options.rules, observation="features")
+zimo.nn.save(
+    module, start, rules=options.rules, observation=module.policy.observation
+)
 zimo.train(
     init=start,
     steps=options.steps,
@@ -53,9 +55,8 @@ zimo.train(
 )
 
 trained = zimo.nn.load(options.out / "last.zimo")
-rows = (
-    zimo.VectorEnv(options.rules, observation="features").observe().observations
-)
+env = zimo.VectorEnv(options.rules, observation=trained.observation)
+rows = env.observe().observations
 tiles = trained.heads(torch.from_numpy(rows))["tiles"]
 print(
     "At the deal it expects another seat to hold "

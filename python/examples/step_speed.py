@@ -54,11 +54,12 @@ env = zimo.VectorEnv(tables=options.tables, random_actions=True)
 python_rate(env)
 everywhere = np.arange(options.tables)
 states = env.clone(everywhere)
-for name, call, tables in [
-    ("clone of one", lambda: env.clone(0), 1),
-    ("clone", lambda: env.clone(everywhere, out=states), options.tables),
-    ("restore", lambda: env.restore(everywhere, states), options.tables),
-    ("redeal", lambda: env.redeal(everywhere), options.tables),
+for name, call, tables, calls in [
+    ("clone of one", lambda: env.clone(0), 1, 100),
+    ("clone", lambda: env.clone(everywhere, out=states), options.tables, 100),
+    ("restore", lambda: env.restore(everywhere, states), options.tables, 100),
+    ("redeal", lambda: env.redeal(everywhere), options.tables, 1),
 ]:
-    times = timeit.repeat(call, number=100, repeat=options.turns)
-    print(f"{name:12} {1e4 * statistics.median(times) / tables:.2f} µs a table")
+    times = timeit.repeat(call, number=calls, repeat=options.turns)
+    microseconds = 1e6 * statistics.median(times) / calls / tables
+    print(f"{name:12} {microseconds:.2f} µs a table")

@@ -28,11 +28,12 @@ bool IsGeneral(const std::string& name, std::string_view rules,
 TEST(GeneralBotTest, PretrainedIsThePresetsBotWhereThatCoversTheRoom) {
   EXPECT_FALSE(IsGeneral("pretrained", "ningdu:players=3"));
   EXPECT_TRUE(IsGeneral("pretrained", "ningdu:min_value=6"));
-  EXPECT_TRUE(IsGeneral("pretrained", "guizhou"));
+  for (const Preset& preset : Presets()) {
+    EXPECT_FALSE(IsGeneral("pretrained", preset.name)) << preset.name;
+  }
   EXPECT_TRUE(IsGeneral("General", "ningdu"));
   EXPECT_FALSE(
       IsGeneral("pretrained", "ningdu:min_value=6", Coverage::kWaived));
-  EXPECT_TRUE(IsGeneral("pretrained", "guizhou", Coverage::kWaived));
 }
 
 TEST(GeneralBotTest, CoversEveryPresetButChineseOfficial) {

@@ -43,5 +43,8 @@ package_test(
         "going_on_test.py",
         "run_test.py",
     ],
-    data = ["runs.py"],
+    data = [
+        "runs.py",
+        "//tests/compatibility:shipped_2/xian.zimo",
+    ],
 )

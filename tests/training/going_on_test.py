@@ -10,6 +10,7 @@ from tests.support.program import answers, from_lines, zimo
 from tests.training.runs import checkpoints, start, train
 
 MODELS = "python/site/zimo/models"
+ON_FEATURES = "tests/compatibility/shipped_2/xian.zimo"
 # Every probability is thrown away in the first few steps.
 RUINOUS = "ppo { earlier_steps: 0 learning_rate: 1 critic_warmup_updates: 0 }"
 
@@ -130,9 +131,9 @@ def test_a_bot_keeps_its_units_in_a_room_of_larger_values(tmp_path):
     room = tmp_path / "room.json"
     room.write_text(json.dumps(rules))
     out = tmp_path / "run"
-    trained(out, "--rules", room, "--init=pretrained", "--steps=256")
+    trained(out, "--rules", room, "--init", ON_FEATURES, "--steps=256")
     for bot in (out / "bot.zimo", out / "last.zimo"):
-        assert gain(bot, "pretrained", room) == (0, 0)
+        assert gain(bot, ON_FEATURES, room) == (0, 0)
     onnx = ["--format=onnx", "--out", tmp_path / "bot.onnx"]
     refused = zimo("export", "--agent", out, *onnx, status=2)
     assert "divided by 100" in refused.stderr
