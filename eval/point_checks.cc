@@ -101,8 +101,9 @@ StatusOr<PointsCheck> CheckPoints(const Room& room, const Agent& agent,
       check.first_choice_behind += std::ranges::any_of(
           ranking,
           [&](const RankedAction& other) { return other.points > points; });
-      if (ranking[0].action == Action::Win())
+      if (ranking[0].action == Action::Win()) {
         check.win_error.Add(points - result);
+      }
     }
   }
   check.results = SlopeOf(results);

@@ -20,17 +20,6 @@ readonly package="${work}/package"
 mkdir -p "${package}/bots"
 cp "${ROOT}"/sdk/npm/* "${package}"
 cp "${ROOT}"/models/*.zimo "${package}/bots"
-# A preset with no bot of its own is played by the general one.
-{
-  printf '{'
-  for room in "${ROOT}"/rooms/*.textproto; do
-    preset="$(basename "${room}" .textproto)"
-    bot="${preset}.zimo"
-    [[ -e "${ROOT}/models/${bot}" ]] || bot=general.zimo
-    printf '"%s": "%s", ' "${preset}" "${bot}"
-  done
-  printf '"general": "general.zimo"}\n'
-} >"${package}/bots/index.json"
 "${zimo}" export --out "${work}/sdk" >/dev/null
 version="$(sed -n 's/^Version: //p' "${work}/sdk/lib/pkgconfig/zimo.pc")"
 sed -i "s/\"0.0.0\"/\"${version}\"/" "${package}/package.json"

@@ -245,6 +245,8 @@ cc_library(
         # These let loops with a square root or a comparison use vectors.
         "-fno-math-errno",
         "-fno-trapping-math",
+        # Wide vectors pass only between inlined functions, so no ABI applies.
+        "-Wno-psabi",
     ],
     deps = [
         ":architectures",

@@ -25,8 +25,9 @@ void ReconcilePoints(bool win_is_priced, Ranking& ranking) {
   // The favourite's value is left alone, as it has had by far the most
   // practice.
   const std::optional<float> most = ranking[0].points;
-  for (RankedAction& ranked : ranking)
+  for (RankedAction& ranked : ranking) {
     ranked.points = std::min(ranked.points, most);
+  }
 }
 
 }  // namespace zimo

@@ -298,8 +298,9 @@ class HandFilter {
       const Distance after = analysis.WinAfterDiscard(tile);
       const std::tuple standing(after.missing, -left.CountIn(after.wanted),
                                 random_.Below(kKinds));
-      if (after.missing > particle.distance.missing || standing >= best)
+      if (after.missing > particle.distance.missing || standing >= best) {
         continue;
+      }
       best = standing;
       particle.tiles = held.Without(tile);
       particle.distance = after;
@@ -312,8 +313,9 @@ class HandFilter {
     for (int draws = 0; draws < kDealtTiles && !particle.is_ready(); ++draws) {
       Keep(particle.distance.wanted, particle);
     }
-    if (won_on != 0)
+    if (won_on != 0) {
       WaitOn(DrawFrom(TileBag::OneOfEach(won_on), random_), particle);
+    }
     const KindSet waits = particle.is_ready() ? particle.distance.wanted : 0;
     for (int missed = CountKinds(won_on & ~waits) + (waits == 0); missed > 0;
          --missed) {

@@ -25,8 +25,9 @@ double Combinations(int among, int chosen) {
 
 float Binomial(int trials, int successes, float chance) {
   auto product = static_cast<float>(Combinations(trials, successes));
-  for (int i = 0; i < trials; ++i)
+  for (int i = 0; i < trials; ++i) {
     product *= i < successes ? chance : 1 - chance;
+  }
   return product;
 }
 
@@ -234,8 +235,9 @@ class WinAppraisal {
     const BySeat chances = ChancesToHold();
     const float held_by_any = std::reduce(chances.begin(), chances.end());
     int known_in_all = 0;
-    for (Seat seat = 0; seat < room_.players(); ++seat)
+    for (Seat seat = 0; seat < room_.players(); ++seat) {
       known_in_all += known_points(seat);
+    }
 
     float total = 0;
     for (Seat seat = 0; seat < room_.players(); ++seat) {
@@ -252,8 +254,9 @@ class WinAppraisal {
                   : Binomial(elsewhere, 0,
                              (held_by_any - chance) / (1 - chance));
           total += odds * (1 - sole) * JingGain(seat, mains, seconds, false);
-          if (sole > 0)
+          if (sole > 0) {
             total += odds * sole * JingGain(seat, mains, seconds, true);
+          }
         }
       }
     }

@@ -32,8 +32,7 @@ const Preset& PresetOf(benchmark::State& state) {
 }
 
 std::string BotPath(const Preset& preset) {
-  const std::string own = absl::StrCat("models/", preset.name, ".zimo");
-  return std::filesystem::exists(own) ? own : "models/general.zimo";
+  return absl::StrCat("models/", preset.name, ".zimo");
 }
 
 std::vector<Snapshot> Snapshots(const Preset& preset, int count) {

@@ -176,13 +176,7 @@ async function readPretrained(rules) {
   if (!/^\w+$/.test(preset))
     throw new ZimoError("bad_input", `"${rules}" is not a preset's name`);
   try {
-    const read = (file) => readUrl(new URL(`./bots/${file}`, import.meta.url));
-    const files = JSON.parse(
-      new TextDecoder().decode(await read("index.json")),
-    );
-    if (!Object.hasOwn(files, preset))
-      throw new Error("there is no such preset");
-    return await read(files[preset]);
+    return await readUrl(new URL(`./bots/${preset}.zimo`, import.meta.url));
   } catch (cause) {
     throw new ZimoError(
       "bad_input",

@@ -16,6 +16,7 @@ cc_test(
         "service_of.h",
         "values_test.cc",
     ],
+    data = ["//tests/compatibility:shipped_2/ningdu.zimo"],
     deps = [
         "//agents:roster",
         "//eval:allocation_count",

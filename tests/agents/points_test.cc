@@ -30,8 +30,9 @@ Ranking RankingOf(const std::vector<RankedAction>& actions) {
 
 std::vector<float> PointsIn(const Ranking& ranking) {
   std::vector<float> points;
-  for (const RankedAction& ranked : ranking)
+  for (const RankedAction& ranked : ranking) {
     points.push_back(ranked.points.value_or(NAN));
+  }
   return points;
 }
 

@@ -87,9 +87,9 @@ TEST(ValuesTest, SurviveTheBotFileAndAreChecked) {
 Rules TimesFifty(Rules rules) {
   for (const RuleField& field : FieldsOf(rules)) {
     const std::string path = field.Path();
-    const bool is_value = path.starts_with("ladder.") ||
-                          path.starts_with("zui.") ||
-                          path.starts_with("kong_payments.");
+    const bool is_value =
+        path.starts_with("ladder.") || path.starts_with("zui.") ||
+        path.starts_with("kong_payments.") || path == "follow_payment";
     if (!is_value || path.ends_with("multiplier")) continue;
     const Status set = field.Set(Cat(50 * std::stoi(field.Text())));
     EXPECT_TRUE(set.ok()) << set.message();
@@ -97,8 +97,8 @@ Rules TimesFifty(Rules rules) {
   return rules;
 }
 
-TEST(ValuesTest, ARoomWithEveryValueTimesFiftyIsPlayedTheSame) {
-  const Bot bot = Must(Bot::Create(ShippedFile("ningdu")));
+void ExpectTheSamePlayAtFiftyTimesTheValues(const BotFile& file) {
+  const Bot bot = Must(Bot::Create(file));
   const Room dear = Must(Room::Create(TimesFifty(RoomOf("ningdu").rules())));
   Random unused;
   VisitPositions(RoomOf("ningdu"), 3000, [&](const SeatView& view) {
@@ -111,6 +111,15 @@ TEST(ValuesTest, ARoomWithEveryValueTimesFiftyIsPlayedTheSame) {
     ASSERT_NEAR(scaled[0].points.value_or(0), 50 * usual[0].points.value_or(1),
                 0.01);
   });
+}
+
+TEST(ValuesTest, ARoomWithEveryValueTimesFiftyIsPlayedTheSame) {
+  ExpectTheSamePlayAtFiftyTimesTheValues(ShippedFile("ningdu"));
+}
+
+TEST(ValuesTest, SoItIsByABotOnFeatures) {
+  ExpectTheSamePlayAtFiftyTimesTheValues(
+      Must(ReadBotFile("tests/compatibility/shipped_2/ningdu.zimo")));
 }
 
 TEST(RarePositionsTest, TakesADealtWinOverAKong) {

@@ -20,6 +20,7 @@ package_test(
 exports_files(
     [
         "modules_1.pt",
+        "shipped_2/ningdu.zimo",
         "shipped_2/xian.zimo",
         "version_1/bot.zimo",
         "version_3/bot_with_heads.zimo",

@@ -230,8 +230,9 @@ TEST_F(GameServiceTest, RatesEachPlayerOverAWholeFileASliceAtATime) {
   const Json asked = {{"file", Must(service.Upload(file))["file"]}};
   Json ratings = Must(service.Answer("rate", asked));
   EXPECT_EQ(ratings["hands_read"], 1);
-  while (ratings["done"] == false)
+  while (ratings["done"] == false) {
     ratings = Must(service.Answer("rate", asked));
+  }
   EXPECT_EQ(ratings["hands_read"], kHands + 1);
   EXPECT_EQ(Must(service.Answer("rate", asked)), ratings);
 

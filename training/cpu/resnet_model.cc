@@ -37,8 +37,9 @@ void Combine(Rows& rows, const Rows& other, Change change) {
     for (std::int64_t row = 0; row < rows.count(); row += other.count()) {
       float* __restrict const own = rows[row];
       const float* __restrict const theirs = other[0];
-      for (std::int64_t i = 0; i < size; ++i)
+      for (std::int64_t i = 0; i < size; ++i) {
         own[i] = change(own[i], theirs[i]);
+      }
     }
   });
 }
@@ -145,8 +146,9 @@ class ResnetModel : public CpuModel {
           output_gradient[choice];
     }
     BackThroughHead(w);
-    for (int block = depth_ - 1; block >= 0; --block)
+    for (int block = depth_ - 1; block >= 0; --block) {
       BackThroughBlock(block, w);
+    }
     layers_[0].AddGradient(w.input, w.x, w.gradients[0]);
     return Ok();
   }

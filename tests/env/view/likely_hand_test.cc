@@ -65,8 +65,9 @@ TEST(LikelyHandTest, HasNoneOfAVoidSuitOnceAnotherSuitHasBeenThrown) {
       [&](const SeatView& real, const SeatView& likely,
           const SeatView& /*even*/) {
         const auto river = real.table().rivers[real.seat()];
-        if (river.empty() || Contains(real.void_kinds(), river.back().tile()))
+        if (river.empty() || Contains(real.void_kinds(), river.back().tile())) {
           return;
+        }
         ++cleared;
         holding += likely.tiles().CountIn(likely.void_kinds()) > 0;
       });

@@ -82,8 +82,9 @@ TEST(WinPointsTest, BonusTilesCountForTheirMean) {
       if (checked == 8) return;
       RunningMean paid;
       for (int deal = 0; deal < 1000; ++deal) {
-        if (const auto points = PaidForWin(position, random))
+        if (const auto points = PaidForWin(position, random)) {
           paid.Add(static_cast<double>(*points));
+        }
       }
       checked += paid.StandardError() > 0;
       EXPECT_NEAR(PointsForWin(position.view()).value_or(0), paid.mean(),
@@ -101,8 +102,9 @@ TEST(WinPointsTest, JingAreExactOnceNoneIsHidden) {
     int checked = 0;
     VisitWins(room, 600, random, [&](const Position& position) {
       const SeatView view = position.view();
-      if (view.Unseen().CountIn(room.JingKinds(view.table().indicator)) > 0)
+      if (view.Unseen().CountIn(room.JingKinds(view.table().indicator)) > 0) {
         return;
+      }
       const std::optional<float> points = PointsForWin(view);
       const std::optional<Points> paid = PaidForWin(position, random);
       if (!paid) return;
