@@ -132,6 +132,11 @@ Curve Appraiser::ReadyWorth(const Waits& waits) const {
     const float expected =
         waits.discarded * forecast_.per_tile * forecast_.discards[t];
     float value = worth[t + 1];
+    if (forecast_.wins_again) {
+      worth[t] = value + forecast_.draws[t] * drawn * waits.self_draw_pay +
+                 expected * waits.discard_pay;
+      continue;
+    }
     value += forecast_.draws[t] * drawn *
              (waits.self_draw_pay + forecast_.sea_pay[t] + spared - value);
     value += expected * Saturation(expected) *

@@ -13,7 +13,7 @@ const Curve& ChainOdds::Chance(std::uint64_t steps, bool wins_on_discards) {
   if (keys_[slot] == key) return chance;
   keys_[slot] = key;
 
-  chance.fill(1);
+  for (int t = 0; t < kRounds; ++t) chance[t] = 1 + forecast_.further_wins[t];
   for (bool last = true; steps != 0; steps >>= 8, last = false) {
     const float share = 0.5F * (steps & 0xFF) * forecast_.per_tile;
     const float drawn = std::min(share, 0.9F);

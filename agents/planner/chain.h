@@ -42,7 +42,8 @@ class ChainOdds {
 
   explicit ChainOdds(const Forecast& forecast) : forecast_(forecast) {}
 
-  // Valid until the next call.
+  // Where a winner wins again, it is the number of wins to expect. Valid until
+  // the next call.
   const Curve& Chance(std::uint64_t steps, bool wins_on_discards);
 
  private:

@@ -157,8 +157,9 @@ Curve Expectimax::WinWorth(const Node& node, Tile tile, WinWay way) {
   if (value == 0 && view_.room().has_limits()) return {};
   const float pay =
       way.self_draw ? stakes_.SelfDraw(value) : stakes_.DiscardWin(value);
-  Curve worth = forecast_.loss;
-  for (float& spared : worth) spared += pay;
+  // Beside its pay, a win spares the seat its losses, or keeps its waits.
+  Curve worth = forecast_.wins_again ? node.appraisal.worth : forecast_.loss;
+  for (float& beside : worth) beside += pay;
   for (int t = 1; way.self_draw && t < kRounds; ++t) {
     worth[t] += forecast_.sea_pay[t - 1];
   }

@@ -55,7 +55,8 @@ Forecast::Forecast(const SeatView& view, const Stakes& stakes)
   rounds = std::min((table.tiles_left + others) / players, kRounds - 1);
   const float median = MedianReadyTurn(rules);
   const float usual = stakes.guide().usual;
-  if (rules.after_win == AfterWin::kLocked) win_ends_hand = 0;
+  wins_again = rules.after_win == AfterWin::kLocked;
+  if (wins_again) win_ends_hand = 0;
   // Every other seat must win, so each win is only a part of the way.
   if (rules.after_win == AfterWin::kOut) {
     win_ends_hand = 1.0F / (others * others);
@@ -93,8 +94,11 @@ Forecast::Forecast(const SeatView& view, const Stakes& stakes)
     if (left - players < rules.sea_zone) {
       sea_pay[t] = stakes.SelfDraw(stakes.guide().sea) - stakes.SelfDraw(0);
     }
-    // A locked winner goes on paying, so its win spares it nothing.
-    if (rules.after_win == AfterWin::kLocked) cost = 0;
+    if (wins_again) {
+      cost = 0;  // A locked winner goes on paying, so a win spares it nothing.
+      further_wins[t] =
+          further_wins[t + 1] + wait_share * (draws[t] + feeds * discards[t]);
+    }
     loss[t] = cost * once + survival[t] * (loss[t + 1] - jing * draws[t]);
     draws_left[t] = survival[t] * (draws[t] + draws_left[t + 1]);
   }

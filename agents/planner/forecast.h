@@ -29,6 +29,8 @@ struct Forecast {
   int others = 0;      // That are not out.
   // The chance that another seat's win leaves this one no more to play for.
   float win_ends_hand = 1;
+  // A winner's hand is locked, and its waits go on paying.
+  bool wins_again = false;
   float ready_check_payers = 0;
   float ready_check_fine = 0;
   // By kind: its rate among discards, relative to its rate among draws.
@@ -49,6 +51,8 @@ struct Forecast {
   // which a win spares it, and how many more draws it expects.
   Curve loss = {};
   Curve draws_left = {};
+  // With `wins_again`: how often a usual wait wins from that round on.
+  Curve further_wins = {};
 };
 
 }  // namespace zimo::planner

@@ -65,7 +65,7 @@ class Decision {
     if (!legal.Has(Action::Win())) return Best(false).action;
 
     // A locked winner keeps its waits, so it gives up nothing by winning.
-    if (view_.rules().after_win == AfterWin::kLocked) return Action::Win();
+    if (forecast_.wins_again) return Action::Win();
     const float win = WinWorth();
     if (moves_[0].worth < (1 - kClose) * win) return Action::Win();
     const Move& best = Best(true);
@@ -94,6 +94,8 @@ class Decision {
     const bool called = call != Action::Pass();
     // A wild tile does all that another can.
     if ((kinds & ~wild_kinds) != 0) kinds &= ~wild_kinds;
+    // The void suit must go before any win, and rooms fine those who keep it.
+    if ((kinds & view_.void_kinds()) != 0) kinds &= view_.void_kinds();
     const LookAhead ahead = appraiser_.Look(holding, kinds);
     for (const Tile tile : SetBits(kinds)) {
       const Move move = {called ? call : Action::Discard(tile),

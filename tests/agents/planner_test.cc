@@ -126,6 +126,12 @@ TEST(PlannerTest, LeadsGreedyOnAFewWalls) {
   EXPECT_GT(AgainstGreedy("xian", 100).PointsPerHand(), 0);
 }
 
+// There a win is one of many, and a seat that keeps its void suit is fined.
+TEST(PlannerTest, BeatsGreedyInBloodFlow) {
+  const PlayStats stats = AgainstGreedy("xueliu", 200);
+  EXPECT_GT(stats.PointsPerHand(), stats.Ci95());
+}
+
 TEST(PlannerStrengthTest, BeatsGreedyBeyondChance) {
   for (const auto& [rules, deals] : {std::pair{"ningdu", 800},
                                      {"ningdu:players=2", 1200},
