@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
-# Prints the table of levels in docs/integration.md: each level's points a hand
-# against `greedy`, and against the level below it.
+# Prints each level's points a hand against `greedy`, which docs/integration.md
+# quotes, and against the level below it.
 # Usage: tools/levels.sh [DEALS [AGENT [RULES...]]]
 set -euo pipefail
 
