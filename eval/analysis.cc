@@ -41,7 +41,8 @@ class Race {
   Race(const Position& position, const Agent& agent, std::uint64_t seed,
        ThreadPool& pool)
       : position_(position), agent_(agent), seed_(seed), pool_(pool) {
-    for (const Action action : position.view().legal()) {
+    const SeatView view = position.view();
+    for (const Action action : view.legal()) {
       if (position.by_rules().Has(action)) candidates_.push_back({action});
     }
   }
