@@ -43,6 +43,10 @@ for (const preset of [
 ]) {
   test(`a hand of ${preset} is played by clicking, saved and reviewed`, async (t) => {
     const { page } = await visit(t, browser, []);
+    let answer;
+    page.on("response", (response) => {
+      if (response.url().includes("/api/")) answer = response;
+    });
     await sitDown(page, preset);
     await page.check("#show-advice");
     await page.check("#show-waits");
@@ -55,15 +59,18 @@ for (const preset of [
       ["xian", "hefei", "shanxi", "nanchang"].includes(preset),
     );
 
-    // The first discard goes against the advice, and all else follows it.
+    // The first discard with a wide choice is the one with the fewest points,
+    // which is a real loss. All else follows the advice.
     const clicked = [];
     let strayed = false;
     while (!(await handIsOver(page))) {
       assert.deepEqual(await tilesIn(page, ".hand .tiles:first-child"), []);
       let target = ".claim.best, .slot:has(.best)";
-      if (!strayed && (await page.$(".slot:enabled:not(:has(.odds))"))) {
-        const [advised] = await tilesIn(page, ".slot:has(.best)");
-        target = `.slot:enabled:not(:has([data-tile="${advised}"], .odds))`;
+      const { choices } = await answer.json();
+      const discards = choices.filter(({ kind }) => kind === "discard");
+      if (!strayed && discards.length >= 7) {
+        const [worst] = discards.sort((a, b) => a.points - b.points);
+        target = `.slot:enabled:has([data-tile="${worst.tiles[0]}"])`;
         strayed = true;
       }
       clicked.push((await sent(page, () => page.click(target))).action);
@@ -89,11 +96,9 @@ for (const preset of [
 
     await page.click("#review-hand");
     await page.waitForSelector("#review");
-    assert.equal(await page.locator(".mark").count(), Number(strayed));
-    if (strayed) {
-      await page.click(".mark");
-      assert.equal(await page.locator("#opinion .mistake").count(), 1);
-    }
+    assert.equal(await page.locator(".mark").count(), 1);
+    await page.click(".mark");
+    assert.equal(await page.locator("#opinion .mistake").count(), 1);
     await page.click("#leave-review");
 
     await sent(page, () => page.click("#next-hand"));
