@@ -19,7 +19,6 @@ import zimo
 
 KINDS = ("wins", "kongs", "calls", "last tiles", "early discards")
 LAST_TILES = 16
-TABLES = 64
 
 Snapshot = dict[str, Any]
 
@@ -28,26 +27,51 @@ Snapshot = dict[str, Any]
 class Decision:
     snapshot: Snapshot
     ranked: list[dict[str, Any]]
+    table: zimo.TableState
+
+    @property
+    def action(self) -> str:
+        return str(self.ranked[0]["action"])
 
 
-def self_play(rules: str, bot: str, seed: int) -> Iterator[list[Decision]]:
-    """Yields each hand's decisions that had a choice."""
-    agent = zimo.Agent(bot, rules)
-    env = zimo.VectorEnv(rules, TABLES, seed=seed)
-    numbers = {name: at for at, name in enumerate(zimo.actions(rules))}
-    hands: list[list[Decision]] = [[] for _ in range(TABLES)]
-    while True:
-        actions = []
-        for table, hand in enumerate(hands):
-            snapshot = env.snapshot(table)
-            answer = agent.decide(snapshot)
-            actions.append(numbers[answer["action"]])
-            if len(answer["ranked"]) > 1:
-                hand.append(Decision(snapshot, answer["ranked"]))
-        step = env.step(actions)
-        for table in np.flatnonzero(step.dones).tolist():
-            yield hands[table]
-            hands[table] = []
+class SelfPlay:
+    """Two tables with the bot in every seat."""
+
+    def __init__(self, rules: str, bot: str, seed: int) -> None:
+        self.agent = zimo.Agent(bot, rules)
+        self.env = zimo.VectorEnv(rules, 2, seed=seed, history=False)
+        self.numbers = {name: at for at, name in enumerate(zimo.actions(rules))}
+
+    def decisions(self, hands: int) -> Iterator[Decision]:
+        """Yields those that had a choice, in that many whole hands."""
+        in_play: list[list[Decision]] = [[], []]
+        while hands > 0:
+            actions = []
+            for table, hand in enumerate(in_play):
+                snapshot = self.env.snapshot(table)
+                answer = self.agent.decide(snapshot)
+                actions.append(self.numbers[answer["action"]])
+                if len(answer["ranked"]) > 1:
+                    state = self.env.clone(table)
+                    hand.append(Decision(snapshot, answer["ranked"], state))
+            dones = self.env.step(actions).dones
+            for table in np.flatnonzero(dones)[:hands].tolist():
+                yield from in_play[table]
+                in_play[table] = []
+                hands -= 1
+
+    def real_gain(self, decision: Decision, other: str) -> float:
+        """Gives what another action would have gained on the real tiles."""
+        self.env.restore([0, 1], decision.table)
+        seat = self.env.observe().seats[0]
+        actions = np.array([self.numbers[other], self.numbers[decision.action]])
+        paid, in_play = np.zeros(2), np.ones(2, dtype=bool)
+        while in_play.any():
+            step = self.env.step(actions)
+            paid += in_play * step.rewards[:, seat]
+            in_play &= ~step.dones
+            actions = self.agent.act(self.env)
+        return float(paid[0] - paid[1])
 
 
 def kind_of(decision: Decision) -> str:
@@ -63,11 +87,11 @@ def kind_of(decision: Decision) -> str:
 
 
 def analyze(
-    snapshots: list[Snapshot], options: argparse.Namespace, seed: int
+    snapshots: list[Snapshot], options: argparse.Namespace
 ) -> list[dict[str, float]]:
     """Gives how far each action is behind the best, which comes first."""
     command = ["zimo", "analyze", "-", "--json", f"--agent={options.agent}"]
-    command += [f"--playouts={options.playouts}", f"--seed={seed}"]
+    command += [f"--playouts={options.playouts}", f"--seed={options.seed}"]
     lines = "".join(json.dumps(snapshot) + "\n" for snapshot in snapshots)
     answers = subprocess.check_output(command, input=lines, text=True)
     return [
@@ -77,37 +101,33 @@ def analyze(
 
 
 def print_losses(options: argparse.Namespace) -> None:
-    """Bounds the loss from both sides, in points a hand for one seat.
+    """Prints the losses in points a hand for one seat.
 
-    The best of several noisy estimates looks better than it is, so one analysis
-    gives too large a loss. Its choice, judged by a second analysis, gives what
-    following it would really gain, which is less than perfect play would.
+    The best of several noisy estimates looks better than it is, so an analysis
+    gives too large a loss. Its choice is then played on the real tiles, which
+    shares neither its noise nor its model of the hidden hands.
     """
+    play = SelfPlay(options.rules, options.agent, options.seed)
     by_kind = collections.defaultdict(list)
-    played = self_play(options.rules, options.agent, options.seed)
-    for _ in range(options.hands):
-        for decision in next(played):
-            by_kind[kind_of(decision)].append(decision)
-    seats = len(by_kind["early discards"][0].snapshot["seats"])
+    for decision in play.decisions(options.hands):
+        by_kind[kind_of(decision)].append(decision)
     losing = []
-    print("| kind | a hand | at least | at most |\n| --- | --- | --- | --- |")
-    for kind in filter(by_kind.get, KINDS):
+    print("| kind | a hand | by analysis | on the real tiles |")
+    print("| --- | --- | --- | --- |")
+    for kind in filter(by_kind.get, options.kind or KINDS):
+        seats = len(by_kind[kind][0].snapshot["seats"])
         rate = len(by_kind[kind]) / options.hands / seats
         count = min(options.positions, len(by_kind[kind]))
         sample = random.Random(options.seed).sample(by_kind[kind], count)
-        snapshots = [decision.snapshot for decision in sample]
-        first = analyze(snapshots, options, options.seed)
-        second = analyze(snapshots, options, options.seed + 1)
-        least, most = [], []
-        for decision, found, checked in zip(sample, first, second, strict=True):
-            own, best = decision.ranked[0]["action"], next(iter(found))
-            most.append(rate * found[own])
-            least.append(rate * (checked[own] - checked[best]))
-            if least[-1] > 0:
+        analyses = analyze([decision.snapshot for decision in sample], options)
+        analyzed, real = [], []
+        for decision, behind in zip(sample, analyses, strict=True):
+            analyzed.append(rate * behind[decision.action])
+            real.append(rate * play.real_gain(decision, next(iter(behind))))
+            if analyzed[-1] > 0:
                 losing.append(decision.snapshot)
-        print(
-            f"| {kind} | {rate:.2f} | {mean_text(least)} | {mean_text(most)} |"
-        )
+        row = kind, f"{rate:.2f}", mean_text(analyzed), mean_text(real)
+        print(f"| {' | '.join(row)} |")
     if options.save:
         options.save.write_text("".join(f"{json.dumps(s)}\n" for s in losing))
 
@@ -123,6 +143,7 @@ def main() -> None:
     parser.add_argument("--agent", default="pretrained")
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--hands", type=int, default=1000)
+    parser.add_argument("--kind", action="append", choices=KINDS)
     parser.add_argument("--positions", type=int, default=100, help="of a kind")
     parser.add_argument("--playouts", type=int, default=500)
     parser.add_argument("--save", type=Path, help="the positions that lose")
