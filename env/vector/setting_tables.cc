@@ -175,14 +175,17 @@ Status VectorEnv::Restore(std::span<const std::int32_t> tables,
 }
 
 Status VectorEnv::Redeal(std::span<const std::int32_t> tables,
-                         std::uint64_t seed) {
+                         std::uint64_t seed, OtherHands hands) {
   ZIMO_RETURN_IF_ERROR(CheckTables(tables));
   for (const int index : tables) {
     const std::uint64_t own = StreamSeed(seed, first_table_ + index);
     const unsigned asked = states_[index].asked;
+    const Snapshot snapshot = TakeSnapshot(table(index).view());
     ZIMO_RETURN_IF_ERROR(AtTable(
         index,
-        ResetFromSnapshot(index, TakeSnapshot(table(index).view()), own)));
+        hands == OtherHands::kLikely
+            ? ResetFromSnapshot(index, snapshot, own)
+            : ResetTo(index, SampledStart{.snapshot = snapshot, .seed = own})));
     states_[index].random = Random(own);
     states_[index].asked = asked;
   }

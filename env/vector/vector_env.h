@@ -42,6 +42,10 @@ namespace zimo {
 inline constexpr int kMaxTables = 1 << 20;
 inline constexpr int kMostMoreObservations = 3;
 
+// What Redeal gives the other seats. Even hands are far quicker to deal, but as
+// far from a win as a first deal is.
+enum class OtherHands : std::uint8_t { kLikely, kEven };
+
 struct VectorEnvOptions {
   // Table i plays in rooms[i % rooms.size()].
   std::vector<Rules> rooms;
@@ -179,7 +183,8 @@ class VectorEnv {
                  std::span<const std::int32_t> which);
   // Deals anew all that the seat to act cannot see, as ResetFromSnapshot does
   // with its snapshot. Each table gets tiles and random actions of its own.
-  Status Redeal(std::span<const std::int32_t> tables, std::uint64_t seed);
+  Status Redeal(std::span<const std::int32_t> tables, std::uint64_t seed,
+                OtherHands hands = OtherHands::kLikely);
   // Makes a clone of this environment's from what any with those rules saved.
   StatusOr<TableState> Load(std::string_view saved) const;
 

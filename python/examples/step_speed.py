@@ -59,6 +59,7 @@ for name, call, tables, calls in [
     ("clone", lambda: env.clone(everywhere, out=states), options.tables, 100),
     ("restore", lambda: env.restore(everywhere, states), options.tables, 100),
     ("redeal", lambda: env.redeal(everywhere), options.tables, 1),
+    ("evenly", lambda: env.redeal(everywhere, evenly=True), options.tables, 10),
 ]:
     times = timeit.repeat(call, number=calls, repeat=options.turns)
     microseconds = 1e6 * statistics.median(times) / calls / tables

@@ -188,9 +188,12 @@ void BindSetting(nb::class_<Vector>& vector) {
              });
            })
       .def("redeal",
-           [](Vector& self, const Indices& tables, std::uint64_t seed) {
+           [](Vector& self, const Indices& tables, std::uint64_t seed,
+              bool evenly) {
              self.env.With([&](VectorEnv& env) {
-               Check(env.Redeal(SpanOf(tables), seed));
+               Check(env.Redeal(
+                   SpanOf(tables), seed,
+                   evenly ? OtherHands::kEven : OtherHands::kLikely));
              });
            })
       .def("save", SaveVector)

@@ -296,13 +296,20 @@ class VectorEnv(Stored):
         self._native.reset_from_snapshot(table, text, self._dealing_seed(seed))
         self._snapshots_dealt += seed is None
 
-    def redeal(self, tables: ArrayLike, *, seed: int | None = None) -> None:
+    def redeal(
+        self,
+        tables: ArrayLike,
+        *,
+        seed: int | None = None,
+        evenly: bool = False,
+    ) -> None:
         """Deals anew what the seat to act cannot see. Call `observe` next.
 
         Each table gets tiles of its own. `seed` is as in `reset_from_snapshot`.
+        `evenly` is far quicker, but leaves the other seats unlikely hands.
         """
         places = index_array("tables", tables, self._tables)
-        self._native.redeal(places, self._dealing_seed(seed))
+        self._native.redeal(places, self._dealing_seed(seed), bool(evenly))
         self._snapshots_dealt += seed is None
 
     @overload

@@ -218,6 +218,21 @@ def test_redealing_changes_only_what_is_hidden():
     seeded = hidden_hands(seed=4)
     assert len({*seeded, *hidden_hands(), *hidden_hands()}) == 27
     assert hidden_hands(seed=4) == seeded
+    assert len({*seeded, *hidden_hands(seed=4, evenly=True)}) == 18
+
+
+def test_an_even_redeal_leaves_the_other_seats_further_from_a_win():
+    env = zimo.VectorEnv("ningdu", 64, critic=True)
+    greedy = zimo.Agent("greedy", "ningdu")
+    for _ in range(35):
+        env.step(greedy.act(env))
+
+    def tiles_missing(evenly):
+        env.redeal(np.arange(64), seed=1, evenly=evenly)
+        rivals = env.observe().critic[:, zimo.layout("critic")["rivals"]]
+        return rivals[:, ::10].mean()
+
+    assert tiles_missing(evenly=True) > tiles_missing(evenly=False) + 0.5
 
 
 def test_relabelled_rows_are_those_of_a_relabelled_wall():

@@ -204,7 +204,9 @@ TEST(Search, RedealKeepsWhatTheSeatSeesInEveryRoom) {
       const std::array copies = {1, 2};
       const std::int64_t before = AllocationCount();
       Must(env.Restore(copies, {&root, 1}, std::array{0, 0}));
-      Must(env.Redeal(copies, round));
+      Must(
+          env.Redeal(copies, round,
+                     round % 2 == 0 ? OtherHands::kLikely : OtherHands::kEven));
       ASSERT_EQ(AllocationCount(), before);
       Must(env.Observe(loop.out));
       std::set<std::string> walls;
