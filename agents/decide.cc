@@ -57,7 +57,7 @@ Ranking RankWithPassAsDiscard(const Agent& agent, const Position& position,
 Ranking RankAllowed(const Agent& agent, const Position& position, bool points,
                     Random& random) {
   const SeatView view = position.view();
-  const ActionSet& playable = view.legal();
+  const ActionSet playable = view.legal();
   if (playable.empty()) return CertainRanking(*position.allowed().begin(), {});
   const auto only_the_host_allows = [&](Action action) {
     return playable.Has(action) && !position.by_rules().Has(action);

@@ -10,7 +10,7 @@
 
 #include "agents/agent.h"
 #include "agents/levels.h"
-#include "env/query/snapshot.h"
+#include "env/query/position.h"
 
 namespace zimo {
 

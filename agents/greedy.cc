@@ -53,7 +53,7 @@ Standing StandingAfterCall(const SeatView& view, Action call,
 }  // namespace
 
 Action GreedyAgent::Decide(const SeatView& view, Random& /*random*/) const {
-  const ActionSet& legal = view.legal();
+  const ActionSet legal = view.legal();
   if (legal.Has(Action::Win())) return Action::Win();
   if (legal.Has(Action::Ready())) return Action::Ready();
   if (legal.size() == 1) return *legal.begin();

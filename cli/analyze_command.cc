@@ -12,6 +12,7 @@
 #include "cli/train_flags.h"
 #include "env/notation.h"
 #include "env/query/json_fields.h"
+#include "env/query/position.h"
 #include "env/query/request.h"
 #include "env/query/snapshot_json.h"
 #include "eval/analysis.h"

@@ -12,7 +12,7 @@
 #include "base/status.h"
 #include "base/thread_pool.h"
 #include "env/action.h"
-#include "env/query/snapshot.h"
+#include "env/query/position.h"
 #include "eval/running_mean.h"
 
 namespace zimo {

@@ -6,6 +6,7 @@
 
 #include "base/random.h"
 #include "base/thread_pool.h"
+#include "env/query/position.h"
 #include "env/query/snapshot.h"
 #include "env/table/match.h"
 #include "env/table/table.h"

@@ -49,7 +49,7 @@ class Decision {
 
   Action Make() {
     const Holding holding = {view_.tiles(), view_.melds()};
-    const ActionSet& legal = view_.legal();
+    const ActionSet legal = view_.legal();
     if (legal.discards() != 0) AddDiscards(holding, legal.discards(), {});
     for (const Action action : legal) {
       if (action.tile() != kNoTile && action.kind() != ActionKind::kDiscard) {

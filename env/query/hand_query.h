@@ -10,7 +10,7 @@
 #include "base/status.h"
 #include "env/hand/rare_shapes.h"
 #include "env/meld.h"
-#include "env/query/snapshot.h"
+#include "env/query/position.h"
 #include "env/room.h"
 #include "env/scoring/win.h"
 #include "env/tile_bag.h"

@@ -9,6 +9,7 @@
 #include "base/json.h"
 #include "env/notation.h"
 #include "env/query/json_fields.h"
+#include "env/query/position.h"
 #include "env/query/request.h"
 #include "env/query/seat_notes_json.h"
 #include "env/query/snapshot_json.h"

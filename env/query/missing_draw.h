@@ -9,6 +9,7 @@
 #define ZIMO_ENV_QUERY_MISSING_DRAW_H_
 
 #include "base/status.h"
+#include "env/query/position.h"
 #include "env/query/snapshot.h"
 #include "env/view/seat_view.h"
 

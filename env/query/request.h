@@ -10,7 +10,7 @@
 
 #include "base/json.h"
 #include "base/status.h"
-#include "env/query/snapshot.h"
+#include "env/query/position.h"
 #include "env/rules/rules.h"
 
 namespace zimo {

@@ -1,19 +1,12 @@
-// What one seat can see at one moment, as a game server reports it, and the
-// checked position that a bot decides from. Neither has room for hidden tiles.
-//
-//   ZIMO_ASSIGN_OR_RETURN(const Position position,
-//                         Position::From(room, snapshot));
-//   const Action action = agent.Decide(position.view(), random);
+// What one seat can see at one moment, as a game server reports it. It has no
+// room for hidden tiles. position.h checks it.
 
 #ifndef ZIMO_ENV_QUERY_SNAPSHOT_H_
 #define ZIMO_ENV_QUERY_SNAPSHOT_H_
 
-#include <array>
-#include <cstdint>
 #include <optional>
 
 #include "base/small_vector.h"
-#include "base/status.h"
 #include "env/action.h"
 #include "env/meld.h"
 #include "env/room.h"
@@ -80,38 +73,6 @@ bool HasChowOrPung(const Snapshot& snapshot);
 // What the wall has left if the hands, melds and discards hold no more than the
 // snapshot must mean. A host that keeps a dead wall has fewer.
 int MostTilesLeft(const Rules& rules, const Snapshot& snapshot);
-
-// What a position is wanted for. An encoder's row is for an action.
-enum class Question : std::uint8_t { kAction, kScore, kHint };
-
-class Position {
- public:
-  // Refuses an impossible snapshot, naming the field, and one that leaves out
-  // `drawn` where the answer depends on it. Allocates only then. The room must
-  // outlive the position.
-  static StatusOr<Position> From(const Room& room, const Snapshot& snapshot,
-                                 Question question = Question::kAction);
-
-  // Its legal actions are those of allowed() that the seat has the tiles for,
-  // so a host's odd list can leave it with none.
-  SeatView view() const { return {*room_, table_, seat_, own_, playable_}; }
-
-  // The host's list if it gave one, and otherwise by_rules().
-  const ActionSet& allowed() const { return allowed_; }
-  const ActionSet& by_rules() const { return by_rules_; }
-  bool rules_disagree() const { return allowed_ != by_rules_; }
-
- private:
-  Position() = default;
-
-  const Room* room_ = nullptr;
-  PublicState table_;
-  PrivateState own_;
-  Seat seat_ = 0;
-  ActionSet by_rules_;
-  ActionSet allowed_;
-  ActionSet playable_;
-};
 
 }  // namespace zimo
 

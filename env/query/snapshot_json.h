@@ -5,6 +5,7 @@
 
 #include "base/json_fwd.h"
 #include "base/status.h"
+#include "env/query/position.h"
 #include "env/query/request.h"
 #include "env/query/snapshot.h"
 #include "env/rules/rules.h"

@@ -7,7 +7,7 @@
 #include "base/bits.h"
 #include "base/small_vector.h"
 #include "env/notation.h"
-#include "env/query/snapshot.h"
+#include "env/query/position.h"
 #include "env/table/table.h"
 #include "env/table/wall_places.h"
 #include "env/view/legal_actions.h"

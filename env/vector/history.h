@@ -14,6 +14,7 @@
 #include "base/random.h"
 #include "base/status.h"
 #include "env/action.h"
+#include "env/query/position.h"
 #include "env/query/snapshot.h"
 #include "env/room.h"
 #include "env/table/deal.h"

@@ -27,7 +27,7 @@ class SeatView {
   const PublicState& table() const { return *table_; }
   const PrivateState& own() const { return *own_; }
   Seat seat() const { return seat_; }
-  const ActionSet& legal() const { return legal_; }
+  ActionSet legal() const { return legal_; }
 
   const TileBag& tiles() const { return own_->tiles; }
   const Melds& melds() const { return own_->melds; }

@@ -21,6 +21,7 @@
 #include "env/observation/routes.h"
 #include "env/query/hand_query_json.h"
 #include "env/query/json_fields.h"
+#include "env/query/position.h"
 #include "env/query/snapshot_json.h"
 #include "env/rules/rules_json.h"
 #include "env/table/record.h"

@@ -6,6 +6,7 @@
 
 #include "base/text.h"
 #include "env/query/botzone_tiles.h"
+#include "env/query/position.h"
 
 namespace zimo {
 

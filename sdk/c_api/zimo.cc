@@ -19,6 +19,7 @@
 #include "env/observation/features.h"
 #include "env/query/hand_query_json.h"
 #include "env/query/json_fields.h"
+#include "env/query/position.h"
 #include "env/query/snapshot_json.h"
 #include "sdk/c_api/structs.h"
 

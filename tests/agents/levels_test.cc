@@ -11,6 +11,7 @@
 #include "base/json.h"
 #include "env/notation.h"
 #include "env/query/hand_query.h"
+#include "env/query/position.h"
 #include "env/query/snapshot_json.h"
 #include "env/view/calls.h"
 #include "eval/arena.h"

@@ -7,6 +7,7 @@
 #include "agents/greedy.h"
 #include "agents/roster.h"
 #include "env/notation.h"
+#include "env/query/position.h"
 #include "env/query/snapshot.h"
 #include "env/table/table.h"
 #include "eval/arena.h"

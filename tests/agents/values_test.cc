@@ -6,6 +6,7 @@
 
 #include "agents/bot/bot.h"
 #include "base/json.h"
+#include "env/query/position.h"
 #include "env/query/snapshot.h"
 #include "env/rules/rule_fields.h"
 #include "env/scoring/scorer.h"

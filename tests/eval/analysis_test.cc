@@ -11,6 +11,7 @@
 
 #include "agents/greedy.h"
 #include "env/notation.h"
+#include "env/query/position.h"
 #include "gtest/gtest.h"
 #include "tests/support/must.h"
 #include "tests/support/results.h"

@@ -23,7 +23,7 @@ ActionSet NearestDiscards(const SeatView& view) {
 }  // namespace
 
 Action ChooseAction(const SeatView& view, Style style, Random& random) {
-  const ActionSet& legal = view.legal();
+  const ActionSet legal = view.legal();
   if (style == Style::kRandom || view.table().InOpening() ||
       legal.size() == 1) {
     return legal.Sample(random);

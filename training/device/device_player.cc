@@ -27,7 +27,7 @@ class DevicePolicy {
     for (const SeatView& view : views) bot_.AddTo(batch, view);
     ZIMO_ASSIGN_OR_RETURN(const std::vector<float> logits, LogitsOf(batch));
     for (int row = 0; row < std::ssize(views); ++row) {
-      const ActionSet& legal = views[row].legal();
+      const ActionSet legal = views[row].legal();
       const auto own =
           std::span(logits).subspan(batch.FirstChoice(row), legal.size());
       actions[row] = bot_.bot().RankFrom(views[row], own)[0].action;

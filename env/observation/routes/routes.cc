@@ -158,7 +158,7 @@ void EncodeRoutesAndWins(const SeatView& view, Routes& out,
   table.DescribePlay(out.context);
   DescribeSeats(view, out.context);
 
-  const ActionSet& legal = view.legal();
+  const ActionSet legal = view.legal();
   const ByteVector tiles = ListActions(view, out.actions);
   const int slots = legal.size();
   const Choices choices(out.choices);

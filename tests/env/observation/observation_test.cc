@@ -5,6 +5,7 @@
 
 #include "env/critic/hidden_inputs.h"
 #include "env/observation/layout.h"
+#include "env/query/position.h"
 #include "env/query/snapshot.h"
 #include "gtest/gtest.h"
 #include "tests/support/hands.h"

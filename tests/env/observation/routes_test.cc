@@ -7,7 +7,7 @@
 #include <string_view>
 
 #include "env/query/hand_query.h"
-#include "env/query/snapshot.h"
+#include "env/query/position.h"
 #include "env/query/snapshot_json.h"
 #include "env/table/match.h"
 #include "env/table/table.h"

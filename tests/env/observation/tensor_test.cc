@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "env/observation/observation.h"
+#include "env/query/position.h"
 #include "env/query/snapshot.h"
 #include "env/table/deal.h"
 #include "gtest/gtest.h"

@@ -6,6 +6,7 @@
 #include "base/json.h"
 #include "env/query/hand_query_json.h"
 #include "env/query/json_fields.h"
+#include "env/query/position.h"
 #include "env/query/snapshot_json.h"
 #include "gtest/gtest.h"
 #include "tests/support/hands.h"

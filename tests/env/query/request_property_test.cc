@@ -12,6 +12,7 @@
 #include "base/json.h"
 #include "env/notation.h"
 #include "env/query/hand_query.h"
+#include "env/query/position.h"
 #include "env/query/snapshot_json.h"
 #include "env/rules/presets.h"
 #include "env/table/table.h"

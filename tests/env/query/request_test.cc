@@ -10,6 +10,7 @@
 #include "env/query/answer.h"
 #include "env/query/hand_query_json.h"
 #include "env/query/json_fields.h"
+#include "env/query/position.h"
 #include "env/query/snapshot_json.h"
 #include "gtest/gtest.h"
 #include "tests/support/must.h"

@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "env/query/snapshot.h"
+#include "env/query/position.h"
 #include "env/query/snapshot_json.h"
 #include "env/table/table.h"
 #include "gtest/gtest.h"

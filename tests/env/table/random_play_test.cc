@@ -14,6 +14,7 @@
 #include "base/json.h"
 #include "env/observation/observation.h"
 #include "env/query/json_fields.h"
+#include "env/query/position.h"
 #include "env/query/snapshot_json.h"
 #include "env/rules/presets.h"
 #include "env/rules/rule_fields.h"

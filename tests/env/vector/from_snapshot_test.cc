@@ -4,6 +4,7 @@
 
 #include "base/json.h"
 #include "env/notation.h"
+#include "env/query/position.h"
 #include "env/query/snapshot_json.h"
 #include "env/table/table.h"
 #include "gtest/gtest.h"

@@ -4,6 +4,7 @@
 
 #include "agents/greedy.h"
 #include "env/query/hand_query.h"
+#include "env/query/position.h"
 #include "env/query/snapshot.h"
 #include "env/table/table.h"
 #include "eval/running_mean.h"

@@ -5,6 +5,7 @@
 
 #include "agents/greedy.h"
 #include "base/json.h"
+#include "env/query/position.h"
 #include "env/query/snapshot_json.h"
 #include "env/table/table.h"
 #include "eval/running_mean.h"
