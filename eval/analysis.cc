@@ -41,8 +41,7 @@ class Race {
   Race(const Position& position, const Agent& agent, std::uint64_t seed,
        ThreadPool& pool)
       : position_(position), agent_(agent), seed_(seed), pool_(pool) {
-    const SeatView view = position.view();
-    for (const Action action : view.legal()) {
+    for (const Action action : position.view().legal()) {
       if (position.by_rules().Has(action)) candidates_.push_back({action});
     }
   }
