@@ -14,6 +14,7 @@
 #include "env/vector/vector_env.h"
 #include "eval/allocation_count.h"
 #include "gtest/gtest.h"
+#include "tests/support/must.h"
 #include "tests/support/results.h"
 #include "tests/support/rooms.h"
 
@@ -202,19 +203,19 @@ TEST(Search, RedealKeepsWhatTheSeatSeesInEveryRoom) {
       loop.Play(7);
       const TableState root = Must(env.Clone(0));
       const std::array copies = {1, 2};
-      const std::int64_t before = AllocationCount();
-      Must(env.Restore(copies, {&root, 1}, std::array{0, 0}));
-      Must(
-          env.Redeal(copies, round,
-                     round % 2 == 0 ? OtherHands::kLikely : OtherHands::kEven));
-      ASSERT_EQ(AllocationCount(), before);
-      Must(env.Observe(loop.out));
-      std::set<std::string> walls;
-      for (int table = 0; table < env.size(); ++table) {
-        ASSERT_TRUE(std::ranges::equal(loop.Seen(table), loop.Seen(0)));
-        walls.insert(TilesText(env.table(table).undrawn()));
+      for (const OtherHands hands : {OtherHands::kLikely, OtherHands::kEven}) {
+        const std::int64_t before = AllocationCount();
+        Must(env.Restore(copies, {&root, 1}, std::array{0, 0}));
+        Must(env.Redeal(copies, round, hands));
+        ASSERT_EQ(AllocationCount(), before);
+        Must(env.Observe(loop.out));
+        std::set<std::string> walls;
+        for (int table = 0; table < env.size(); ++table) {
+          ASSERT_TRUE(std::ranges::equal(loop.Seen(table), loop.Seen(0)));
+          walls.insert(TilesText(env.table(table).undrawn()));
+        }
+        ASSERT_TRUE(walls.size() == 3 || env.table(0).undrawn().size() < 8);
       }
-      ASSERT_TRUE(walls.size() == 3 || env.table(0).undrawn().size() < 8);
     }
   }
 }
