@@ -13,10 +13,12 @@ USERS = [
 cc_library(
     name = "statistics",
     srcs = [
+        "jackknife.cc",
         "ratio.cc",
         "running_mean.cc",
     ],
     hdrs = [
+        "jackknife.h",
         "ratio.h",
         "running_mean.h",
     ],

@@ -38,9 +38,9 @@ Status Measure() {
     absl::PrintF(
         "first choice behind %d, slope of results %.2f ± %.2f, slope of gaps "
         "%.2f ± %.2f, error on a win %+.2f ± %.2f\n",
-        check.first_choice_behind, check.results.slope, check.results.ci95,
-        check.gaps.slope, check.gaps.ci95, check.win_error.mean(),
-        check.win_error.Ci95());
+        check.first_choice_behind, check.results.value, check.results.ci95,
+        check.gaps.value, check.gaps.ci95, check.win_error.value,
+        check.win_error.ci95);
   }
   if (const int positions = absl::GetFlag(FLAGS_positions)) {
     ZIMO_ASSIGN_OR_RETURN(const RunningMean error,

@@ -1,7 +1,6 @@
 #include "eval/point_checks.h"
 
 #include <algorithm>
-#include <cmath>
 #include <vector>
 
 #include "base/random.h"
@@ -47,49 +46,21 @@ Points ResultOf(Table table, Action action, const Agent& agent,
   return table.scores()[seat] - before;
 }
 
-struct Pair {
-  std::uint64_t hand;
-  double x;
-  double y;
-};
-
-// By least squares. A hand's decisions share its luck, so the interval sums
-// their errors hand by hand.
-Slope SlopeOf(const std::vector<Pair>& pairs) {
-  RunningMean x;
-  RunningMean y;
-  for (const Pair& pair : pairs) {
-    x.Add(pair.x);
-    y.Add(pair.y);
-  }
-  double spread = 0;
-  double covariation = 0;
-  for (const Pair& pair : pairs) {
-    spread += (pair.x - x.mean()) * (pair.x - x.mean());
-    covariation += (pair.x - x.mean()) * (pair.y - y.mean());
-  }
-  const double slope = covariation / spread;
-  std::vector<double> errors(pairs.back().hand + 1);
-  for (const auto& [hand, own_x, own_y] : pairs) {
-    const double centred = own_x - x.mean();
-    errors[hand] += centred * (own_y - y.mean() - slope * centred);
-  }
-  double squares = 0;
-  for (const double error : errors) squares += error * error;
-  return {slope, 1.96 * std::sqrt(squares) / spread};
-}
-
 }  // namespace
 
 StatusOr<PointsCheck> CheckPoints(const Room& room, const Agent& agent,
                                   std::int64_t decisions, std::uint64_t seed) {
   if (decisions < 1) return BadInput("decisions must be at least 1");
   PointsCheck check;
-  std::vector<Pair> results;
-  std::vector<Pair> gaps;
+  // Each has a group for every hand.
+  std::vector<SampleGroup> results;
+  std::vector<SampleGroup> gaps;
+  std::vector<SampleGroup> wins;
   Random random(seed);
-  for (std::uint64_t number = 0; std::ssize(results) < decisions; ++number) {
+  for (std::uint64_t number = 0; decisions > 0; ++number) {
     const PlayedHand hand = PlayHand(room, agent, seed, number);
+    decisions -= std::ssize(hand.decisions);
+    for (auto* groups : {&results, &gaps, &wins}) groups->emplace_back();
     for (const Table& table : hand.decisions) {
       const Ranking ranking = agent.RankWithPoints(table.view(), random);
       if (!ranking[0].points) return BadInput("the agent gives no points");
@@ -97,18 +68,17 @@ StatusOr<PointsCheck> CheckPoints(const Room& room, const Agent& agent,
       const auto result = static_cast<double>(hand.ResultFrom(table));
       const auto second = static_cast<double>(
           ResultOf(table, ranking[1].action, agent, random));
-      results.push_back({number, points, result});
-      gaps.push_back({number, points - *ranking[1].points, result - second});
+      results.back().Add(points, result);
+      gaps.back().Add(points - *ranking[1].points, result - second);
       check.first_choice_behind += std::ranges::any_of(
           ranking,
           [&](const RankedAction& other) { return other.points > points; });
-      if (ranking[0].action == Action::Win()) {
-        check.win_error.Add(points - result);
-      }
+      if (ranking[0].action == Action::Win()) wins.back().Add(points, result);
     }
   }
   check.results = SlopeOf(results);
   check.gaps = SlopeOf(gaps);
+  check.win_error = MeanExcessOf(wins);
   return check;
 }
 

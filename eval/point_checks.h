@@ -9,25 +9,21 @@
 #include "agents/agent.h"
 #include "base/status.h"
 #include "env/room.h"
+#include "eval/jackknife.h"
 #include "eval/running_mean.h"
 
 namespace zimo {
 
-struct Slope {
-  double slope = 0;
-  double ci95 = 0;
-};
-
 struct PointsCheck {
   // Decisions at which some action has more points than the first choice.
   std::int64_t first_choice_behind = 0;
-  // Of what the seat is then paid, on the first choice's points.
-  Slope results;
-  // Of how much better the first choice does than the second, on the same
-  // hidden tiles, on the gap in their points.
-  Slope gaps;
+  // The slope of what the seat is then paid, on the first choice's points.
+  Estimate results;
+  // The slope of how much better the first choice does than the second, on the
+  // same hidden tiles, on the gap in their points.
+  Estimate gaps;
   // A win's points, less what it then brings.
-  RunningMean win_error;
+  Estimate win_error;
 };
 
 // Over at least so many decisions that have a choice. The agent gives points.

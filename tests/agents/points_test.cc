@@ -128,10 +128,10 @@ TEST(PointsTest, EachPresetsBotPutsItsDearestChoiceFirstAndForetellsResults) {
     const Room& room = RoomOf(preset.name);
     const Bot bot = Must(Bot::Create(ShippedFile(preset.name)));
     const PointsCheck check =
-        Must(CheckPoints(room, bot, WithEffort(2000), /*seed=*/1));
+        Must(CheckPoints(room, bot, WithEffort(3000), /*seed=*/1));
     EXPECT_EQ(check.first_choice_behind, 0);
-    EXPECT_NEAR(check.results.slope, 1, 0.1 + 2 * check.results.ci95);
-    EXPECT_NEAR(check.gaps.slope, 1, 0.2 + 2 * check.gaps.ci95);
+    EXPECT_NEAR(check.results.value, 1, 0.1 + 2 * check.results.ci95);
+    EXPECT_NEAR(check.gaps.value, 1, 0.2 + 2 * check.gaps.ci95);
   }
 }
 

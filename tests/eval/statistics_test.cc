@@ -1,7 +1,9 @@
 #include <array>
 #include <cmath>
+#include <vector>
 
 #include "base/random.h"
+#include "eval/jackknife.h"
 #include "eval/ratio.h"
 #include "eval/running_mean.h"
 #include "gtest/gtest.h"
@@ -55,6 +57,48 @@ TEST(Ratio, CoversTheTruthWhenADealsEventsGoTogether) {
   }
   // 1,900 are expected, give or take three standard deviations.
   EXPECT_NEAR(covered, 1900, 30);
+}
+
+TEST(Jackknife, OfSingleSamplesIsStudentsInterval) {
+  RunningMean mean;
+  std::vector<SampleGroup> groups(3);  // Empty ones do not count.
+  for (const int sample : {2, 4, 4, 4, 5, 5, 7, 9}) {
+    mean.Add(sample);
+    groups.emplace_back().Add(sample + 1, 1);
+  }
+  EXPECT_DOUBLE_EQ(MeanExcessOf(groups).value, mean.mean());
+  EXPECT_NEAR(MeanExcessOf(groups).ci95, mean.Ci95(), 1e-9);
+}
+
+TEST(Jackknife, ASlopesIntervalCoversTheTruthWithFewHandsOrMany) {
+  constexpr int kTrials = 2000;
+  Random random(3);
+  for (const int hands : {4, 10, 200}) {
+    int covered = 0;
+    for (int trial = 0; trial < kTrials; ++trial) {
+      std::vector<SampleGroup> groups(hands);
+      for (SampleGroup& hand : groups) {
+        const double promise = 10 * random.Uniform();
+        const double luck = 10 * (random.Uniform() - random.Uniform());
+        for (int decision = 0; decision < 20; ++decision) {
+          const double points = promise + random.Uniform();
+          hand.Add(points, 3 + 0.5 * points + luck);
+        }
+      }
+      const Estimate slope = SlopeOf(groups);
+      covered += std::abs(slope.value - 0.5) <= slope.ci95;
+    }
+    // 1,900 are expected, give or take three standard deviations.
+    EXPECT_NEAR(covered, 1900, 30) << hands;
+  }
+}
+
+TEST(Jackknife, OneGroupBoundsNothing) {
+  std::array<SampleGroup, 1> hand;
+  hand[0].Add(1, 2);
+  hand[0].Add(2, 5);
+  EXPECT_DOUBLE_EQ(SlopeOf(hand).value, 3);
+  EXPECT_TRUE(std::isinf(SlopeOf(hand).ci95));
 }
 
 TEST(RunningMeanSumTest, IsTheMeanOfBothSetsOfSamples) {
