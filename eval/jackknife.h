@@ -13,7 +13,7 @@
 namespace zimo {
 
 struct Estimate {
-  double value = 0;
+  double value = 0;  // NaN if there are too few samples.
   // The 95% interval's half-width. It is infinite if there are too few groups.
   double ci95 = 0;
 };

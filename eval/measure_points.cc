@@ -3,6 +3,7 @@
 //   ./zimo bazel run //eval:measure_points -- --rules xian --decisions 100000
 //   ./zimo bazel run //eval:measure_points -- --rules xian --positions 1500
 
+#include <cmath>
 #include <cstdint>
 #include <iostream>
 #include <string>
@@ -25,6 +26,11 @@ ABSL_FLAG(std::uint64_t, seed, 0, "");
 namespace zimo {
 namespace {
 
+std::string TextOf(const Estimate& estimate) {
+  if (std::isnan(estimate.value)) return "unknown";
+  return absl::StrFormat("%.2f ± %.2f", estimate.value, estimate.ci95);
+}
+
 Status Measure() {
   ZIMO_ASSIGN_OR_RETURN(const Rules rules,
                         ParseRules(absl::GetFlag(FLAGS_rules)));
@@ -36,11 +42,10 @@ Status Measure() {
     ZIMO_ASSIGN_OR_RETURN(const PointsCheck check,
                           CheckPoints(room, *agent, decisions, seed));
     absl::PrintF(
-        "first choice behind %d, slope of results %.2f ± %.2f, slope of gaps "
-        "%.2f ± %.2f, error on a win %+.2f ± %.2f\n",
-        check.first_choice_behind, check.results.value, check.results.ci95,
-        check.gaps.value, check.gaps.ci95, check.win_error.value,
-        check.win_error.ci95);
+        "first choice behind %d, slope of results %s, slope of gaps %s, error "
+        "on a win %s\n",
+        check.first_choice_behind, TextOf(check.results), TextOf(check.gaps),
+        TextOf(check.win_error));
   }
   if (const int positions = absl::GetFlag(FLAGS_positions)) {
     ZIMO_ASSIGN_OR_RETURN(const RunningMean error,

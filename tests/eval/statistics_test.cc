@@ -93,8 +93,9 @@ TEST(Jackknife, ASlopesIntervalCoversTheTruthWithFewHandsOrMany) {
   }
 }
 
-TEST(Jackknife, OneGroupBoundsNothing) {
+TEST(Jackknife, NoSampleGivesNoValueAndOneGroupNoBound) {
   std::array<SampleGroup, 1> hand;
+  EXPECT_TRUE(std::isnan(MeanExcessOf(hand).value));
   hand[0].Add(1, 2);
   hand[0].Add(2, 5);
   EXPECT_DOUBLE_EQ(SlopeOf(hand).value, 3);
