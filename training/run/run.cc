@@ -5,11 +5,11 @@
 #include <vector>
 
 #include "absl/strings/ascii.h"
-#include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "base/checksum.h"
 #include "training/device/device_learner.h"
 #include "training/gather.h"
+#include "training/run/advice.h"
 #include "training/run/matches.h"
 #include "training/run/metrics_log.h"
 #include "training/run/run_keeper.h"
@@ -87,20 +87,6 @@ void SayWhatFellShort(const RunRequest& request, const Trainer& trainer,
   }
 }
 
-Status WithAdvice(const std::string& why, const Trainer& trainer,
-                  const std::string& folder) {
-  // Resuming would only meet the same end.
-  if (absl::StrContains(why, "not finite") ||
-      absl::StrContains(why, "diverged")) {
-    return Failure(why, "; train again with a lower rate than ",
-                   absl::StrCat(trainer.state().config().ppo().learning_rate()),
-                   ", as in --set 'ppo { learning_rate: 0.001 }'");
-  }
-  return Failure(
-      why, "; to go on from the last checkpoint: zimo train --resume --out ",
-      folder);
-}
-
 // Chooses between the last policy and the run's start, and measures the bot
 // that is chosen. `keeper` is null in every process but the first.
 Status PlayClosingMatches(const RunRequest& request, ProcessGroup& group,
@@ -173,7 +159,7 @@ StatusOr<RunResult> RunTraining(const RunRequest& request,
   if (!seconds.ok()) {
     const std::string& why = seconds.status().message();
     if (keeper == nullptr) return Failure(why);
-    return WithAdvice(why, *trainer, result.folder);
+    return WithAdvice(why, trainer->state().config(), result.folder);
   }
   result.steps = trainer->steps();
   result.seconds = *seconds;
