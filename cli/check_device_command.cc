@@ -88,7 +88,8 @@ class CheckDeviceCommand : public Command {
                           UsualRate(trial, flags_.device, MakeDeviceLearner));
     const bool agrees = compared.gradient_difference < kMostGradientDifference;
     ZIMO_RETURN_IF_ERROR(Say(absl::StrFormat(
-        "  %-8s gradients %s (%.1e apart); %.0f decisions a second, to %.0f",
+        "  %-8s gradients %s (%.1e apart); %.0f decisions a second, and %.0f "
+        "by the CPU's learner",
         trial.network, agrees ? "agree" : "DIFFER",
         compared.gradient_difference, on_device, on_cpu)));
     return Json{{"network", trial.network},

@@ -77,10 +77,21 @@ constexpr std::string_view kDefaults = R"pb(
 // the settings of two.
 constexpr int kTablesPerThread = 96;
 constexpr int kMinibatchPerThread = 768;
+// A visit to a GPU costs about the same for a few tables as for thousands, so
+// it gets more. They stop growing where a rollout takes gigabytes of it.
+constexpr int kTablesPerThreadOnGpu = 4 * kTablesPerThread;
+constexpr int kEnoughTablesOnGpu = 16 * kTablesPerThreadOnGpu;
 
 constexpr int kMaxLayerWidth = 512;
 // A rollout takes 1 to 3 KB a decision.
 constexpr double kMaxRolloutDecisions = 1 << 23;
+
+int DefaultTables(const TrainConfig& config, int threads) {
+  const int on_cpu = kTablesPerThread * threads;
+  if (config.device() == "cpu") return on_cpu;
+  return std::max(
+      on_cpu, std::min(kTablesPerThreadOnGpu * threads, kEnoughTablesOnGpu));
+}
 
 Status CheckRanges(const TrainConfig& config) {
   const proto::NetworkConfig& network = config.network();
@@ -262,7 +273,7 @@ StatusOr<TrainConfig> ResolveConfig(TrainConfig config,
   config.set_format_version(kConfigFormatVersion);
   config.set_device(absl::AsciiStrToLower(config.device()));
   const int threads = std::clamp(ThreadsOf(config), 2, kMaxThreads);
-  if (!config.has_tables()) config.set_tables(kTablesPerThread * threads);
+  if (!config.has_tables()) config.set_tables(DefaultTables(config, threads));
   if (!config.ppo().has_minibatch()) {
     // Fewer tables than usual get smaller minibatches, not fewer of them.
     config.mutable_ppo()->set_minibatch(

@@ -253,6 +253,9 @@ TEST(Config, TablesAndMinibatchesFollowTheThreadsUnlessGiven) {
   EXPECT_EQ(sizes("threads: 16"), std::pair(1536, 12288));
   EXPECT_EQ(sizes("threads: 16 tables: 192"), std::pair(192, 1536));
   EXPECT_EQ(sizes("threads: 16 ppo { minibatch: 99 }"), std::pair(1536, 99));
+  EXPECT_EQ(sizes("device: 'cuda' threads: 3"), std::pair(1152, 2304));
+  EXPECT_EQ(sizes("device: 'cuda' threads: 32"), std::pair(6144, 24576));
+  EXPECT_EQ(sizes("device: 'cuda' threads: 128"), std::pair(12288, 98304));
 }
 
 TEST(Config, NamesWhatIsWrong) {
